@@ -1,0 +1,1 @@
+"""An assignment folder: its rubric, starter files and handout."""

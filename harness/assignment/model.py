@@ -1,0 +1,155 @@
+"""An assignment and its rubric, as the rest of the harness sees them."""
+
+import enum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from fractions import Fraction
+from pathlib import Path
+
+SUITES = ("public", "release", "secret")  # From the least hidden to the most.
+PARTS = (*SUITES, "style", "student_tests")
+RUBRIC_FILE = "rubric.yaml"
+BUG_SET_FILE = "bug_set.json"
+HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
+
+Files = Mapping[str, bytes]  # Contents by relative path, with forward slashes.
+
+
+class View(enum.Enum):
+    """The most hidden tier whose details may be shown."""
+
+    PUBLIC = "public"
+    RELEASE = "release"
+    ALL = "all"
+
+    def includes(self, other: "View") -> bool:
+        return list(View).index(self) >= list(View).index(other)
+
+
+@dataclass(frozen=True)
+class SuiteRule:
+    name: str
+    points: Fraction
+    together: tuple[str, ...] = ()  # Paths inside the suite's folder.
+    weights: Mapping[str, Fraction] = field(default_factory=dict)  # By test name or id; these override the marks.
+
+    @property
+    def folder(self) -> str:
+        return f"{self.name}_tests"
+
+
+@dataclass(frozen=True)
+class StyleRule:
+    points: Fraction
+    banned: tuple[str, ...] = ()  # Functions (`sorted`), methods (`.sort`), and `set` or `dict` in any spelling.
+    banned_modules: tuple[str, ...] = ()
+    banned_penalty: Fraction = Fraction(0)  # Taken off the total, beyond the style points.
+    private_state: tuple[str, ...] = ()  # Classes whose attributes must start with an underscore.
+
+
+@dataclass(frozen=True)
+class StudentTestsRule:
+    points: Fraction
+    file: str = "student_tests.py"
+    targets: tuple[str, ...] = ()  # The rubric's `target`: submitted files whose bugs the tests must catch.
+    bugs: str = "bugs.py"  # The written bugs, in reference/. The file may be absent.
+    written_weight: Fraction = Fraction(3)  # A written bug counts this many times as much as a mutant.
+    equivalent: tuple[str, ...] = ()  # Ids of mutants that no valid input tells from the reference.
+    max_calls: int = 5000  # For each test.
+    hints: View = View.ALL  # The first view that shows which bugs were missed.
+    repeated_item_note: str = ""  # Shown when a test passes a list that holds the same provided value twice.
+
+
+@dataclass(frozen=True)
+class Deadline:
+    due: datetime  # Zone-aware, in `timezone`.
+    timezone: str
+    percent_per_day: Fraction = Fraction(0)
+    max_days: int | None = None
+    grace_minutes: int = 0
+
+
+@dataclass(frozen=True)
+class TokenRule:
+    count: int = 3
+    hours: Fraction = Fraction(24)
+    reveal: int = 2  # How many failing tests a token names.
+
+    @property
+    def window(self) -> timedelta:
+        return timedelta(hours=float(self.hours))
+
+
+@dataclass(frozen=True)
+class Limits:
+    call_seconds: float = 1.0  # CPU time for one call across the bridge.
+    test_seconds: float = 5.0  # CPU time for an import, or for a test that shares a process with student code.
+    submission_seconds: float = 180.0  # For everything; a submission that needs more is held.
+    memory_mb: int = 512
+    output_kb: int = 1024  # Printed by one call.
+    file_mb: float = 1.0
+    unpacked_mb: float = 200.0
+    archive_depth: int = 3
+
+
+@dataclass(frozen=True)
+class Rubric:
+    name: str
+    provided: tuple[str, ...]  # Files or folders in reference/.
+    submitted: tuple[str, ...]  # Files or packages in reference/.
+    suites: tuple[SuiteRule, ...] = ()
+    style: StyleRule | None = None
+    student_tests: StudentTestsRule | None = None
+    deadline: Deadline | None = None
+    tokens: TokenRule = TokenRule()
+    limits: Limits = Limits()
+    libraries: tuple[str, ...] = ()  # Third-party libraries that submissions need, as pip names them.
+    handout: bool = False  # True in the rubric that students receive.
+
+    def suite(self, name: str) -> SuiteRule | None:
+        return next((suite for suite in self.suites if suite.name == name), None)
+
+    @property
+    def points(self) -> dict[str, Fraction]:
+        """What each part is worth, in the order of PARTS."""
+        points = {suite.name: suite.points for suite in self.suites}
+        if self.style:
+            points["style"] = self.style.points
+        if self.student_tests:
+            points["student_tests"] = self.student_tests.points
+        return points
+
+
+@dataclass(frozen=True)
+class Assignment:
+    root: Path
+    rubric: Rubric
+
+    @property
+    def reference(self) -> Path:
+        return self.root / (HANDOUT_REFERENCE if self.rubric.handout else "reference")
+
+    def provided_files(self) -> dict[str, bytes]:
+        return read_files(self.reference, self.rubric.provided)
+
+    def solution_files(self) -> dict[str, bytes]:
+        """The reference's version of each submitted file. In a handout these are the starter files."""
+        return read_files(self.reference, self.rubric.submitted)
+
+
+def read_files(folder: Path, names: Iterable[str] = (".",)) -> dict[str, bytes]:
+    """Read the named files, and all that lies in the named folders but for caches and hidden files."""
+    files = {}
+    for name in names:
+        top = folder / name
+        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
+            inside = path.relative_to(top).parts
+            if path.is_file() and not any(part == "__pycache__" or part.startswith(".") for part in inside):
+                files[path.relative_to(folder).as_posix()] = path.read_bytes()
+    return files
+
+
+def module_name(path: str) -> str:
+    """The name that imports a source file: `shapes/__init__.py` is `shapes`."""
+    return path.removesuffix(".py").removesuffix("/__init__").rstrip("/").replace("/", ".")

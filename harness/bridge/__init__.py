@@ -1,0 +1,1 @@
+"""Calls between a process that runs tests and one that holds the modules under test."""

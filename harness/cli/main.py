@@ -1,0 +1,74 @@
+"""Chooses a command, runs it, and turns errors into an exit status."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from harness import __version__
+from harness.errors import Exit, HarnessError
+
+# Each is a module of this package with `add_arguments(parser)` and `run(args) -> Exit`, imported only when it runs.
+COMMANDS = {
+    "grade": "Grade a submission, a folder of submissions, or an LMS download",
+    "demo": "Grade the bundled example class",
+    "check": "For students: run the public tests, your own tests and the style check",
+    "verify": "Build the bug set and check an assignment before it is released",
+    "handout": "Write what students receive",
+    "release": "Spend a release token and print what it reveals",
+    "gradescope": "Write a Gradescope autograder",
+    "show": "Explain one grade",
+    "adjust": "Set a mark by hand, add a bonus or penalty, extend a deadline, or excuse a student",
+    "feedback": "Write one page per student, to hand back",
+    "export": "Fill in a column of the LMS's own gradebook file",
+    "new": "Start an assignment, blank or from a bundled one",
+    "doctor": "Say, by trying it, what this machine isolates",
+}
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="harness", description="An autograder for Python courses.")
+    parser.add_argument("--version", action="version", version=f"harness {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary}.", allow_abbrev=False)
+        if words and words[0] == name:
+            module = importlib.import_module(f"harness.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _complain(message: str, status: Exit) -> int:
+    # A message may quote a student's file name, which must not drive the terminal.
+    shown = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in message)
+    print(f"harness: {shown}", file=sys.stderr)
+    return status
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else list(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # A legacy Windows console cannot encode every name.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        args = _parser(words).parse_args(words or ["--help"])
+        return int(args.run(args))
+    except HarnessError as error:
+        return _complain(str(error), error.status)
+    except KeyboardInterrupt:
+        return _complain("interrupted. Run the same command again to carry on.", Exit.INTERRUPTED)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.DONE
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        wrong_path = isinstance(error, (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError))
+        status = Exit.BAD_INPUT if wrong_path or isinstance(error, PermissionError) else Exit.FAULT
+        return _complain(f"{place}{error.strerror or error}", status)
+    except Exception as error:
+        if os.environ.get("HARNESS_DEBUG"):
+            raise
+        advice = "Set HARNESS_DEBUG=1 to see where."
+        return _complain(f"a fault of the harness: {type(error).__name__}: {error}. {advice}", Exit.FAULT)

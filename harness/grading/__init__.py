@@ -1,0 +1,1 @@
+"""From submissions to results: one, a class, or a class on a cluster."""

@@ -1,0 +1,31 @@
+"""What intake hands to grading."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass(frozen=True)
+class Submission:
+    """One student's work, repaired. Each member of a group has one, with the same files."""
+
+    student: str
+    name: str = ""
+    # The expected files that were found and the student's own helpers, by the path that they are graded under.
+    # Sources are UTF-8 with LF line ends. Provided files and files that must have no effect are left out.
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    origins: Mapping[str, str] = field(default_factory=dict)  # Where in the source each file came from.
+    notes: tuple[str, ...] = ()  # Repairs and oddities; the student may read them.
+    held: str = ""  # Why a person must look at it instead.
+    missing: bool = False  # On the roster, with nothing submitted.
+    submitted_at: datetime | None = None  # The LMS's own time. A naive one is in the course's time zone.
+    marked_late: bool = False  # The LMS says late, and may not say by how much.
+    aliases: tuple[str, ...] = ()  # Other ids that the roster or the LMS gives this student: login, e-mail, SIS id.
+
+
+@dataclass(frozen=True)
+class Intake:
+    layout: str  # What was recognised, in words: "a Canvas download".
+    submissions: tuple[Submission, ...]
+    unmatched: tuple[str, ...] = ()  # Files that belong to nobody, each with the reason.
+    warnings: tuple[str, ...] = ()

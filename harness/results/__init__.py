@@ -1,0 +1,1 @@
+"""Scores, storage, adjustments, deadlines, tokens, and what a student may see."""

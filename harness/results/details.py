@@ -1,0 +1,99 @@
+"""What grading found for each part, before any points are attached. These records are stored in result.json."""
+
+import enum
+
+from msgspec import Struct
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """A stored record. Fields may be added, with defaults, but never renamed or removed."""
+
+
+class Verdict(enum.Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    TIMED_OUT = "timed out"
+    CRASHED = "crashed"  # The process ended, or went past its memory or output limit.
+
+
+class Failure(Record, frozen=True, kw_only=True):
+    """Why a test did not pass. Any field may be empty, and any may hold text that a student chose."""
+
+    message: str = ""
+    case: str = ""  # The id of the first failing case of a parametrized test.
+    call: str = ""  # One call on each line: those that led up to the failure, then the last one.
+    expected: str = ""
+    actual: str = ""
+    where: str = ""  # In the student's code: "deck.py, line 12".
+    code: str = ""  # That line's text.
+    output: str = ""  # What the student's code printed.
+
+
+class CheckedTest(Record, frozen=True, kw_only=True):
+    """One test function, with all of its cases."""
+
+    id: str  # Inside the suite's folder: "test_deck.py::test_cut".
+    title: str = ""  # The first line of its docstring.
+    weight: str = "1"  # An exact fraction.
+    verdict: Verdict
+    failure: Failure | None = None
+
+    @property
+    def name(self) -> str:
+        return self.id.partition("::")[2]
+
+
+class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="kind"):
+    tests: tuple[CheckedTest, ...]
+    notes: tuple[str, ...] = ()  # As hidden as the suite itself.
+
+
+class Finding(Record, frozen=True, kw_only=True):
+    file: str
+    line: int
+    rule: str
+    message: str
+    banned: bool = False
+
+
+class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="kind"):
+    share: str  # An exact fraction of the part's points.
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()  # How the share was reached.
+
+
+class Rule(enum.Enum):
+    """Which rule decided the score for the student's tests."""
+
+    SCORED = "scored"
+    NO_FILE = "no file"
+    NO_TESTS = "no tests"
+    OWN_CODE_FAILS = "own code fails"
+
+
+class BugOutcome(Record, frozen=True, kw_only=True):
+    id: str
+    hint: str
+    written: bool  # By the instructor; otherwise it is a mutant.
+    caught: bool
+
+
+class FunctionBugs(Record, frozen=True, kw_only=True):
+    function: str
+    bugs: tuple[BugOutcome, ...]
+
+
+class StudentTestsDetails(Record, frozen=True, kw_only=True, tag="student_tests", tag_field="kind"):
+    rule: Rule
+    explanation: str  # The rule, in a sentence that names the failing tests if there are any.
+    test_count: int = 0
+    failing: tuple[CheckedTest, ...] = ()  # The student's tests that their own code fails.
+    notes: tuple[str, ...] = ()  # These depend on the student's files alone, so every view shows them.
+    # The next three tell about the reference and the bugs, so the rubric's `hints` decides who sees them.
+    wrong: tuple[CheckedTest, ...] = ()  # Tests that their own code passes and the reference fails.
+    functions: tuple[FunctionBugs, ...] = ()
+    bug_notes: tuple[str, ...] = ()
+    unrun_lines: dict[str, tuple[int, ...]] = {}  # By target file; only `harness check` measures these.
+
+
+Details = SuiteDetails | StyleDetails | StudentTestsDetails

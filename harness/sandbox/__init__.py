@@ -1,0 +1,1 @@
+"""Starts, limits and stops the processes that run student code."""

@@ -1,0 +1,1 @@
+"""Style findings and banned constructs."""

@@ -1,0 +1,1 @@
+"""From a pytest suite to verdicts."""

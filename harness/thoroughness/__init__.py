@@ -1,0 +1,1 @@
+"""The bug set, and which of its bugs a student's tests catch."""
