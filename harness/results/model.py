@@ -1,0 +1,128 @@
+"""One student's result, as result.json stores it.
+
+Points are Fractions in memory and plain numbers in the file. Every score is worked out afresh from the details, so a
+number that was read back is only ever shown, never added to.
+"""
+
+import enum
+from datetime import datetime
+from fractions import Fraction
+
+from harness.results.details import Details, Record
+
+FORMAT = 1
+TOTAL = "total"  # Stands for a part's name in an adjustment that sets the whole grade.
+
+
+class Status(enum.Enum):
+    GRADED = "graded"
+    MISSING = "missing"
+    EXCUSED = "excused"
+    HELD = "held"
+
+
+class Part(Record, frozen=True, kw_only=True):
+    earned: Fraction | None = None  # None if it was neither graded nor set by hand.
+    possible: Fraction = Fraction(0)
+    by_hand: bool = False
+    details: Details | None = None  # None if it was not graded, or if the view hides it.
+
+
+class Cause(enum.Enum):
+    INTAKE = "intake"  # The files could not be told apart or read.
+    GRADING = "grading"  # Such as running out of time.
+    FAULT = "fault"  # Of the harness, the assignment or the machine.
+    OUTDATED = "outdated"  # The assignment has changed, and the regrade stopped before it reached this student.
+
+
+class Hold(Record, frozen=True, kw_only=True):
+    cause: Cause
+    reason: str
+
+
+class Step(Record, frozen=True, kw_only=True):
+    """One line of the sum that leads to the total. The first is the parts added up."""
+
+    label: str
+    change: Fraction
+    total: Fraction  # So far.
+
+
+class Lateness(Record, frozen=True, kw_only=True):
+    due: datetime  # With the student's extensions. Both times are in the course's zone.
+    submitted_at: datetime
+    days: int  # 0 if it was on time.
+    percent: Fraction  # Of the earned score.
+
+
+class Action(enum.Enum):
+    SET = "set"
+    ADD = "add"
+    EXTEND = "extend"
+    EXCUSE = "excuse"
+
+
+class Adjustment(Record, frozen=True, kw_only=True):
+    number: int  # Unique in a results folder, and never used again.
+    student: str
+    action: Action
+    part: str = ""  # For SET: a part, or TOTAL.
+    amount: Fraction = Fraction(0)  # Points, or days for EXTEND.
+    reason: str
+    made_at: datetime
+    withdrawn: bool = False
+
+
+class Concern(enum.Enum):
+    BANNED = "banned construct"
+    LATE = "late, time unknown"
+    OUTDATED_MEND = "newer submission than the mended copy"
+
+
+class Flag(Record, frozen=True, kw_only=True):
+    """Something for the instructor to look at, which does not hold the grade back."""
+
+    concern: Concern
+    message: str
+
+
+class GradedWith(Record, frozen=True, kw_only=True):
+    harness: str = ""  # Its version.
+    assignment: str = ""  # A fingerprint of the rubric, the suites and all else on the assignment's side.
+    files: str = ""  # A fingerprint of the files that were graded.
+    parts: dict[str, str] = {}  # For each part with details, a fingerprint of what in the assignment decides them.
+    mended: bool = False  # The files are the instructor's mended copy.
+    mend_outdated: bool = False  # The student's own files have changed since that copy was made.
+
+
+class Result(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    student: str
+    name: str = ""
+    aliases: tuple[str, ...] = ()
+    status: Status = Status.HELD
+    total: Fraction | None = None  # None unless the status is GRADED.
+    possible: Fraction = Fraction(0)
+    steps: tuple[Step, ...] = ()
+    notes: tuple[str, ...] = ()  # From intake and mending. The student may read them.
+    hold: Hold | None = None  # It stays on record when an adjustment settles it; see `held`.
+    flags: tuple[Flag, ...] = ()
+    submitted: bool = True  # False for a student who is only on the roster.
+    submitted_at: datetime | None = None  # As the LMS gave it.
+    marked_late: bool = False
+    lateness: Lateness | None = None  # None without a deadline or without a time.
+    adjustments: tuple[Adjustment, ...] = ()  # Those in force, oldest first.
+    graded_with: GradedWith = GradedWith()
+    parts: dict[str, Part] = {}  # In the rubric's order.
+
+    @property
+    def held(self) -> str:
+        """Why a person is needed, or nothing if the status is not HELD."""
+        return self.hold.reason if self.hold and self.status is Status.HELD else ""
+
+    @property
+    def attention(self) -> tuple[str, ...]:
+        """All that the instructor should look at, as sentences."""
+        if self.status is Status.MISSING:
+            return ("Nothing was submitted.",)
+        return (*([self.held] if self.held else []), *(flag.message for flag in self.flags))

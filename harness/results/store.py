@@ -1,0 +1,254 @@
+"""The results folder. Readers need no lock, since each file is replaced whole; writers hold `lock()`."""
+
+import contextlib
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from msgspec.structs import replace
+
+from harness.assignment.model import Assignment, Files, Rubric, read_files
+from harness.errors import GraderFault, InputError
+from harness.results import stored
+from harness.results.details import Record
+from harness.results.model import FORMAT, Adjustment, Cause, Hold, Part, Result, Status
+from harness.results.names import FolderNames, find_student
+from harness.results.work import Work
+
+GRADES_FILE = "grades.csv"
+CLASS_REPORT = "index.html"
+_ASSIGNMENT_FILE = "assignment.json"
+_ADJUSTMENTS_FILE = "adjustments.json"
+_UNFINISHED_FILE = "unfinished.json"
+_OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
+
+
+class Remembered(Record, frozen=True, kw_only=True):
+    """The assignment that a results folder belongs to."""
+
+    format: int = FORMAT
+    rubric: Rubric
+    folder: str
+    version: str = ""  # What `graded_with.assignment` is in a result that is up to date.
+    demo: bool = False  # It holds the example class and nobody else.
+
+
+class _Adjustments(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    adjustments: tuple[Adjustment, ...]
+
+
+class _Unfinished(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    before: tuple[Result, ...]
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        """Use `open` or `create`."""
+        self.root = root
+
+    @classmethod
+    def open(cls, root: Path) -> "Store":
+        """An existing results folder."""
+        if not cls.exists(root):
+            demo = root.with_name("demo-results") if root.name else root
+            advice = (
+                f"For the demo's, add --results {demo}." if cls.exists(demo) else "Name their folder with --results."
+            )
+            raise InputError(f"there are no results in {root}. `harness grade` writes them. {advice}")
+        return cls(root)
+
+    @classmethod
+    def create(cls, root: Path, assignment: Assignment, demo: bool = False) -> "Store":
+        """The results folder for this assignment, made if need be. Another assignment's is refused."""
+        store = cls(root)
+        if not cls.exists(root):
+            store._claim(Remembered(rubric=assignment.rubric, folder=str(assignment.root.resolve()), demo=demo))
+        store.refuse_another(assignment)
+        return store
+
+    @staticmethod
+    def exists(root: Path) -> bool:
+        return (root / _ASSIGNMENT_FILE).is_file()
+
+    def _claim(self, remembered: Remembered) -> None:
+        if self.root.exists() and not self.root.is_dir():
+            raise InputError(f"{self.root} is a file. --results takes a folder.")
+        foreign = [name for name in (GRADES_FILE, CLASS_REPORT, "students") if (self.root / name).exists()]
+        if foreign and not self.exists(self.root):
+            raise InputError(
+                f"{self.root} is not a results folder, and its {foreign[0]} would be overwritten. "
+                "Name a new folder with --results."
+            )
+        with self._locked(".claim.lock"):
+            if not self.exists(self.root):
+                self.remember(remembered)
+
+    def refuse_another(self, assignment: Assignment) -> None:
+        ours, theirs = self.rubric, assignment.rubric
+        if ours.name != theirs.name:
+            other = f"'{theirs.name}'"
+        elif not set(ours.submitted) & set(theirs.submitted):
+            other = "this assignment, which has the same name but other files"
+        else:
+            return
+        raise InputError(
+            f"{self.root} holds the grades of '{ours.name}' ({self.remembered.folder}), not of {other}. "
+            "Name another folder with --results, or that assignment with --assignment."
+        )
+
+    @contextlib.contextmanager
+    def lock(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Be the only writer of grades. `waiting` is called if another command must finish first."""
+        with self._locked(".lock", waiting):
+            self._forget()  # That command may have changed anything.
+            yield
+
+    @contextlib.contextmanager
+    def _locked(self, name: str, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
+        import filelock  # Slow to import, and readers never need it.
+
+        self.root.mkdir(parents=True, exist_ok=True)
+        lock = filelock.FileLock(self.root / name)
+        try:
+            lock.acquire(timeout=0)
+        except filelock.Timeout:
+            waiting()
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _forget(self) -> None:
+        vars(self).pop("remembered", None)
+        vars(self).pop("_names", None)
+
+    # The assignment
+
+    @cached_property
+    def remembered(self) -> Remembered:
+        path = self.root / _ASSIGNMENT_FILE
+        remembered = stored.load(path, Remembered, "Restore it, or grade into a new folder.")
+        if remembered is None:
+            raise InputError(f"{path} is missing.")
+        return remembered
+
+    @property
+    def rubric(self) -> Rubric:
+        """The rubric that the grades were worked out with."""
+        return self.remembered.rubric
+
+    def remember(self, remembered: Remembered) -> None:
+        stored.save(self.root / _ASSIGNMENT_FILE, remembered, exact=True)
+        self.remembered = remembered
+
+    # Reading
+
+    @cached_property
+    def _names(self) -> FolderNames:
+        return FolderNames(folder.name for folder in self.folders())
+
+    def folders(self) -> list[Path]:
+        return sorted(path for path in (self.root / "students").glob("*") if path.is_dir())
+
+    def folder(self, student: str) -> Path:
+        """RESULTS/students/ID. Its last component is safe and unique, so it also serves to name other files."""
+        return self.root / "students" / self._names.name(student)
+
+    def files(self, student: str) -> dict[str, bytes]:
+        """The student's files as graded."""
+        folder = self.folder(student) / "files"
+        return read_files(folder) if folder.is_dir() else {}
+
+    def read_all(self) -> list[Result]:
+        """Every result, in the order of the ids."""
+        results = [self.current(result) for folder in self.folders() if (result := self.result_in(folder))]
+        return sorted(results, key=lambda result: result.student)
+
+    def read(self, student: str) -> Result:
+        """One result, by id, alias or name. An unknown student is an InputError that suggests others."""
+        result = self.result_in(self.folder(student))
+        if result and result.student == student:
+            return self.current(result)
+        self._forget()  # Asking for the folder has reserved a name.
+        return find_student(student, self.read_all())
+
+    def current(self, result: Result) -> Result:
+        """A grade from an earlier version of the assignment is held, so that no report mixes two versions."""
+        if result.status is not Status.GRADED or result.graded_with.assignment == self.remembered.version:
+            return result
+        parts = {name: Part(possible=possible) for name, possible in self.rubric.points.items()}
+        hold = Hold(cause=Cause.OUTDATED, reason=_OUTDATED)
+        return replace(result, status=Status.HELD, hold=hold, parts=parts, total=None, steps=())
+
+    def result_in(self, folder: Path) -> Result | None:
+        return stored.load(folder / "result.json", Result, "`harness grade` makes it afresh.")
+
+    def work_in(self, folder: Path) -> Work | None:
+        return stored.load(folder / "submission.json", Work, "Delete it, and grade that student's submission again.")
+
+    def adjustments(self) -> tuple[Adjustment, ...]:
+        """All that were ever made, withdrawn ones too."""
+        found = stored.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, "Mend it, or restore it from a backup.")
+        return found.adjustments if found else ()
+
+    @property
+    def unfinished(self) -> bool:
+        """A command that changes grades is running, or was stopped. Some students may be absent or out of date."""
+        return (self.root / _UNFINISHED_FILE).exists()
+
+    def before_unfinished(self) -> tuple[Result, ...] | None:
+        """The grades as they stood before the unfinished command, without their details."""
+        with contextlib.suppress(stored.DamagedFile):
+            found = stored.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
+            return found.before if found else None
+        return None
+
+    # Writing
+
+    def begin(self, before: Sequence[Result]) -> None:
+        """Mark the folder as unfinished until `finish`."""
+        if not self.unfinished:
+            bare = (replace(r, parts={name: replace(p, details=None) for name, p in r.parts.items()}) for r in before)
+            stored.save(self.root / _UNFINISHED_FILE, _Unfinished(before=tuple(bare)))
+
+    def finish(self) -> None:
+        (self.root / _UNFINISHED_FILE).unlink(missing_ok=True)
+
+    def save(self, result: Result, work: Work | None = None) -> None:
+        """The result comes last: once it is there, so is everything that it speaks of."""
+        folder = self.folder(result.student)
+        if work is not None:
+            stored.save(folder / "submission.json", work)
+            _mirror(folder / "files", work.files)
+            _mirror(folder / "original", work.submission.files if work.mend else {})
+        stored.save(folder / "result.json", result)
+
+    def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
+        stored.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
+
+    def sweep(self) -> None:
+        """Remove the drafts that a killed command left."""
+        for draft in (*self.root.glob(".*.tmp"), *self.root.glob("students/**/.*.tmp")):
+            draft.unlink(missing_ok=True)
+
+    def clear(self) -> None:
+        """Forget every student."""
+        for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _UNFINISHED_FILE):
+            (self.root / name).unlink(missing_ok=True)
+        _mirror(self.root / "students", {})
+        self._forget()
+
+
+def _mirror(folder: Path, files: Files) -> None:
+    """Make `folder` hold these files and no others."""
+    if folder.exists() and (not files or not read_files(folder).keys() <= files.keys()):
+        shutil.rmtree(folder)
+    for name, data in files.items():
+        path = folder.joinpath(*PurePosixPath(name).parts)
+        if ".." in path.parts[len(folder.parts) :] or not path.is_relative_to(folder):
+            raise GraderFault(f"refusing to store {name!r} outside {folder}.")
+        stored.write_if_changed(path, data)

@@ -1,0 +1,31 @@
+"""What is kept of a student's work, so that it can be graded again without the download."""
+
+from harness.assignment.model import Files
+from harness.fingerprint import fingerprint
+from harness.intake.model import Submission
+from harness.results.details import Record
+from harness.results.model import FORMAT
+
+
+class Mend(Record, frozen=True, kw_only=True):
+    """The instructor's mended copy, graded in the submission's place."""
+
+    files: dict[str, bytes]
+    changed: tuple[str, ...]  # The files that differ from the student's own.
+    of: str  # The fingerprint of the submission that it was made from.
+
+
+class Work(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    submission: Submission
+    mend: Mend | None = None
+
+    @property
+    def files(self) -> Files:
+        """What is graded."""
+        return self.mend.files if self.mend else self.submission.files
+
+    @property
+    def original(self) -> str:
+        """A fingerprint of what the student handed in."""
+        return fingerprint(self.submission.files, "held" if self.submission.held else "")
