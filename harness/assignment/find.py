@@ -1,0 +1,78 @@
+"""Decides which assignment a command means, and loads it."""
+
+from pathlib import Path
+
+from harness.assignment.entry import suggestion
+from harness.assignment.model import RUBRIC_FILE, Assignment
+from harness.assignment.rubric import read_rubric
+from harness.errors import InputError
+
+# Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
+BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker"}
+EXAMPLE_CLASS = "examples/submissions"
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+_GO_TO_HANDOUT = f"Go to the handout's folder (the one that holds {RUBRIC_FILE}) and run the command there."
+
+
+def find_assignment(option: str | None) -> Assignment:
+    """The assignment that `--assignment` names; without it, the nearest one, or else the first bundled one."""
+    if option is None:
+        here = Path.cwd()
+        nearest = next((folder for folder in (here, *here.parents) if (folder / RUBRIC_FILE).is_file()), None)
+        folder = nearest or next(iter(bundled_folders().values()), None)
+        if folder is None:
+            raise InputError(f"there is no {RUBRIC_FILE} in this folder or above it. {_GO_TO_HANDOUT}")
+        return load_assignment(folder)
+    path = Path(option).expanduser()
+    if path.name == RUBRIC_FILE and path.is_file():
+        return load_assignment(path.parent)
+    bundled = bundled_folders()
+    if option in bundled and not (path / RUBRIC_FILE).is_file():
+        return load_assignment(bundled[option])
+    if path.exists():
+        return load_assignment(path)
+    if not bundled:
+        raise InputError(f"there is no folder {option!r}, and this copy bundles no assignment. {_GO_TO_HANDOUT}")
+    raise InputError(f"{option!r} is neither a folder nor a bundled assignment.{suggestion(option, bundled)}")
+
+
+def load_assignment(folder: Path | str) -> Assignment:
+    root = Path(folder).resolve()
+    if not root.is_dir():
+        raise InputError(f"{folder} is not a folder. An assignment is a folder that holds {RUBRIC_FILE}.")
+    if not (root / RUBRIC_FILE).is_file():
+        near = suggestion(RUBRIC_FILE, sorted(path.name for path in root.iterdir()), listed=False)
+        raise InputError(f"{folder} has no {RUBRIC_FILE}.{near or ' `harness new DIR` starts an assignment.'}")
+    # Errors quote the path, so give the short one where there is one.
+    shown = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
+    return Assignment(root, read_rubric(shown))
+
+
+def bundled_folders() -> dict[str, Path]:
+    """The bundled assignments by name. The students' wheel has none."""
+    if (_PACKAGE / "bundled").is_dir():
+        folders = {name: _PACKAGE / "bundled" / name for name in BUNDLED}
+    elif _PACKAGE.parent.joinpath("pyproject.toml").is_file():
+        folders = {name: _PACKAGE.parent / place for name, place in BUNDLED.items()}
+    else:
+        folders = {}
+    return {name: folder for name, folder in folders.items() if (folder / RUBRIC_FILE).is_file()}
+
+
+def example_class(assignment: Assignment) -> Path:
+    """The folder of example submissions that `harness demo` grades."""
+    folder = assignment.root / EXAMPLE_CLASS
+    if not folder.is_dir():
+        raise InputError(
+            f"{assignment.rubric.name} has no example class. Put one folder for each student in {folder}, "
+            "or grade real submissions with `harness grade`."
+        )
+    return folder
+
+
+def describe(assignment: Assignment) -> str:
+    """One line that says which assignment is in use."""
+    installed = assignment.root.is_relative_to(_PACKAGE / "bundled")
+    place = f"bundled as {assignment.root.name}" if installed else assignment.root
+    return f"Assignment: {assignment.rubric.name} ({place})"
