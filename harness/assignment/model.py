@@ -46,6 +46,7 @@ class StyleRule:
     banned_modules: tuple[str, ...] = ()
     banned_penalty: Fraction = Fraction(0)  # Taken off the total, beyond the style points.
     private_state: tuple[str, ...] = ()  # Classes whose attributes must start with an underscore.
+    files: tuple[str, ...] = ()  # Those that share the points. By default, each source with something to write.
 
 
 @dataclass(frozen=True)

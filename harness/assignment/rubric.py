@@ -53,7 +53,7 @@ def read_rubric(root: Path) -> Rubric:
         provided=tuple(provided),
         submitted=tuple(submitted),
         suites=tuple(_suite(parts[name], root, handout) for name in SUITES if name in parts),
-        style=_style(parts["style"], sources) if "style" in parts else None,
+        style=_style(parts["style"], reference, sources) if "style" in parts else None,
         student_tests=tests,
         deadline=_deadline(top["deadline"]) if "deadline" in top and not top["deadline"].is_empty else None,
         tokens=_tokens(top["tokens"]) if "tokens" in top else TokenRule(),
@@ -123,13 +123,14 @@ def _each(read: Callable[[Entry], str]) -> Callable[[Entry], tuple[str, ...]]:
     return lambda entry: tuple(map(read, entry.items()))
 
 
-def _style(entry: Entry, sources: Files) -> StyleRule:
+def _style(entry: Entry, reference: Path, sources: Files) -> StyleRule:
     readers = {
         "points": Entry.number,
         "banned": _each(_banned_name),
         "banned_modules": _each(_module),
         "banned_penalty": Entry.number,
         "private_state": _each(lambda item: _class_name(item, sources)),
+        "files": lambda files: _sources(files, reference, sources),
     }
     rule = StyleRule(**entry.fields(readers, required=["points"]))
     if not sources:
@@ -171,7 +172,7 @@ def _student_tests(entry: Entry, reference: Path, sources: Files) -> StudentTest
     readers = {
         "points": Entry.number,
         "file": lambda file: _tests_file(file, reference),
-        "target": lambda target: _targets(target, reference, sources),
+        "target": lambda target: _sources(target, reference, sources),
         "bugs": lambda bugs: existing_file(bugs, reference),
         "written_weight": Entry.positive,
         "equivalent": _each(Entry.text),
@@ -195,18 +196,18 @@ def _tests_file(entry: Entry, reference: Path) -> str:
     return name
 
 
-def _targets(entry: Entry, reference: Path, sources: Files) -> tuple[str, ...]:
+def _sources(entry: Entry, reference: Path, sources: Files) -> tuple[str, ...]:
     """The source files that the entry names. A package stands for each of its modules."""
-    targets = []
+    names = []
     for item in entry.items() if entry.is_list else [entry]:
         name = relative_path(item, reference)
         found = [source for source in sources if covers(name, source)]
         if not found:
-            raise item.error(f"the target {name!r} is not a submitted .py file.{suggestion(name, sources)}")
-        targets += found
-    if not targets:
-        raise entry.error("'target' is empty. Leave it out to mean every submitted source file.")
-    return tuple(dict.fromkeys(targets))
+            raise item.error(f"{name!r} under {entry.key!r} is not a submitted .py file.{suggestion(name, sources)}")
+        names += found
+    if not names:
+        raise entry.error(f"{entry.key!r} is empty. Leave it out to mean every submitted source file.")
+    return tuple(dict.fromkeys(names))
 
 
 def _view(entry: Entry) -> View:

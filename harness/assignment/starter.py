@@ -1,0 +1,119 @@
+"""The files that students start from: derived from the reference, unless the instructor supplies them."""
+
+import ast
+import warnings
+from collections.abc import Iterable
+from importlib.util import decode_source
+from pathlib import PurePosixPath
+
+from harness.assignment.model import Assignment, Files, StudentTestsRule, module_name, read_files
+from harness.assignment.outline import FUNCTIONS, Demand, outline
+from harness.errors import InputError
+
+STARTER_FOLDER = "starter"
+
+_TESTS = '''\
+"""Your tests of {targets}. Only tests in this file count. Run them with: pytest {file}"""
+{imports}
+# A test is a function whose name starts with test_. It calls your code and asserts what the answer must be:
+#
+# def test_what_should_happen():
+#     assert what_your_code_gives == the_right_answer
+'''
+
+
+def starter_files(assignment: Assignment) -> dict[str, bytes]:
+    """A starter for each submitted file, and one for the student's tests if the rubric has that part."""
+    tests = assignment.rubric.student_tests
+    solution = assignment.solution_files()
+    if assignment.rubric.handout:
+        return solution | read_files(assignment.reference, [tests.file] if tests else [])
+    starters = {name: b"" for name in solution if not name.endswith(".py")}
+    starters |= {name: text.encode() for name, text in _derive(assignment, solution).items()}
+    if tests:
+        starters[tests.file] = _tests_starter(tests, starters).encode()
+    supplied = read_files(assignment.root / STARTER_FOLDER)
+    starters |= {name: data for name, data in supplied.items() if name in starters or name in solution}
+    return dict(sorted(starters.items()))
+
+
+def parse_quietly(source: str | bytes) -> ast.Module:
+    """Parse without printing warnings about someone else's code."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return ast.parse(source)
+
+
+def parse_all(files: Files) -> dict[str, ast.Module]:
+    """The trees of the instructor's source files. A file that does not parse is for `verify` to report."""
+    trees = {}
+    for name, data in files.items():
+        try:
+            if name.endswith(".py"):
+                trees[name] = parse_quietly(data)
+        except (SyntaxError, ValueError):
+            continue
+    return trees
+
+
+def _derive(assignment: Assignment, solution: Files) -> dict[str, str]:
+    suites = read_files(assignment.root, [suite.folder for suite in assignment.rubric.suites])
+    tested = _names_read(parse_all(suites).values())
+    imported = _names_imported(parse_all(assignment.provided_files()).values())
+    while True:  # What one starter imports, another must define.
+        texts = {
+            name: _outline(name, data, Demand(tested, imported))
+            for name, data in solution.items()
+            if name.endswith(".py") and (name in assignment.rubric.submitted or _is_interface(name, imported))
+        }
+        more = _names_imported(map(parse_quietly, texts.values()))
+        if more <= imported:
+            return texts
+        imported |= more
+
+
+def _is_interface(name: str, imported: frozenset[str]) -> bool:
+    """A package's private modules are helpers, unless a starter imports them."""
+    parts = PurePosixPath(name).with_suffix("").parts[1:]
+    return all(not part.startswith("_") or part.endswith("__") or part in imported for part in parts)
+
+
+def _outline(name: str, data: bytes, demand: Demand) -> str:
+    try:
+        parse_quietly(data)
+    except (SyntaxError, ValueError) as error:
+        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise InputError(f"reference/{name}:{line}: this is not valid Python: {cause}.") from None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        package = name.partition("/")[0] if name.endswith("/__init__.py") else ""
+        return outline(decode_source(data), demand, package=package)
+
+
+def _names_imported(trees: Iterable[ast.Module]) -> frozenset[str]:
+    imports = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
+    modules = {part for node in imports for part in (node.module or "").split(".")}
+    return frozenset(modules | {alias.name for node in imports for alias in node.names})
+
+
+def _names_read(trees: Iterable[ast.Module]) -> frozenset[str]:
+    """The names that the tests may take from a submitted module or class."""
+    names = set()
+    for node in (node for tree in trees for node in ast.walk(tree)):
+        if isinstance(node, ast.Attribute):
+            names.add(node.attr)
+        elif isinstance(node, ast.ImportFrom):
+            names.update(alias.name for alias in node.names)
+    return frozenset(names)
+
+
+def _tests_starter(rule: StudentTestsRule, starters: Files) -> str:
+    trees = parse_all({name: starters[name] for name in rule.targets if name in starters})
+    # Importing a script would run it.
+    modules = [
+        module_name(name)
+        for name, tree in trees.items()
+        if any(isinstance(node, (*FUNCTIONS, ast.ClassDef)) for node in tree.body)
+    ]
+    imports = "".join(f"import {module}\n" for module in modules if module.replace(".", "_").isidentifier())
+    return _TESTS.format(targets=", ".join(trees), file=rule.file, imports=imports and f"\n{imports}")

@@ -1,0 +1,132 @@
+"""Marks the style of one submission. The files are read as text and never run."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+
+from harness.assignment.model import Assignment, Files, StyleRule, module_name
+from harness.assignment.paths import covers
+from harness.results.details import Finding, StyleDetails
+from harness.style.banned import banned_findings
+from harness.style.baseline import Baseline, baseline
+from harness.style.duplicates import duplicate_findings
+from harness.style.indentation import indentation_findings
+from harness.style.lint import lint_findings
+from harness.style.names import name_findings, private_findings
+from harness.style.rules import UNMARKED, percent_lost
+from harness.style.scopes import Scopes
+from harness.style.source import Source, Unreadable, is_unwritten, read_source, same_code
+
+_MAX_NODES, _MAX_DEPTH = 100_000, 500  # About 15,000 lines, and an `elif` chain of 500.
+_MAX_SHOWN = 20  # For each file and rule.
+
+
+def check_style(assignment: Assignment, files: Files) -> StyleDetails:
+    """The findings in a submission's files, and the share of the style points that they leave."""
+    rule = assignment.rubric.style or StyleRule(Fraction(0))
+    given = baseline(assignment)
+    readable, unreadable = _read(assignment, files, given)
+    unmarked = {name: found for name in given.marked if (found := _why_unmarked(name, readable, unreadable, given))}
+    marked = [readable[name] for name in given.marked if name not in unmarked]
+    findings = list(_marks(marked, rule, given))
+    if rule.banned or rule.banned_modules:
+        local = {scopes.module: scopes for scopes in [*readable.values(), *given.provided.values()]}
+        findings += [found for scopes in readable.values() for found in banned_findings(scopes, rule, local)]
+    findings = [*unmarked.values(), *_not_given(findings, readable, given)]
+    findings = sorted(set(findings), key=lambda found: (found.file, found.line, found.rule, found.message))
+    share, notes = _score(given.marked, findings)
+    shown = list(_first_few(findings))
+    if len(shown) < len(findings):
+        notes.append(f"{len(findings) - len(shown)} more findings of the same kinds are not listed.")
+    return StyleDetails(share=str(share), findings=tuple(shown), notes=tuple(notes))
+
+
+def _read(assignment: Assignment, files: Files, given: Baseline) -> tuple[dict[str, Scopes], dict[str, Unreadable]]:
+    """The submitted sources, and the student's own modules that these import."""
+    rubric = assignment.rubric
+    tests = rubric.student_tests.file if rubric.student_tests else ""
+    own = [name for name in sorted(files) if name.endswith(".py") and name != tests and name not in given.provided]
+    pending = [name for name in own if any(covers(entry, name) for entry in rubric.submitted)]
+    helpers = {module_name(name): name for name in set(own) - set(pending)}
+    readable, unreadable = {}, {}
+    for name in pending:
+        try:
+            readable[name] = Scopes(read_source(name, files[name]))
+        except Unreadable as error:
+            unreadable[name] = error
+            continue
+        for _, dotted in readable[name].imports() if helpers else ():
+            parts = dotted.split(".")[:20]
+            modules = (".".join(parts[: count + 1]) for count in range(len(parts)))
+            pending += [helpers.pop(module) for module in modules if module in helpers]
+    return readable, unreadable
+
+
+def _why_unmarked(
+    name: str, readable: dict[str, Scopes], unreadable: dict[str, Unreadable], given: Baseline
+) -> Finding | None:
+    line = 1
+    if name in unreadable:
+        line, reason = unreadable[name].line, f"Python cannot read this file: {str(unreadable[name]).rstrip('.')}."
+    elif name not in readable:
+        reason = "This file is missing."
+    else:
+        reason = _why_unfit(readable[name].source, given.starters.get(name))
+    return Finding(file=name, line=line, rule=UNMARKED, message=reason) if reason else None
+
+
+def _why_unfit(source: Source, starter: Source | None) -> str:
+    if len(source.nodes) > _MAX_NODES or source.depth > _MAX_DEPTH:
+        return "This file is too long, or nested too deeply, to be marked for style."
+    if starter and len(source.nodes) < 2 * len(starter.nodes) + 20 and same_code(source, starter):
+        return "This is still the starter file."
+    return "Nothing has been written in this file yet." if is_unwritten(source) else ""
+
+
+def _marks(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> Iterator[Finding]:
+    about_names = [
+        *(pair for scopes in files for pair in name_findings(scopes)),
+        *lint_findings([scopes.source for scopes in files]),
+        *(pair for scopes in files for pair in private_findings(scopes, rule.private_state)),
+    ]
+    seen = set()
+    for name, found in about_names:
+        # A name is one mistake however often it is used.
+        if not name or not ((found.file, found.rule, name) in seen or given.dictates(name, found.rule)):
+            seen.add((found.file, found.rule, name))
+            yield found
+    for scopes in files:
+        yield from indentation_findings(scopes.source)
+    yield from duplicate_findings(files)
+
+
+def _not_given(findings: Iterable[Finding], readable: dict[str, Scopes], given: Baseline) -> Iterator[Finding]:
+    """Leave out findings on lines that the starter file has."""
+    lines = {name: set(source.lines) for name, source in given.starters.items()}
+    for found in findings:
+        text = readable[found.file].source.lines[found.line - 1 : found.line]
+        if not lines.get(found.file, set()).intersection(text):
+            yield found
+
+
+def _score(marked: Sequence[str], findings: Sequence[Finding]) -> tuple[Fraction, list[str]]:
+    if any(found.banned for found in findings):
+        return Fraction(0), ["A banned construct costs all the style points."]
+    share, notes = Fraction(0), []
+    for name in marked:
+        rules = [found.rule for found in findings if found.file == name]
+        lost = percent_lost(rules)
+        kept = 0 if UNMARKED in rules else max(0, 100 - sum(lost.values()))
+        share += Fraction(kept, 100 * len(marked))
+        if kept < 100:
+            causes = ", ".join(f"-{percent}% for {rule}" for rule, percent in lost.items()) or "it could not be marked"
+            notes.append(f"{name} earns {kept}% of its share: {causes}.")
+    return share, notes
+
+
+def _first_few(findings: Iterable[Finding]) -> Iterator[Finding]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for found in findings:
+        counts[found.file, found.rule] += 1
+        if counts[found.file, found.rule] <= _MAX_SHOWN:
+            yield found
