@@ -1,0 +1,44 @@
+"""`harness feedback`."""
+
+import argparse
+from pathlib import Path
+
+from harness.assignment.model import View
+from harness.cli import options
+from harness.cli.show import add_assignment_check, open_results
+from harness.errors import Exit
+from harness.reports.feedback import write_feedback
+from harness.reports.summary import warn_if_unfinished
+from harness.reports.terminal import Terminal, plain
+from harness.results.model import Status
+from harness.results.wording import count
+
+_LISTED = 10
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--view",
+        choices=[view.value for view in View],
+        required=True,
+        help="the most hidden tier whose details the pages show",
+    )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write ID.html into")
+    parser.add_argument("--junit", action="store_true", help="also write ID.xml, the same view as JUnit XML")
+    options.add_results(parser)
+    add_assignment_check(parser)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    store = open_results(args)
+    results = store.read_all()
+    warn_if_unfinished(store)
+    others = write_feedback(store, results, View(args.view), args.out, args.junit)
+    terminal = Terminal()
+    terminal.say(plain(f"Assignment: {store.rubric.name}"))
+    terminal.say(plain(f"Wrote {count(len(results), 'page')} to {args.out}, in the view '{args.view}'."))
+    held = [plain(result.student) for result in results if result.status is Status.HELD]
+    terminal.section("Held, so their pages show no total", held, "bold yellow", _LISTED)
+    left = "Left from an earlier run, and may show more than this view"
+    terminal.section(left, [plain(path.name) for path in others], "bold yellow", _LISTED)
+    return Exit.DONE
