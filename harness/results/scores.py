@@ -122,10 +122,12 @@ def _flags(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
         messages[Concern.BANNED] = (
             f"Banned construct in {banned[0].file}, line {banned[0].line}: {banned[0].message}{more}"
         )
-    if rubric.deadline and result.marked_late and result.submitted_at is None:
+    if result.marked_late and result.lateness is None:
         messages[Concern.LATE] = (
             "Marked late by the LMS, with no time, so no late penalty was applied. "
             "Give the time in the roster, or use `harness adjust --add`."
+            if rubric.deadline
+            else "Marked late by the LMS. The rubric has no deadline, so no late penalty was applied."
         )
     if result.graded_with.mend_outdated:
         messages[Concern.OUTDATED_MEND] = (

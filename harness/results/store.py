@@ -18,6 +18,7 @@ from harness.results.work import Work
 
 GRADES_FILE = "grades.csv"
 CLASS_REPORT = "index.html"
+DEMO_FOLDER = "demo-results"
 _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
 _UNFINISHED_FILE = "unfinished.json"
@@ -41,7 +42,7 @@ class _Adjustments(Record, frozen=True, kw_only=True):
 
 class _Unfinished(Record, frozen=True, kw_only=True):
     format: int = FORMAT
-    before: tuple[Result, ...]
+    before: tuple[Result, ...] | None = None
 
 
 class Store:
@@ -53,7 +54,7 @@ class Store:
     def open(cls, root: Path) -> "Store":
         """An existing results folder."""
         if not cls.exists(root):
-            demo = root.with_name("demo-results") if root.name else root
+            demo = root.with_name(DEMO_FOLDER) if root.name else root
             advice = (
                 f"For the demo's, add --results {demo}." if cls.exists(demo) else "Name their folder with --results."
             )
@@ -201,7 +202,7 @@ class Store:
         return (self.root / _UNFINISHED_FILE).exists()
 
     def before_unfinished(self) -> tuple[Result, ...] | None:
-        """The grades as they stood before the unfinished command, without their details."""
+        """The grades as they stood before an unfinished `grade`."""
         with contextlib.suppress(stored.DamagedFile):
             found = stored.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
             return found.before if found else None
@@ -209,11 +210,9 @@ class Store:
 
     # Writing
 
-    def begin(self, before: Sequence[Result]) -> None:
-        """Mark the folder as unfinished until `finish`."""
-        if not self.unfinished:
-            bare = (replace(r, parts={name: replace(p, details=None) for name, p in r.parts.items()}) for r in before)
-            stored.save(self.root / _UNFINISHED_FILE, _Unfinished(before=tuple(bare)))
+    def begin(self, before: tuple[Result, ...] | None = None) -> None:
+        """Mark the folder as unfinished until `finish`. With `before`, the run that finishes can say what moved."""
+        stored.save(self.root / _UNFINISHED_FILE, _Unfinished(before=before))
 
     def finish(self) -> None:
         (self.root / _UNFINISHED_FILE).unlink(missing_ok=True)
@@ -222,10 +221,13 @@ class Store:
         """The result comes last: once it is there, so is everything that it speaks of."""
         folder = self.folder(result.student)
         if work is not None:
-            stored.save(folder / "submission.json", work)
+            self.save_work(work)
             _mirror(folder / "files", work.files)
             _mirror(folder / "original", work.submission.files if work.mend else {})
         stored.save(folder / "result.json", result)
+
+    def save_work(self, work: Work) -> None:
+        stored.save(self.folder(work.submission.student) / "submission.json", work)
 
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         stored.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))

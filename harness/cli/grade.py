@@ -1,0 +1,162 @@
+"""`harness grade`."""
+
+import argparse
+import os
+import shlex
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from harness.assignment.find import describe, find_assignment
+from harness.assignment.model import Assignment
+from harness.cli import options
+from harness.errors import Exit, InputError
+from harness.grading.course import Course
+from harness.grading.grader import Grader
+from harness.intake.collect import collect, read_submission
+from harness.intake.model import Intake
+from harness.reports import summary
+from harness.reports.publish import grades_kept_current, publish
+from harness.reports.terminal import Terminal
+from harness.results.store import CLASS_REPORT, GRADES_FILE, Store
+from harness.results.wording import count
+
+_NOTHING = Intake(layout="", submissions=())
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sources",
+        nargs="*",
+        type=Path,
+        metavar="SOURCE",
+        help="a submission, a folder of them, or an LMS download; with none, regrade those already in the results",
+    )
+    parser.add_argument("--roster", type=Path, metavar="CSV", help="adds names, and marks who submitted nothing")
+    parser.add_argument("--dry-run", action="store_true", help="show who and which files were found; write nothing")
+    mending = parser.add_mutually_exclusive_group()
+    mending.add_argument("--mend", metavar="STUDENT", help="grade SOURCE, a mended copy, in this student's place")
+    mending.add_argument("--unmend", metavar="STUDENT", help="withdraw this student's mended copy")
+    add_workers(parser)
+    options.add_assignment(parser)
+    options.add_results(parser)
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=_positive, metavar="N", help="how many to grade at once (default: one per core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on the Dask cluster at this address")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    _check_usage(args)
+    terminal = Terminal()
+    assignment = find_assignment(args.assignment)
+    terminal.say(describe(assignment))
+    if Store.exists(args.results) or not args.sources or args.mend is not None:
+        Store.open(args.results).refuse_another(assignment)
+    hidden = [*args.sources, *([args.roster] if args.roster else [])]
+    if args.mend is not None:
+        copy = read_submission(args.sources[0], assignment, args.mend)
+        return grade_class(args, assignment, _NOTHING, hidden, lambda course: course.mend(args.mend, copy))
+    if args.unmend is not None:
+        return grade_class(args, assignment, _NOTHING, hidden, lambda course: course.unmend(args.unmend))
+    if not args.sources:
+        return grade_class(args, assignment, _NOTHING, hidden)
+    intake = collect(args.sources, assignment, args.roster, skip=[args.results])
+    summary.print_found(terminal, intake)
+    if args.dry_run:
+        summary.print_dry_run(terminal, intake)
+        return Exit.DONE
+    return grade_class(args, assignment, intake, hidden)
+
+
+def _check_usage(args: argparse.Namespace) -> None:
+    mending = args.mend is not None or args.unmend is not None
+    if args.mend is not None and len(args.sources) != 1:
+        raise InputError("--mend takes one mended copy: harness grade COPY --mend STUDENT")
+    if args.unmend is not None and args.sources:
+        raise InputError("--unmend takes no SOURCE: harness grade --unmend STUDENT")
+    if mending and (args.roster or args.dry_run):
+        raise InputError("--roster and --dry-run do not go with --mend or --unmend.")
+    if not mending and not args.sources and (args.roster or args.dry_run or not Store.exists(args.results)):
+        raise InputError("name a SOURCE: a submission, a folder of submissions, or an LMS download.")
+
+
+def grade_class(
+    args: argparse.Namespace,
+    assignment: Assignment,
+    intake: Intake,
+    hidden: Sequence[Path],
+    prepare: Callable[[Course], None] = lambda course: None,
+    demo: bool = False,
+) -> Exit:
+    """Add `intake` to the results, bring everyone up to date, and report. A demo starts from nothing."""
+    root = args.results.resolve()
+    with Grader(assignment, cache=root / "cache", hidden=[root, *(path.resolve() for path in hidden)]) as grader:
+        store = Store.create(args.results, assignment, demo)
+        with store.lock(summary.waiting_notice(store)):
+            warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo), *_untimed(assignment, intake)]
+            course = Course(store, assignment, grader)
+            course.receive(intake.submissions)
+            prepare(course)
+            with grades_kept_current(store), summary.progress_bar() as advance:
+                for done, total in course.update(args.jobs, args.scheduler):
+                    advance(done, total)
+            publish(store, course.results, course.changed)
+            store.finish()
+    _report(course, store, intake, warnings)
+    return Exit.FAULT if course.faults else Exit.DONE
+
+
+def _keep_demo_apart(store: Store, intake: Intake, demo: bool) -> list[str]:
+    if demo and not store.remembered.demo:
+        raise InputError(f"{store.root} holds real grades, so the demo will not use it. Name another with --results.")
+    if demo:
+        store.clear()
+    elif store.remembered.demo and intake.submissions:
+        store.remember(replace(store.remembered, demo=False))  # No later demo may clear it.
+        return [f"{store.root} also holds the demo's invented students. Grade a real class into a folder of its own."]
+    return []
+
+
+def _untimed(assignment: Assignment, intake: Intake) -> list[str]:
+    untimed = [s for s in intake.submissions if not (s.missing or s.submitted_at or s.marked_late)]
+    if assignment.rubric.deadline is None or not untimed:
+        return []
+    return [
+        f"The rubric has a deadline, but {count(len(untimed), 'submission')} came with no time and no late mark. "
+        "One whose time is not known from an earlier run counts as on time."
+    ]
+
+
+def _report(course: Course, store: Store, intake: Intake, warnings: Sequence[str]) -> None:
+    terminal, results, moves = Terminal(), course.results, course.moves
+    summary.print_grades(terminal, [r for r in results if r.student in course.named or not course.named])
+    summary.print_moves(terminal, moves)
+    summary.print_attention(terminal, results)
+    summary.print_leftovers(terminal, intake.unmatched, [*warnings, *course.warnings])
+    terminal.section("Not isolated", list(course.unprotected), "bold yellow")
+    summary.print_class(terminal, results)
+    if course.had_results:
+        others = len(course.ran - course.named) if course.named else 0
+        also = f", {others} of them from files stored earlier" if others else ""
+        terminal.say(f"Ran the code of {count(len(course.ran), 'student')}{also}.{'' if moves else ' No grade moved.'}")
+    if course.faults:
+        held = count(len(course.faults), "student")
+        terminal.say(f"A fault of the harness or the assignment held {held}. The same command tries again.", "bold red")
+    terminal.say(str(store.root / GRADES_FILE), label="Grades:  ")
+    terminal.say(str(store.root / CLASS_REPORT), label="Report:  ")
+    terminal.say(f"harness show STUDENT{_results_option(store.root)}", label="Details: ")
+
+
+def _results_option(root: Path) -> str:
+    if root == Path("results"):
+        return ""
+    return f' --results "{root}"' if os.name == "nt" else f" --results {shlex.quote(str(root))}"

@@ -1,0 +1,48 @@
+"""`harness show`."""
+
+import argparse
+
+from harness.assignment.model import View
+from harness.cli import options
+from harness.errors import Exit
+from harness.reports.explain import print_result
+from harness.reports.summary import warn_if_unfinished
+from harness.reports.terminal import Terminal
+from harness.results.store import Store
+from harness.results.views import visible
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("student", metavar="STUDENT", help="an id; a login, e-mail address or full name also serves")
+    parser.add_argument(
+        "--view",
+        choices=[view.value for view in View],
+        default=View.ALL.value,
+        help="the most hidden tier whose details are shown (default: all)",
+    )
+    options.add_results(parser)
+    add_assignment_check(parser)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    store = open_results(args)
+    result = store.read(args.student)
+    warn_if_unfinished(store)
+    terminal = Terminal()
+    terminal.say(f"Assignment: {store.rubric.name}")
+    print_result(terminal, visible(result, View(args.view), store.rubric))
+    return Exit.DONE
+
+
+def add_assignment_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--assignment", metavar="PATH_OR_NAME", help="stop unless the results are this assignment's")
+
+
+def open_results(args: argparse.Namespace) -> Store:
+    """The results folder knows its assignment, so one is loaded only if the user names it."""
+    store = Store.open(args.results)
+    if args.assignment is not None:
+        from harness.assignment.find import find_assignment
+
+        store.refuse_another(find_assignment(args.assignment))
+    return store

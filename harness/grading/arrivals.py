@@ -1,0 +1,114 @@
+"""How new submissions and mended copies join the work that a results folder already holds. Pure."""
+
+import dataclasses
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from harness.errors import InputError
+from harness.intake.model import Submission
+from harness.results import stored
+from harness.results.wording import moment
+from harness.results.work import Mend, Work
+
+
+def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tuple[dict[str, Work], list[str]]:
+    """The work of each student in `submissions` as it now stands, and warnings."""
+    submissions = [_storable(submission) for submission in submissions]
+    same_as = _known_by_another_id({student: work.submission for student, work in known.items()}, submissions)
+    works, warnings = {}, []
+    for new in submissions:
+        student = same_as.get(new.student, new.student)
+        if student not in known:
+            works[student] = Work(submission=new)
+            continue
+        old = known[student].submission
+        if student != new.student and new.student not in old.aliases:
+            warnings.append(f"'{new.student}' was taken to be '{student}', who is already in these results.")
+        if warning := _older(new, old):
+            warnings.append(warning)
+        chosen = old if new.missing or warning else _with_known_time(new, old)
+        aliases = dict.fromkeys(alias for alias in (*old.aliases, *new.aliases, new.student) if alias != student)
+        chosen = dataclasses.replace(chosen, student=student, name=_fuller(new.name, old.name), aliases=tuple(aliases))
+        works[student] = replace(known[student], submission=chosen)
+    return works, warnings
+
+
+def _storable(submission: Submission) -> Submission:
+    """The submission as it will be read back, so that an unchanged one compares equal."""
+    student = submission.student.encode("utf-8", "backslashreplace").decode()  # A file name need not be valid text.
+    return stored.decode(stored.encode(dataclasses.replace(submission, student=student, origins={})), Submission)
+
+
+def _known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Submission]) -> dict[str, str]:
+    """Match ids such as a login and an LMS's number, where a roster has tied them together beyond doubt."""
+    arriving = {new.student for new in arrivals}
+    absent: dict[str, set[str]] = {}
+    for student, old in known.items():
+        for label in () if student in arriving else (student, *old.aliases):
+            absent.setdefault(label.casefold(), set()).add(student)
+    matches = {}
+    for new in arrivals:
+        labels = () if new.student in known else (new.student, *new.aliases)
+        found = {student for label in labels for student in absent.get(label.casefold(), ())}
+        found = {student for student in found if _may_be_one_person(new, known[student])}
+        if len(found) == 1:
+            matches[new.student] = found.pop()
+    claims = Counter(matches.values())
+    return {new: old for new, old in matches.items() if claims[old] == 1}
+
+
+def _may_be_one_person(new: Submission, old: Submission) -> bool:
+    if not new.aliases and not old.aliases:
+        return False  # Folders named Ada and ada are two students.
+    # One student's number in the LMS can be another's number at the registry.
+    ours, theirs = (set(re.findall(r"\w+", name.casefold())) for name in (new.name, old.name))
+    return len(ours) < 2 or len(theirs) < 2 or ours <= theirs or theirs <= ours
+
+
+def _older(new: Submission, old: Submission) -> str:
+    ours, theirs = new.submitted_at, old.submitted_at
+    if new.missing or old.missing or ours is None or theirs is None or new.files == old.files:
+        return ""
+    if (ours.tzinfo is None) != (theirs.tzinfo is None) or ours >= theirs:
+        return ""
+    return (
+        f"{old.student}: kept the submission of {moment(theirs)}, which is newer than this one of {moment(ours)}. "
+        "To use the older one, delete the student's folder in the results and grade again."
+    )
+
+
+def _with_known_time(new: Submission, old: Submission) -> Submission:
+    """The same files, given again without the roster or outside the download, are as late as they were."""
+    if old.missing or new.submitted_at is not None or new.files != old.files:
+        return new
+    return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=new.marked_late or old.marked_late)
+
+
+def _fuller(new: str, old: str) -> str:
+    # Canvas's file names give "quillada" for the roster's "Quill, Ada".
+    return old if not new or (" " in old and " " not in new) else new
+
+
+def mend(work: Work, copy: Submission) -> Work:
+    """Lay the copy's files over the student's, so it need hold only those that were mended."""
+    student, original = work.submission.student, work.submission.files
+    if copy.held:
+        raise InputError(f"the mended copy cannot be used: {copy.held}")
+    if not copy.files:
+        raise InputError("the mended copy holds none of the files that students submit.")
+    base = work.files if work.mend and work.mend.of == work.original else original
+    files = {**base, **_storable(copy).files}
+    changed = tuple(sorted(name for name in files if files[name] != original.get(name)))
+    if not changed and not work.submission.held:
+        advice = f"To go back to them, use --unmend {student}." if work.mend else "Was the change saved?"
+        raise InputError(f"the mended copy is the same as the files that '{student}' submitted. {advice}")
+    return replace(work, mend=Mend(files=files, changed=changed, of=work.original))
+
+
+def unmend(work: Work) -> Work:
+    if work.mend is None:
+        raise InputError(f"'{work.submission.student}' has no mended copy to withdraw.")
+    return replace(work, mend=None)

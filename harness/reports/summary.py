@@ -1,0 +1,130 @@
+"""What `harness grade` prints."""
+
+import contextlib
+import statistics
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from harness.intake.model import Intake, Submission
+from harness.reports.terminal import Terminal, plain, shorten
+from harness.results.model import Result, Status
+from harness.results.moves import Move
+from harness.results.store import Store
+from harness.results.wording import count, moment, points
+
+_MAX_ROWS = 100
+_HEADINGS = {"student_tests": "own tests"}
+
+
+def print_found(terminal: Terminal, intake: Intake) -> None:
+    missing = sum(submission.missing for submission in intake.submissions)
+    rest = f" {missing} more on the roster submitted nothing." if missing else ""
+    terminal.say(f"Found {count(len(intake.submissions) - missing, 'submission')} ({intake.layout}).{rest}")
+
+
+def print_leftovers(terminal: Terminal, unmatched: Sequence[str], warnings: Sequence[str]) -> None:
+    terminal.section("Files that matched nobody", [plain(line) for line in unmatched], "bold yellow")
+    terminal.section("Warnings", [plain(line) for line in warnings], "bold yellow")
+
+
+def print_dry_run(terminal: Terminal, intake: Intake) -> None:
+    for submission in intake.submissions:
+        terminal.heading(f"{_who(submission)}{_when(submission)}")
+        if submission.missing:
+            terminal.say("nothing was submitted", "yellow", 2, "missing: ")
+        if submission.held:
+            terminal.say(submission.held, "yellow", 2, "held: ")
+        for name in sorted(submission.files):
+            origin = submission.origins.get(name, name)
+            terminal.say(plain(name if origin == name else f"{name}  <-  {origin}"), indent=2)
+        for note in submission.notes:
+            terminal.say(note, indent=2, label="note: ")
+    print_leftovers(terminal, intake.unmatched, intake.warnings)
+    terminal.heading("This was a dry run: nothing was graded or written.", "")
+
+
+def _who(person: Submission | Result) -> str:
+    return f"{person.student} ({person.name})" if person.name not in ("", person.student) else person.student
+
+
+def _when(submission: Submission) -> str:
+    if submission.submitted_at:
+        return f", submitted {moment(submission.submitted_at)} {submission.submitted_at.tzname() or ''}".rstrip()
+    return ", marked late" if submission.marked_late else ""
+
+
+@contextlib.contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Gives a function that takes the jobs done and their number. In a log, it writes a line for every hundredth."""
+    if not sys.stderr.isatty():
+        yield _log_progress
+        return
+    from rich import progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    console = Terminal(stderr=True).console
+    # No refreshing thread: one could hold a lock at the moment when a worker is forked.
+    with progress.Progress("Grading", *columns, console=console, auto_refresh=False, transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+
+
+def _log_progress(done: int, total: int) -> None:
+    if done and done % 100 == 0:
+        Terminal(stderr=True).say(f"Graded {done} of {total}.")
+
+
+def print_grades(terminal: Terminal, results: Sequence[Result]) -> None:
+    """A table of these students, unless there are too many to read."""
+    if not 0 < len(results) <= _MAX_ROWS:
+        return
+    numbers = [*(_HEADINGS.get(name, name) for name in results[0].parts), "total"]
+    rows = [[shorten(plain(_who(result)), 48), *_cells(result)] for result in results]
+    terminal.say()
+    terminal.table(["student", *numbers], rows, numeric=numbers)
+
+
+def _cells(result: Result) -> list[str]:
+    if result.status is not Status.GRADED:
+        return [*("" for _ in result.parts), result.status.value]
+    parts = (points(part.earned, part.possible) for part in result.parts.values())
+    return [*parts, points(result.total, result.possible)]
+
+
+def print_moves(terminal: Terminal, moves: Sequence[Move]) -> None:
+    lines = [plain(f"{move.student}: {move.change}: {'; '.join(move.reasons)}") for move in moves]
+    terminal.section(f"{count(len(moves), 'grade')} moved", lines)
+
+
+def print_attention(terminal: Terminal, results: Sequence[Result]) -> None:
+    """Students with the same trouble share a line."""
+    troubles: dict[str, list[str]] = {}
+    for result in sorted(results, key=lambda result: result.status is not Status.HELD):
+        for text in result.attention:
+            prefix = "Held. " if text == result.held else "Missing. " if result.status is Status.MISSING else ""
+            troubles.setdefault(prefix + shorten(text, 600), []).append(_who(result))
+    lines = [plain(f"{', '.join(students)}: {' '.join(text.split())}") for text, students in troubles.items()]
+    terminal.section("Needs attention", lines, "bold yellow")
+
+
+def print_class(terminal: Terminal, results: Sequence[Result]) -> None:
+    statuses = Counter(result.status for result in results)
+    tally = ", ".join(f"{statuses[status]} {status.value}" for status in Status if statuses[status])
+    line = f"{count(len(results), 'student')}: {tally}." if results else "There are no students."
+    totals = [result.total for result in results if result.total is not None]
+    if len(totals) > 1:
+        possible = max(result.possible for result in results)
+        mean, median = (points(middle(totals), possible) for middle in (statistics.mean, statistics.median))
+        line += f" Mean {mean} and median {median}, out of {points(possible)}."
+    terminal.heading(line)
+
+
+def warn_if_unfinished(store: Store) -> None:
+    if store.unfinished:
+        advice = "is still running or was stopped, so some may be absent or out of date. If stopped, run it again."
+        Terminal(stderr=True).say(f"Warning: a command that changes these grades {advice}", "yellow")
+
+
+def waiting_notice(store: Store) -> Callable[[], None]:
+    return lambda: Terminal(stderr=True).say(f"Waiting for another harness command to finish with {store.root} ...")
