@@ -1,36 +1,175 @@
 """Finds the submissions in the sources that an instructor names."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Container, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from harness.assignment.model import Assignment, read_files
+from harness.assignment.model import Assignment
 from harness.errors import InputError
+from harness.intake.archives import MB, TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
+from harness.intake.claims import Claim, Reading
+from harness.intake.downloads import is_lms_name, read_download
+from harness.intake.enrol import Enrolment
+from harness.intake.entries import Entry, Unusable, by_first_name, file_entry, list_folder, tidy_name
+from harness.intake.expected import Expected
+from harness.intake.layout import CLASS_SIZE, ONE, Layouts, Source, is_class_name, one_submission
 from harness.intake.model import Intake, Submission
+from harness.intake.repair import listed, repair
+from harness.intake.roster import Roster
 
 
-def _expected(assignment: Assignment) -> list[str]:
-    tests = assignment.rubric.student_tests
-    return [*assignment.rubric.submitted, *([tests.file] if tests else [])]
+def _name(path: Path) -> str:
+    path = Path(os.path.abspath(path))  # `.` has a name too, and a link keeps its own.
+    is_stored = path.name in ("files", "original") and path.with_name("result.json").is_file()
+    return tidy_name(path.parent.name if is_stored else path.name) or "submission"
+
+
+def _entries(path: Path, skip: Sequence[Path] = ()) -> list[Entry]:
+    """A folder's contents, or a file by itself."""
+    name = _name(path)
+    if path.is_dir():
+        return list(list_folder(path, name, skip))
+    if not path.is_file():
+        raise InputError(f"{path}: {'not a file or a folder' if path.exists() else 'no such file or folder'}.")
+    entry = file_entry(path, name)
+    return [entry.at((f"{name}.zip",)) if not is_archive(name) and looks_like_archive(path) else entry]
 
 
 def read_submission(source: Path, assignment: Assignment, student: str) -> Submission:
-    """Read `source` as one student's work."""
-    if not source.exists():
-        raise InputError(f"{source}: no such file or folder.")
-    files = read_files(source, _expected(assignment))
-    return Submission(student, files=files, origins={name: str(source / name) for name in files})
+    """Read a folder, an archive or a file as one student's work. It is `missing` if it holds no file at all."""
+    return repair(Submission(student), _entries(source), Expected(assignment))
+
+
+def _archive(path: Path, expected: Expected, alone: bool) -> Source:
+    entry = _entries(path)[0]
+    name = archive_stem(entry.path[0])
+    limit = int(expected.rubric.limits.unpacked_mb * MB) * (CLASS_SIZE if is_class_name(name) else 1)
+    try:
+        return Source(name, list_archive(path, entry.origin, entry.origin, limit), entry)
+    except TooLarge:
+        if is_class_name(name):
+            raise InputError(f"{path} is too large to read as a tar. Unpack it, and name the folder.") from None
+    except Unusable:
+        if alone or is_class_name(name):  # It may be a whole class, which must not be taken for one held student.
+            raise
+    return Source(name, (), entry)
+
+
+def _folder(path: Path, assignment: Assignment, skip: Sequence[Path]) -> Source:
+    if not assignment.rubric.handout:
+        if path.resolve() == assignment.root.resolve():
+            raise InputError(f"{path} is the assignment's own folder. Name the submissions, or its reference folder.")
+        skip = [*skip, assignment.root]
+    return Source(_name(path), _entries(path, skip))
+
+
+def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> Reading | None:
+    """Several things from one download, as `harness grade submissions/*` names them."""
+    entries = []
+    for path in paths:
+        name, found = _name(path), _entries(path)
+        entries += [Entry((name,), name), *(e.at((name, *e.path)) for e in found)] if path.is_dir() else found
+    return read_download(by_first_name(entries), expected, known)
+
+
+def _read(
+    paths: Sequence[Path], assignment: Assignment, expected: Expected, known: Container[str], skip: Sequence[Path]
+) -> list[Reading]:
+    readings = []
+    if download := _loose([path for path in paths if is_lms_name(_name(path))], expected, known):
+        readings.append(download)
+        paths = [path for path in paths if not is_lms_name(_name(path))]
+    sources, named = [], set()
+    files: dict[Path, list[Entry]] = {}
+    for path in paths:
+        if path.is_dir():
+            sources.append(_folder(path, assignment, skip))
+        elif is_archive((entry := _entries(path)[0]).path[0]):
+            sources.append(_archive(path, expected, alone=len(paths) + len(readings) == 1))
+        else:
+            files.setdefault(path.parent, []).append(entry)
+            named.add(path)
+    layouts = Layouts(expected, known)
+    found = [layouts.read(source) for source in sources]
+    if any(reading.layout == ONE for reading in found):
+        found = [layouts.read(s, True) if len(r.claims) == 1 else r for s, r in zip(sources, found, strict=True)]
+    for folder, entries in files.items():
+        is_stray = download or any(path.parent == folder and path not in named for path in paths)
+        if any(expected.wants(entry.path) for entry in entries) and not is_stray:
+            found.append(one_submission(Source(_name(folder), entries)))
+        else:
+            reason = f"it is not a folder, an archive or a whole submission ({listed(expected.names)})."
+            readings.append(Reading("", unmatched=[f"{entry.origin}: {reason}" for entry in entries]))
+    return readings + found
+
+
+def _is_later(one: Claim, other: Claim) -> bool:
+    first, second = one.person.submitted_at, other.person.submitted_at
+    if first and second and first != second and (first.tzinfo is None) == (second.tzinfo is None):
+        return first > second
+    return one.serial > other.serial > 0
+
+
+def _settle(claims: Sequence[Claim], expected: Expected) -> Submission:
+    """One submission from all that bear one id: the latest if the LMS says which that is, else they must agree."""
+    latest = [claim for claim in claims if not any(_is_later(other, claim) for other in claims)] or list(claims)
+    versions = [repair(claim.person, claim.entries, expected) for claim in latest]
+    first, *others = [version for version in versions if not version.missing] or versions
+    if any((other.files, other.held) != (first.files, first.held) for other in others):
+        places = [claim.entries[0].origin if claim.entries else claim.origin for claim in latest]
+        reason = f"There are {len(latest)} different submissions with this id, and none is known to be the latest"
+        return replace(latest[0].person, held=f"{reason}: {listed(places)}.")
+    if len(latest) < len(claims):
+        return replace(first, notes=(f"This is the latest of {len(claims)} submissions.", *first.notes))
+    return first
+
+
+def _warnings(submissions: Sequence[Submission], expected: Expected) -> list[str]:
+    spellings: dict[str, list[str]] = {}
+    for submission in submissions:
+        spellings.setdefault(submission.student.casefold(), []).append(submission.student)
+    alike = [ids for ids in spellings.values() if len(ids) > 1]
+    warnings = [f"These ids differ only in letter case, and count as different students: {listed(i)}." for i in alike]
+    if bare := [s.student for s in submissions if not (s.files or s.held or s.missing)]:
+        if len(bare) > 1 and not any(s.files or s.held for s in submissions):
+            raise InputError(
+                f"none of the {len(bare)} submissions holds a file of {expected.rubric.name} "
+                f"({listed(expected.names)}). Check the source, or name another assignment with --assignment."
+            )
+        warnings.append(f"None of the assignment's files was found in the submission of: {listed(bare, 20)}.")
+    return warnings
 
 
 def collect(
     sources: Sequence[Path], assignment: Assignment, roster: Path | None = None, skip: Sequence[Path] = ()
 ) -> Intake:
-    """Read each source as one submission or as a folder of them."""
-    found = []
-    for source in sources:
-        whole = read_submission(source, assignment, source.resolve().name)
-        if whole.files:
-            found.append(whole)
-        else:
-            folders = [path for path in sorted(source.iterdir()) if path.is_dir() and path not in skip]
-            found += [read_submission(path, assignment, path.name) for path in folders]
-    return Intake("a folder of submissions" if len(found) > 1 else "one submission", tuple(found))
+    """Every student's submission, in the order of the ids. Folders in `skip` are passed over inside a source."""
+    expected = Expected(assignment)
+    enrolment = Enrolment(Roster(roster), assignment.rubric.deadline is not None) if roster else None
+    paths = list({os.path.abspath(path): path for path in sources}.values())
+    if len(paths) > 1:  # `harness grade *` names the results and the roster too.
+        paths = [path for path in paths if path.resolve() not in {other.resolve() for other in skip}]
+    readings = _read(paths, assignment, expected, enrolment or (), [*skip, *([roster] if roster else [])])
+    claims = [claim for reading in readings for claim in reading.claims]
+    unmatched = [text for reading in readings for text in reading.unmatched]
+    warnings = [text for reading in readings for text in reading.warnings]
+    missing: list[Submission] = []
+    if enrolment:
+        claims, missing = enrolment.apply(claims)
+        warnings += enrolment.warnings
+    by_id: dict[str, list[Claim]] = {}
+    for claim in claims:
+        by_id.setdefault(claim.person.student, []).append(claim)
+    found = [_settle(theirs, expected) for theirs in by_id.values()]
+    if all(submission.missing for submission in found) and len(found) < 2:
+        raise InputError(f"there is no submission in {listed(map(str, sources))}. {listed(unmatched, 3)}".strip())
+    warnings += _warnings(found, expected)
+    everyone = sorted([*found, *(s for s in missing if s.student not in by_id)], key=lambda s: s.student)
+    layouts = [reading.layout for reading in readings if reading.layout]
+    layout = (
+        f"{len(layouts)} submissions"
+        if layouts.count(ONE) == len(layouts) > 1
+        else " and ".join(dict.fromkeys(layouts))
+    )
+    return Intake(layout, tuple(everyone), tuple(unmatched), tuple(warnings))

@@ -1,0 +1,32 @@
+"""Who a source's files belong to, before anything is read or repaired."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from harness.intake.entries import Entry
+from harness.intake.model import Submission
+
+
+@dataclass(frozen=True)
+class Claim:
+    person: Submission  # As yet without files.
+    entries: Sequence[Entry]
+    origin: str
+    serial: int = 0  # Orders attempts where the LMS gives no time.
+    labels: tuple[str, ...] = ()  # Names in the download, any of which may be a group's.
+
+
+@dataclass
+class Reading:
+    """What one source turned out to be."""
+
+    layout: str
+    claims: list[Claim] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def disown(self, entries: Sequence[Entry], reason: str) -> None:
+        """Report a top-level file or folder as nobody's."""
+        first = entries[0]
+        below = len("/".join(("", *first.path[1:])))
+        self.unmatched.append(f"{first.origin[: len(first.origin) - below]}: {reason}")
