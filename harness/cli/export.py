@@ -1,0 +1,78 @@
+"""`harness export`: fills in a column of the LMS's own gradebook file."""
+
+import argparse
+from fractions import Fraction
+from pathlib import Path
+
+from harness.atomic import write_atomically
+from harness.cli.options import add_assignment, add_results
+from harness.errors import Exit, InputError
+from harness.intake.roster import Roster
+from harness.reports.gradebook import fill
+from harness.reports.gradebook_column import Column, find_column, parse_number
+from harness.reports.terminal import Terminal
+from harness.results.store import Store
+from harness.results.wording import count, points
+
+
+def _maximum(text: str) -> Fraction:
+    if number := parse_number(text):
+        return number
+    raise argparse.ArgumentTypeError(f"{text!r} is not a number of points above 0")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--into", type=Path, required=True, metavar="GRADEBOOK", help="the file that the LMS exported")
+    parser.add_argument("--column", required=True, metavar="TITLE", help="the column to fill (for Moodle: Grade)")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="where to write the filled copy")
+    parser.add_argument("--missing-zero", action="store_true", help="give 0 to students who are missing")
+    parser.add_argument(
+        "--out-of", type=_maximum, metavar="POINTS", help="the column's maximum, if the file does not give it"
+    )
+    add_results(parser)
+    add_assignment(parser)
+
+
+def _scaling(column: Column, possible: Fraction) -> str:
+    if column.maximum is None:
+        return (
+            f"The file gives no maximum for this column, so the grades are out of {points(possible)}, as in the "
+            "rubric. To scale them, use --out-of."
+        )
+    if column.maximum == possible:
+        return f"The column's maximum is {points(possible)}, as in the rubric."
+    return f"Grades were scaled from the rubric's {points(possible)} points to the column's {points(column.maximum)}."
+
+
+def _open_results(args: argparse.Namespace) -> Store:
+    store = Store.open(args.results)
+    if args.assignment:
+        from harness.assignment.find import find_assignment
+
+        store.refuse_another(find_assignment(args.assignment))
+    if store.unfinished:
+        raise InputError(f"grading into {args.results} has not finished. Let it end, or run `harness grade` again.")
+    return store
+
+
+def run(args: argparse.Namespace) -> Exit:
+    store = _open_results(args)
+    results = store.read_all()
+    if not results:
+        raise InputError(f"{args.results} holds no students yet.")
+    book = Roster(args.into)
+    if args.out.is_dir():
+        raise InputError(f"{args.out} is a folder. --out takes the name of a new file.")
+    if args.out.exists() and args.out.samefile(args.into):
+        raise InputError(f"--out would overwrite {args.into}, your record of the grades before. Name a new file.")
+    column = find_column(book, args.column, args.out_of)
+    filled = fill(book, column, results, args.missing_zero)
+    write_atomically(args.out, book.table.with_column(column.index, filled.cells))
+    terminal = Terminal()
+    terminal.say(f"Wrote {args.out}, to import into {column.system.value}.", "bold")
+    share = f"{len(filled.cells)} of {count(len(book.students), 'student')}"
+    terminal.say(f"Filled '{column.title}' with the grades of {store.rubric.name}, for {share}.")
+    terminal.say(_scaling(column, sum(store.rubric.points.values(), Fraction(0))))
+    for heading, students in filled.remarks.items():
+        terminal.section(f"{heading} ({len(students)})", students)
+    return Exit.DONE
