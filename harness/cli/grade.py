@@ -100,6 +100,7 @@ def grade_class(
     """Add `intake` to the results, bring everyone up to date, and report. A demo starts from nothing."""
     root = args.results.resolve()
     with Grader(assignment, cache=root / "cache", hidden=[root, *(path.resolve() for path in hidden)]) as grader:
+        _ = grader.keys  # An assignment that is not ready is refused before it claims the folder.
         store = Store.create(args.results, assignment, demo)
         with store.lock(summary.waiting_notice(store)):
             warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo), *_untimed(assignment, intake)]

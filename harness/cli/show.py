@@ -26,8 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     store = open_results(args)
-    result = store.read(args.student)
     warn_if_unfinished(store)
+    result = store.read(args.student)
     terminal = Terminal()
     terminal.say(f"Assignment: {store.rubric.name}")
     print_result(terminal, visible(result, View(args.view), store.rubric))

@@ -76,7 +76,8 @@ class Course:
             (folder / "result.json").unlink()
             result = None
         student = work.submission.student if work else result.student if result else None
-        if student is not None and self._store.folder(student) != folder:
+        proper = folder if student is None else self._store.folder(student)
+        if not (proper.exists() and proper.samefile(folder)):
             raise InputError(f"{folder} holds the records of '{student}'. Move it out, or give it back its name.")
         if work:
             self._works[work.submission.student] = work
