@@ -1,35 +1,30 @@
-import card
+from card import Card
 
 
 class Deck:
     def __init__(self, other=None):
-        if other is not None:
-            self._stack = other._stack
+        if other is None:
+            self._cards = [Card(value, suit) for suit in range(4) for value in range(1, 14)]
         else:
-            self._stack = [card.Card(i % 13 + 1, i // 13) for i in range(52)]
+            self._cards = other._cards
 
     def get_card_at(self, position):
-        return self._stack[position]
+        return self._cards[position]
 
     def get_num_cards(self):
-        return len(self._stack)
+        return len(self._cards)
 
     def shuffle(self):
-        half = (self.get_num_cards() + 1) // 2
-        upper = self._stack[:half]
-        lower = self._stack[half:]
-        for i in range(self.get_num_cards()):
-            if i % 2 == 0:
-                self._stack[i] = upper[i // 2]
-            else:
-                self._stack[i] = lower[i // 2]
+        top = self._cards[:(len(self._cards) + 1) // 2]
+        bottom = self._cards[len(top):]
+        self._cards.clear()
+        while top:
+            self._cards.append(top.pop(0))
+            if bottom:
+                self._cards.append(bottom.pop(0))
 
     def cut(self, position):
-        above = self._stack[:position]
-        del self._stack[:position]
-        self._stack.extend(above)
+        self._cards[:] = self._cards[position:] + self._cards[:position]
 
     def deal(self, num_cards):
-        result = self._stack[:num_cards]
-        del self._stack[:num_cards]
-        return result
+        return [self._cards.pop(0) for _ in range(num_cards)]

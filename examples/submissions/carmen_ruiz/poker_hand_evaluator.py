@@ -1,70 +1,73 @@
-def _tally(cards):
-    counts = [0] * 14
+def _matches(cards):
+    """How many pairs of cards have the same value."""
+    total = 0
+    for i in range(5):
+        for j in range(i + 1, 5):
+            if cards[i].value == cards[j].value:
+                total = total + 1
+    return total
+
+
+def _has_value(cards, value):
     for card in cards:
-        counts[card.value] += 1
-    return counts
-
-
-def _suit_tally(cards):
-    suits = [card.suit for card in cards]
-    return [suits.count(suit) for suit in range(4)]
-
-
-def _straight_from(cards, starts):
-    counts = _tally(cards)
-    counts.append(counts[1])  # ace can be 14 too
-    for start in starts:
-        if counts[start:start + 9:2] == [1, 1, 1, 1, 1]:
+        if card.value == value:
             return True
     return False
 
 
+def _has_all(cards, values):
+    missing = [value for value in values if not _has_value(cards, value)]
+    return missing == []
+
+
 def has_pair(cards):
-    return max(_tally(cards)) > 1
+    return _matches(cards) > 0
 
 
 def has_rainbow(cards):
-    return 0 not in _suit_tally(cards)
+    found = [False, False, False, False]
+    for card in cards:
+        found[card.suit] = True
+    return all(found)
 
 
 def has_two_pair(cards):
-    pairs = 0
-    for count in _tally(cards):
-        if count == 2:
-            pairs += 1
-    return pairs == 2
+    return _matches(cards) == 2
 
 
 def has_three_of_a_kind(cards):
-    return 3 in _tally(cards)
+    return _matches(cards) == 3 or _matches(cards) == 4
 
 
 def has_odd_straight(cards):
-    return _straight_from(cards, [1, 3, 5])
+    if not _has_all(cards, [5, 7, 9]):
+        return False
+    return _has_all(cards, [1, 3]) or _has_all(cards, [3, 11]) or _has_all(cards, [11, 13])
 
 
 def has_even_straight(cards):
-    return _straight_from(cards, [2, 4, 6])
+    for others in [[2, 4], [4, 12], [12, 1]]:
+        if _has_all(cards, [6, 8, 10] + others):
+            return True
+    return False
 
 
 def has_flush(cards):
-    return 5 in _suit_tally(cards)
+    return cards[0].suit == cards[1].suit == cards[2].suit == cards[3].suit == cards[4].suit
 
 
 def has_full_house(cards):
-    counts = _tally(cards)
-    return 3 in counts and 2 in counts
+    return _matches(cards) == 4
 
 
 def has_four_of_a_kind(cards):
-    return max(_tally(cards)) > 3
+    return _matches(cards) == 6
 
 
 def has_straight_rainbow(cards):
-    return _straight_from(cards, range(1, 7)) and has_rainbow(cards)
+    straight = has_odd_straight(cards) or has_even_straight(cards)
+    return straight and has_rainbow(cards)
 
 
 def has_straight_flush(cards):
-    if not has_flush(cards):
-        return False
-    return _straight_from(cards, range(1, 7))
+    return (has_odd_straight(cards) or has_even_straight(cards)) and has_flush(cards)

@@ -1,57 +1,79 @@
-from card import hand
+from card import Card
 from poker_hand_evaluator import *
 
 
-def test_pair():
-    assert has_pair(hand("AS AH 5C 9D KS"))
-    assert not has_pair(hand("2S 5H 8C JD KS"))
+def test_has_pair():
+    cards = [Card(1, 0), Card(1, 1), Card(5, 2), Card(9, 3), Card(13, 0)]
+    assert has_pair(cards) == True
+    cards = [Card(2, 0), Card(5, 1), Card(8, 2), Card(11, 3), Card(13, 0)]
+    assert has_pair(cards) == False
 
 
-def test_rainbow():
-    assert has_rainbow(hand("2S 5H 8C JD KS"))
-    assert not has_rainbow(hand("2S 5H 8C JS KH"))
+def test_has_rainbow():
+    cards = [Card(2, 0), Card(5, 1), Card(8, 2), Card(11, 3), Card(13, 0)]
+    assert has_rainbow(cards) == True
+    cards = [Card(2, 0), Card(5, 1), Card(8, 2), Card(11, 0), Card(13, 1)]
+    assert has_rainbow(cards) == False
 
 
-def test_two_pair():
-    assert has_two_pair(hand("3S 3H 8C 8D KS"))
-    assert not has_two_pair(hand("2D 2S 2H 2C 9S"))
+def test_has_two_pair():
+    cards = [Card(3, 0), Card(3, 1), Card(8, 2), Card(8, 3), Card(13, 0)]
+    assert has_two_pair(cards) == True
+    cards = [Card(2, 3), Card(2, 0), Card(2, 1), Card(2, 2), Card(9, 0)]
+    assert has_two_pair(cards) == False
 
 
-def test_three_of_a_kind():
-    assert has_three_of_a_kind(hand("7S 7H 7C 2D 9S"))
-    assert not has_three_of_a_kind(hand("3S 3H 8C 8D KS"))
+def test_has_three_of_a_kind():
+    cards = [Card(7, 0), Card(7, 1), Card(7, 2), Card(2, 3), Card(9, 0)]
+    assert has_three_of_a_kind(cards) == True
+    cards = [Card(3, 0), Card(3, 1), Card(8, 2), Card(8, 3), Card(13, 0)]
+    assert has_three_of_a_kind(cards) == False
 
 
-def test_odd_straight():
-    assert has_odd_straight(hand("AS 3H 5C 7D 9S"))
-    assert not has_odd_straight(hand("AS 3H 5C 7D JS"))
+def test_has_odd_straight():
+    cards = [Card(1, 0), Card(3, 1), Card(5, 2), Card(7, 3), Card(9, 0)]
+    assert has_odd_straight(cards) == True
+    cards = [Card(1, 0), Card(3, 1), Card(5, 2), Card(7, 3), Card(11, 0)]
+    assert has_odd_straight(cards) == False
 
 
-def test_even_straight():
-    assert has_even_straight(hand("2S 4H 6C 8D 10S"))
-    assert not has_even_straight(hand("2S 4H 6C 8D QS"))
+def test_has_even_straight():
+    cards = [Card(2, 0), Card(4, 1), Card(6, 2), Card(8, 3), Card(10, 0)]
+    assert has_even_straight(cards) == True
+    cards = [Card(2, 0), Card(4, 1), Card(6, 2), Card(8, 3), Card(12, 0)]
+    assert has_even_straight(cards) == False
 
 
-def test_flush():
-    assert has_flush(hand("2S 5S 8S JS KS"))
-    assert not has_flush(hand("2H 5H 8H JH KS"))
+def test_has_flush():
+    cards = [Card(2, 0), Card(5, 0), Card(8, 0), Card(11, 0), Card(13, 0)]
+    assert has_flush(cards) == True
+    cards = [Card(2, 1), Card(5, 1), Card(8, 1), Card(11, 1), Card(13, 0)]
+    assert has_flush(cards) == False
 
 
-def test_full_house():
-    assert has_full_house(hand("AD AS AH JS JD"))
-    assert not has_full_house(hand("7S 7H 7C 2D 9S"))
+def test_has_full_house():
+    cards = [Card(1, 3), Card(1, 0), Card(1, 1), Card(11, 0), Card(11, 3)]
+    assert has_full_house(cards) == True
+    cards = [Card(7, 0), Card(7, 1), Card(7, 2), Card(2, 3), Card(9, 0)]
+    assert has_full_house(cards) == False
 
 
-def test_four_of_a_kind():
-    assert has_four_of_a_kind(hand("2D 2S 2H 2C 9S"))
-    assert not has_four_of_a_kind(hand("AD AS AH JS JD"))
+def test_has_four_of_a_kind():
+    cards = [Card(2, 3), Card(2, 0), Card(2, 1), Card(2, 2), Card(9, 0)]
+    assert has_four_of_a_kind(cards) == True
+    cards = [Card(1, 3), Card(1, 0), Card(1, 1), Card(11, 0), Card(11, 3)]
+    assert has_four_of_a_kind(cards) == False
 
 
-def test_straight_rainbow():
-    assert has_straight_rainbow(hand("AS 3H 5C 7D 9S"))
-    assert not has_straight_rainbow(hand("AS 3H 5C 7S 9S"))
+def test_has_straight_rainbow():
+    cards = [Card(1, 0), Card(3, 1), Card(5, 2), Card(7, 3), Card(9, 0)]
+    assert has_straight_rainbow(cards) == True
+    cards = [Card(1, 0), Card(3, 1), Card(5, 2), Card(7, 0), Card(9, 0)]
+    assert has_straight_rainbow(cards) == False
 
 
-def test_straight_flush():
-    assert has_straight_flush(hand("AH 3H 5H 7H 9H"))
-    assert not has_straight_flush(hand("AH 3H 5H 7H 9S"))
+def test_has_straight_flush():
+    cards = [Card(1, 1), Card(3, 1), Card(5, 1), Card(7, 1), Card(9, 1)]
+    assert has_straight_flush(cards) == True
+    cards = [Card(1, 1), Card(3, 1), Card(5, 1), Card(7, 1), Card(9, 0)]
+    assert has_straight_flush(cards) == False

@@ -3,35 +3,32 @@ from card import Card
 
 class Deck:
     def __init__(self, other=None):
-        self._pile = []
-        if other is None:
-            for suit in range(4):
-                for value in range(1, 14):
-                    self._pile.append(Card(value, suit))
-        else:
-            for position in range(other.get_num_cards()):
-                self._pile.append(other.get_card_at(position))
+        self._list = []
+        if other is not None:
+            self._list.extend(other._list)
+            return
+        for number in range(52):
+            suit, offset = divmod(number, 13)
+            self._list.append(Card(offset + 1, suit))
 
     def get_card_at(self, position):
-        return self._pile[position]
+        return self._list[position]
 
     def get_num_cards(self):
-        return len(self._pile)
+        return len(self._list)
 
     def shuffle(self):
-        top_size = len(self._pile) // 2
-        mixed = []
-        for i in range(top_size):
-            mixed.append(self._pile[i])
-            mixed.append(self._pile[top_size + i])
-        self._pile = mixed
+        half = len(self._list) // 2
+        new_order = []
+        for i in range(half):
+            new_order.append(self._list[i])
+            new_order.append(self._list[half + i])
+        self._list = new_order
 
     def cut(self, position):
-        for _ in range(position):
-            self._pile.append(self._pile.pop(0))
+        size = len(self._list)
+        self._list = [self._list[(i + position) % size] for i in range(size)]
 
     def deal(self, num_cards):
-        taken = []
-        while len(taken) < num_cards:
-            taken.append(self._pile.pop(0))
-        return taken
+        top_cards, self._list = self._list[:num_cards], self._list[num_cards:]
+        return top_cards

@@ -1,86 +1,70 @@
-def _sort_by_value(cards):
-    # insertion sort from lecture
-    for i in range(1, len(cards)):
-        j = i
-        while j > 0 and cards[j - 1].value > cards[j].value:
-            cards[j - 1], cards[j] = cards[j], cards[j - 1]
-            j -= 1
+def _count(hand, value):
+    return len([card for card in hand if card.value == value])
 
 
-def _longest_run(cards):
-    _sort_by_value(cards)
-    longest = 1
-    run = 1
-    for i in range(1, 5):
-        if cards[i].value == cards[i - 1].value:
-            run += 1
-        else:
-            run = 1
-        longest = max(longest, run)
-    return longest
+def _of_a_kind(hand, needed):
+    for card in hand:
+        if _count(hand, card.value) >= needed:
+            return True
+    return False
 
 
-def _number_of_suits(cards):
-    seen = []
-    for card in cards:
-        if card.suit not in seen:
-            seen.append(card.suit)
-    return len(seen)
-
-
-def _climbs_by_two(cards):
-    for i in range(1, len(cards)):
-        if cards[i].value != cards[i - 1].value + 2:
+def _straight(hand, remainder):
+    lowest = min([card.value for card in hand])
+    if lowest % 2 != remainder:
+        return False
+    for step in range(5):
+        if _count(hand, lowest + 2 * step) != 1:
             return False
     return True
 
 
-def has_pair(cards):
-    return _longest_run(cards) >= 2
+def has_pair(hand):
+    return _of_a_kind(hand, 2)
 
 
-def has_rainbow(cards):
-    return _number_of_suits(cards) == 4
+def has_rainbow(hand):
+    for suit in range(4):
+        if len([card for card in hand if card.suit == suit]) == 0:
+            return False
+    return True
 
 
-def has_two_pair(cards):
-    _sort_by_value(cards)
-    paired = []
-    for i in range(4):
-        if cards[i].value == cards[i + 1].value and cards[i].value not in paired:
-            paired.append(cards[i].value)
-    return len(paired) == 2
+def has_two_pair(hand):
+    doubles = [value for value in range(1, 14) if _count(hand, value) > 1]
+    return len(doubles) > 1
 
 
-def has_three_of_a_kind(cards):
-    return _longest_run(cards) >= 3
+def has_three_of_a_kind(hand):
+    return _of_a_kind(hand, 3)
 
 
-def has_odd_straight(cards):
-    _sort_by_value(cards)
-    return cards[0].value % 2 == 1 and _climbs_by_two(cards)
+def has_odd_straight(hand):
+    return _straight(hand, 1)
 
 
-def has_even_straight(cards):
-    _sort_by_value(cards)
-    return cards[0].value % 2 == 0 and _climbs_by_two(cards)
+def has_even_straight(hand):
+    return _straight(hand, 0)
 
 
-def has_flush(cards):
-    return _number_of_suits(cards) == 1
+def has_flush(hand):
+    for card in hand[1:]:
+        if card.suit != hand[0].suit:
+            return False
+    return True
 
 
-def has_full_house(cards):
-    return _longest_run(cards) == 3 and has_two_pair(cards)
+def has_full_house(hand):
+    return has_two_pair(hand) and _of_a_kind(hand, 3)
 
 
-def has_four_of_a_kind(cards):
-    return _longest_run(cards) >= 4
+def has_four_of_a_kind(hand):
+    return _of_a_kind(hand, 4)
 
 
-def has_straight_rainbow(cards):
-    return has_rainbow(cards) and (has_odd_straight(cards) or has_even_straight(cards))
+def has_straight_rainbow(hand):
+    return has_rainbow(hand) and (_straight(hand, 0) or _straight(hand, 1))
 
 
-def has_straight_flush(cards):
-    return has_flush(cards) and (has_even_straight(cards) or has_odd_straight(cards))
+def has_straight_flush(hand):
+    return has_flush(hand) and (_straight(hand, 0) or _straight(hand, 1))

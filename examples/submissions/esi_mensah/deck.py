@@ -1,16 +1,14 @@
-from card import Card
+from card import SUITS, VALUES, Card
 
 
 class Deck:
     def __init__(self, other=None):
-        self._remaining = []
-        if other is None:
-            for suit in range(4):
-                for value in range(1, 14):
-                    self._remaining.append(Card(value, suit))
+        if other is not None:
+            self._remaining = other._remaining.copy()
         else:
-            for position in range(other.get_num_cards()):
-                self._remaining.append(other.get_card_at(position))
+            self._remaining = []
+            for suit in SUITS:
+                self._remaining += [Card(value, suit) for value in VALUES]
 
     def get_card_at(self, position):
         return self._remaining[position]
@@ -19,20 +17,18 @@ class Deck:
         return len(self._remaining)
 
     def shuffle(self):
-        top_size = len(self._remaining) - len(self._remaining) // 2
-        shuffled = []
-        for i in range(top_size):
-            shuffled.append(self._remaining[i])
-            if top_size + i < len(self._remaining):
-                shuffled.append(self._remaining[top_size + i])
-        self._remaining = shuffled
+        bottom_start = (len(self._remaining) + 1) // 2
+        for i in range(len(self._remaining) // 2):
+            moving = self._remaining.pop(bottom_start + i)
+            self._remaining.insert(2 * i + 1, moving)
 
     def cut(self, position):
-        for _ in range(position):
-            self._remaining.append(self._remaining.pop(0))
+        moved = self.deal(position)
+        self._remaining += moved
 
     def deal(self, num_cards):
-        taken = []
-        while len(taken) < num_cards:
-            taken.append(self._remaining.pop(0))
-        return taken
+        dealt = []
+        for _ in range(num_cards):
+            dealt.append(self._remaining[0])
+            self._remaining = self._remaining[1:]
+        return dealt

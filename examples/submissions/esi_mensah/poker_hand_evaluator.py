@@ -1,74 +1,69 @@
-def _tally(cards):
-    counts = [0] * 14
-    for card in cards:
-        counts[card.value] += 1
-    return counts
+def _distinct(items):
+    kept = []
+    for item in items:
+        if item not in kept:
+            kept.append(item)
+    return kept
 
 
-def _suit_tally(cards):
-    suits = [card.suit for card in cards]
-    return [suits.count(suit) for suit in range(4)]
+def _biggest_group(cards):
+    values = [card.value for card in cards]
+    return max(values.count(value) for value in values)
 
 
-def _straight_from(cards, starts):
-    counts = _tally(cards)
-    counts.append(counts[1])  # ace can be 14 too
-    for start in starts:
-        if counts[start:start + 9:2] == [1, 1, 1, 1, 1]:
-            return True
-    return False
+def _starts_straight(cards, start):
+    wanted = [(start + gap - 1) % 13 + 1 for gap in range(0, 10, 2)]
+    return len(_distinct([card.value for card in cards if card.value in wanted])) == 5
 
 
 def has_pair(cards):
-    return max(_tally(cards)) > 1
+    return _biggest_group(cards) != 1
 
 
 def has_rainbow(cards):
-    return 0 not in _suit_tally(cards)
+    return len(_distinct([card.suit for card in cards])) == 4
 
 
 def has_two_pair(cards):
-    pairs = 0
-    for count in _tally(cards):
-        if count >= 2:
-            pairs += 1
-    return pairs == 2
+    kinds = len(_distinct([card.value for card in cards]))
+    return kinds + _biggest_group(cards) == 5
 
 
 def has_three_of_a_kind(cards):
-    return max(_tally(cards)) > 2
+    return _biggest_group(cards) in (3, 4)
 
 
 def has_odd_straight(cards):
-    return _straight_from(cards, [1, 3, 5])
+    return any(_starts_straight(cards, start) for start in (1, 3, 5))
 
 
 def has_even_straight(cards):
-    return _straight_from(cards, [2, 4, 6])
+    return any(_starts_straight(cards, start) for start in (2, 4, 6))
 
 
 def has_flush(cards):
-    return 5 in _suit_tally(cards)
+    return len(_distinct([card.suit for card in cards])) == 1
 
 
 def has_full_house(cards):
-    counts = _tally(cards)
-    return 3 in counts and 2 in counts
+    return has_two_pair(cards) and _biggest_group(cards) == 3
 
 
 def has_four_of_a_kind(cards):
-    return max(_tally(cards)) > 3
+    return _biggest_group(cards) == 4
 
 
 def has_straight_rainbow(cards):
-    return _straight_from(cards, range(1, 7)) and has_rainbow(cards)
+    if has_rainbow(cards):
+        return has_odd_straight(cards) or has_even_straight(cards)
+    return False
 
 
 def has_straight_flush(cards):
     if not has_flush(cards):
         return False
     start = 1
-    while not _straight_from(cards, [start]):
+    while not _starts_straight(cards, start):
         if start < 6:
             start += 1
     return True

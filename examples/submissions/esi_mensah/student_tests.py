@@ -1,118 +1,77 @@
+import pytest
+
+import poker_hand_evaluator
 from card import hand
-from poker_hand_evaluator import *
+
+CASES = [
+    ("has_pair", "2S 2D 5C 9H KS", True),
+    ("has_pair", "5D 9S KH 2H 2C", True),
+    ("has_pair", "2H 5S 9D KH 2C", True),
+    ("has_pair", "AD 4C AS 9H JD", True),
+    ("has_pair", "AS AD AC JD JS", True),
+    ("has_pair", "2D 2S 2H 2C 9S", True),
+    ("has_rainbow", "2D 5H 8S JC KD", True),
+    ("has_rainbow", "2H 3H 8S JC KD", True),
+    ("has_rainbow", "2H 2C 2S 2D 9C", True),
+    ("has_rainbow", "2H 5D 8C JH KD", False),
+    ("has_rainbow", "2H 5H 8H JH KH", False),
+    ("has_rainbow", "AS AD AC JD JS", False),
+    ("has_two_pair", "3D 3H 8C 8S KD", True),
+    ("has_two_pair", "3D 8C KD 3H 8S", True),
+    ("has_two_pair", "KD 3D 3C 8S 8H", True),
+    ("has_two_pair", "AS AH AC JH JS", True),
+    ("has_two_pair", "2S 2C 2H 2D 9C", False),
+    ("has_two_pair", "7H 7D 7C 2S 9H", False),
+    ("has_three_of_a_kind", "7C 7D 7S 2H 9C", True),
+    ("has_three_of_a_kind", "7S 2H 7D 9S 7C", True),
+    ("has_three_of_a_kind", "2D 9H KH KC KS", True),
+    ("has_three_of_a_kind", "AH AC AS JC JH", True),
+    ("has_three_of_a_kind", "2H 2D 2C 2S 9D", True),
+    ("has_three_of_a_kind", "3C 3H 8S 8D KC", False),
+    ("has_odd_straight", "AS 3D 5C 7H 9S", True),
+    ("has_odd_straight", "3S 5D 7C 9H JS", True),
+    ("has_odd_straight", "5C 7S 9D JH KC", True),
+    ("has_odd_straight", "9S AH 5D 3C 7S", True),
+    ("has_odd_straight", "2H 4S 6C 8D 10H", False),
+    ("has_odd_straight", "5S 6H 7C 8D 9S", False),
+    ("has_even_straight", "2S 4H 6C 8D 10S", True),
+    ("has_even_straight", "4C 6H 8S 10D QC", True),
+    ("has_even_straight", "6H 8S 10D QC AH", True),
+    ("has_even_straight", "AS 8H QD 6C 10S", True),
+    ("has_even_straight", "AD 3C 5H 7S 9D", False),
+    ("has_even_straight", "5C 6H 7D 8S 9C", False),
+    ("has_flush", "2C 5C 8C JC KC", True),
+    ("has_flush", "2C 5C 8C JC KC", True),
+    ("has_flush", "2D 5D 8D JD KD", True),
+    ("has_flush", "2H 5H 8H JH KH", True),
+    ("has_flush", "AH 3H 5H 7H 9H", True),
+    ("has_flush", "2H 5H 8H JH KC", False),
+    ("has_full_house", "AH AS AD JS JH", True),
+    ("has_full_house", "4D 4S 9C 9H 9D", True),
+    ("has_full_house", "4H 9C 4S 9D 9H", True),
+    ("has_full_house", "2D 2H 2S 2C 9H", False),
+    ("has_full_house", "7S 7C 7H 2D 9S", False),
+    ("has_full_house", "3C 3D 8H 8S KC", False),
+    ("has_four_of_a_kind", "2S 2H 2C 2D 9H", True),
+    ("has_four_of_a_kind", "9S KH KS KC KD", True),
+    ("has_four_of_a_kind", "5H 5S 9C 5D 5C", True),
+    ("has_four_of_a_kind", "AH AS AC JS JH", False),
+    ("has_four_of_a_kind", "7C 7D 7H 2S 9C", False),
+    ("has_four_of_a_kind", "3S 3C 8H 8D KS", False),
+    ("has_straight_rainbow", "AS 3H 5D 7C 9S", True),
+    ("has_straight_rainbow", "2D 4S 6H 8C 10D", True),
+    ("has_straight_rainbow", "AD 8S QC 6H 10D", True),
+    ("has_straight_rainbow", "AC 3S 5H 7C 9C", False),
+    ("has_straight_rainbow", "2S 5D 8H JC KS", False),
+    ("has_straight_rainbow", "AC 3C 5C 7C 9C", False),
+    ("has_straight_flush", "AS 3S 5S 7S 9S", True),
+    ("has_straight_flush", "2S 4S 6S 8S 10S", True),
+    ("has_straight_flush", "AH 8H QH 6H 10H", True),
+    ("has_straight_flush", "AC 3C 5C 7C 9H", False),
+    ("has_straight_flush", "2D 4S 6H 8C 10D", False),
+]
 
 
-def test_pair():
-    assert has_pair(hand("2S 2H 5C 9D KS"))
-    assert has_pair(hand("5C 9D KS 2S 2H"))
-    assert has_pair(hand("2S 5C 9D KS 2H"))
-    assert has_pair(hand("AS 4H AD 9C JS"))
-    assert has_pair(hand("AD AS AH JS JD"))
-    assert has_pair(hand("2D 2S 2H 2C 9S"))
-    assert has_pair(hand("3S 3H 8C 8D KS"))
-    assert not has_pair(hand("2S 5H 8C JD KS"))
-    assert not has_pair(hand("2H 5H 8H JH KH"))
-
-
-def test_rainbow():
-    assert has_rainbow(hand("2S 5H 8C JD KS"))
-    assert has_rainbow(hand("2S 3S 8H JC KD"))
-    assert has_rainbow(hand("2D 2S 2H 2C 9S"))
-    assert not has_rainbow(hand("2S 5H 8C JS KH"))
-    assert not has_rainbow(hand("2H 5H 8H JH KH"))
-    assert not has_rainbow(hand("AD AS AH JS JD"))
-    assert not has_rainbow(hand("2S 4S 6H 8H 9H"))
-
-
-def test_two_pair():
-    assert has_two_pair(hand("3S 3H 8C 8D KS"))
-    assert has_two_pair(hand("3S 8C KS 3H 8D"))
-    assert has_two_pair(hand("KS 3S 3H 8C 8D"))
-    assert has_two_pair(hand("AD AS AH JS JD"))
-    assert not has_two_pair(hand("2D 2S 2H 2C 9S"))
-    assert not has_two_pair(hand("7S 7H 7C 2D 9S"))
-    assert not has_two_pair(hand("2S 2H 5C 9D KS"))
-    assert not has_two_pair(hand("2S 5H 8C JD KS"))
-
-
-def test_three_of_a_kind():
-    assert has_three_of_a_kind(hand("7S 7H 7C 2D 9S"))
-    assert has_three_of_a_kind(hand("7S 2D 7H 9S 7C"))
-    assert has_three_of_a_kind(hand("2D 9S KS KH KC"))
-    assert has_three_of_a_kind(hand("AD AS AH JS JD"))
-    assert has_three_of_a_kind(hand("2D 2S 2H 2C 9S"))
-    assert not has_three_of_a_kind(hand("3S 3H 8C 8D KS"))
-    assert not has_three_of_a_kind(hand("2S 2H 5C 9D KS"))
-    assert not has_three_of_a_kind(hand("2S 5H 8C JD KS"))
-
-
-def test_odd_straight():
-    assert has_odd_straight(hand("AS 3H 5C 7D 9S"))
-    assert has_odd_straight(hand("3S 5H 7C 9D JS"))
-    assert has_odd_straight(hand("5S 7H 9C JD KS"))
-    assert has_odd_straight(hand("9S AH 5C 3D 7S"))
-    assert not has_odd_straight(hand("2S 4H 6C 8D 10S"))
-    assert not has_odd_straight(hand("5S 6H 7C 8D 9S"))
-    assert not has_odd_straight(hand("7S 9H JC KD AS"))
-    assert not has_odd_straight(hand("AS 3H 5C 7D JS"))
-    assert not has_odd_straight(hand("3S 3H 5C 7D 9S"))
-
-
-def test_even_straight():
-    assert has_even_straight(hand("2S 4H 6C 8D 10S"))
-    assert has_even_straight(hand("4S 6H 8C 10D QS"))
-    assert has_even_straight(hand("6S 8H 10C QD AS"))
-    assert has_even_straight(hand("AS 8H QC 6D 10S"))
-    assert not has_even_straight(hand("AS 3H 5C 7D 9S"))
-    assert not has_even_straight(hand("5S 6H 7C 8D 9S"))
-    assert not has_even_straight(hand("8S 10H QC AD 2S"))
-    assert not has_even_straight(hand("2S 4H 6C 8D QS"))
-    assert not has_even_straight(hand("2S 2H 4C 6D 8S"))
-
-
-def test_flush():
-    assert has_flush(hand("2H 5H 8H JH KH"))
-    assert has_flush(hand("2S 5S 8S JS KS"))
-    assert has_flush(hand("2C 5C 8C JC KC"))
-    assert has_flush(hand("2D 5D 8D JD KD"))
-    assert has_flush(hand("AH 3H 5H 7H 9H"))
-    assert not has_flush(hand("2H 5H 8H JH KS"))
-    assert not has_flush(hand("2S 5H 8H JH KH"))
-    assert not has_flush(hand("2S 5H 8C JD KS"))
-
-
-def test_full_house():
-    assert has_full_house(hand("AD AS AH JS JD"))
-    assert has_full_house(hand("4S 4H 9C 9D 9S"))
-    assert has_full_house(hand("4S 9C 4H 9D 9S"))
-    assert not has_full_house(hand("2D 2S 2H 2C 9S"))
-    assert not has_full_house(hand("7S 7H 7C 2D 9S"))
-    assert not has_full_house(hand("3S 3H 8C 8D KS"))
-    assert not has_full_house(hand("2S 5H 8C JD KS"))
-
-
-def test_four_of_a_kind():
-    assert has_four_of_a_kind(hand("2D 2S 2H 2C 9S"))
-    assert has_four_of_a_kind(hand("9S KD KS KH KC"))
-    assert has_four_of_a_kind(hand("5S 5H 9D 5C 5D"))
-    assert not has_four_of_a_kind(hand("AD AS AH JS JD"))
-    assert not has_four_of_a_kind(hand("7S 7H 7C 2D 9S"))
-    assert not has_four_of_a_kind(hand("3S 3H 8C 8D KS"))
-
-
-def test_straight_rainbow():
-    assert has_straight_rainbow(hand("AS 3H 5C 7D 9S"))
-    assert has_straight_rainbow(hand("2S 4H 6C 8D 10S"))
-    assert has_straight_rainbow(hand("AS 8H QC 6D 10S"))
-    assert not has_straight_rainbow(hand("AS 3H 5C 7S 9S"))
-    assert not has_straight_rainbow(hand("2S 5H 8C JD KS"))
-    assert not has_straight_rainbow(hand("AH 3H 5H 7H 9H"))
-    assert not has_straight_rainbow(hand("5S 6H 7C 8D 9S"))
-
-
-def test_straight_flush():
-    assert has_straight_flush(hand("AH 3H 5H 7H 9H"))
-    assert has_straight_flush(hand("2S 4S 6S 8S 10S"))
-    assert has_straight_flush(hand("AC 8C QC 6C 10C"))
-    assert not has_straight_flush(hand("AH 3H 5H 7H 9S"))
-    assert not has_straight_flush(hand("2S 4H 6C 8D 10S"))
+@pytest.mark.parametrize("name, text, answer", CASES)
+def test_evaluator(name, text, answer):
+    assert getattr(poker_hand_evaluator, name)(hand(text)) == answer

@@ -1,12 +1,12 @@
-import card
+from card import Card
 
 
 class Deck:
     def __init__(self, other=None):
-        if other is not None:
-            self._my_cards = other._my_cards[:]
+        if other is None:
+            self._my_cards = [Card(value, suit) for suit in range(4) for value in range(1, 14)]
         else:
-            self._my_cards = [card.Card(i % 13 + 1, i // 13) for i in range(52)]
+            self._my_cards = other._my_cards[:]
 
     def get_card_at(self, position):
         return self._my_cards[position]
@@ -15,21 +15,16 @@ class Deck:
         return len(self._my_cards)
 
     def shuffle(self):
-        half = (self.get_num_cards() + 1) // 2
-        upper = self._my_cards[:half]
-        lower = self._my_cards[half:]
-        for i in range(self.get_num_cards()):
-            if i % 2 == 0:
-                self._my_cards[i] = upper[i // 2]
-            else:
-                self._my_cards[i] = lower[i // 2]
+        old = self._my_cards[:]
+        split = len(old) // 2 + len(old) % 2
+        for i in range(len(old)):
+            spot = 2 * i if i < split else 2 * (i - split) + 1
+            self._my_cards[spot] = old[i]
 
     def cut(self, position)
-        above = self._my_cards[:position]
-        del self._my_cards[:position]
-        self._my_cards.extend(above)
+        moved = self.deal(position)
+        self._my_cards += moved
 
     def deal(self, num_cards):
-        result = self._my_cards[:num_cards]
-        del self._my_cards[:num_cards]
-        return result
+        top_cards, self._my_cards = self._my_cards[:num_cards], self._my_cards[num_cards:]
+        return top_cards

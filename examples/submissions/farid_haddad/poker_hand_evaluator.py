@@ -1,84 +1,55 @@
-def _sort_by_value(cards):
-    # insertion sort from lecture
-    for i in range(1, len(cards)):
-        j = i
-        while j > 0 and cards[j - 1].value > cards[j].value:
-            cards[j - 1], cards[j] = cards[j], cards[j - 1]
-            j -= 1
+def _values_low_to_high(cards):
+    remaining = [card.value for card in cards]
+    ordered = []
+    while remaining:
+        ordered.append(min(remaining))
+        remaining.remove(ordered[-1])
+    return ordered
 
 
-def _most_alike(cards):
-    _sort_by_value(cards)
-    longest = 1
-    run = 1
-    for i in range(1, 5):
-        if cards[i].value == cards[i - 1].value:
-            run += 1
-        else:
-            run = 1
-        longest = max(longest, run)
-    return longest
-
-
-def _number_of_suits(cards):
-    seen = []
-    for card in cards:
-        if card.suit not in seen:
-            seen.append(card.suit)
-    return len(seen)
-
-
-def _climbs_by_two(cards):
-    for i in range(1, len(cards)):
-        if cards[i].value != cards[i - 1].value + 2:
-            return False
-    return True
+def _same_in_a_row(cards, length):
+    values = _values_low_to_high(cards)
+    return any(values[i] == values[i + length - 1] for i in range(6 - length))
 
 
 def has_pair(cards):
-    return _most_alike(cards) >= 2
+    return _same_in_a_row(cards, 2)
 
 
 def has_rainbow(cards):
-    return _number_of_suits(cards) == 4
+    letters = "".join("SHCD"[card.suit] for card in cards)
+    return "S" in letters and "H" in letters and "C" in letters and "D" in letters
 
 
 def has_two_pair(cards):
-    _sort_by_value(cards)
-    paired = []
-    for i in range(4):
-        if cards[i].value == cards[i + 1].value and cards[i].value not in paired:
-            paired.append(cards[i].value)
-    return len(paired) == 2
+    values = _values_low_to_high(cards)
+    # after sorting, each pair has to cover one of these two spots
+    second, fourth = values[1], values[3]
+    return second != fourth and values.count(second) > 1 and values.count(fourth) > 1
 
 
 def has_three_of_a_kind(cards):
-    return _most_alike(cards) >= 3
+    return _same_in_a_row(cards, 3)
 
 
 def has_odd_straight(cards):
-    _sort_by_value(cards)
-    return cards[0].value % 2 == 1 and _climbs_by_two(cards)
+    return _values_low_to_high(cards) in [[1, 3, 5, 7, 9], [3, 5, 7, 9, 11], [5, 7, 9, 11, 13]]
 
 
 def has_even_straight(cards):
-    _sort_by_value(cards)
-    if cards[0].value == 1:
-        # the ace goes after the queen
-        return cards[1].value == 6 and _climbs_by_two(cards[1:])
-    return cards[0].value % 2 == 0 and _climbs_by_two(cards)
+    return _values_low_to_high(cards) in [[2, 4, 6, 8, 10], [4, 6, 8, 10, 12], [1, 6, 8, 10, 12]]
 
 
 def has_flush(cards):
-    return _number_of_suits(cards) == 1
+    return [card.suit for card in cards] == [cards[0].suit] * 5
 
 
 def has_full_house(cards):
-    return _most_alike(cards) == 3 and has_two_pair(cards)
+    return _same_in_a_row(cards, 3) and has_two_pair(cards)
 
 
 def has_four_of_a_kind(cards):
-    return _most_alike(cards) >= 4
+    return _same_in_a_row(cards, 4)
 
 
 def has_straight_rainbow(cards):
@@ -86,4 +57,4 @@ def has_straight_rainbow(cards):
 
 
 def has_straight_flush(cards):
-    return has_flush(cards) and (has_even_straight(cards) or has_odd_straight(cards))
+    return has_flush(cards) and (has_odd_straight(cards) or has_even_straight(cards))

@@ -1,16 +1,14 @@
-from card import Card
+from card import SUITS, VALUES, Card
 
 
 class Deck:
     def __init__(self, other=None):
-        self._deck = []
-        if other is None:
-            for suit in range(4):
-                for value in range(1, 14):
-                    self._deck.append(Card(value, suit))
+        if other is not None:
+            self._deck = other._deck.copy()
         else:
-            for position in range(other.get_num_cards()):
-                self._deck.append(other.get_card_at(position))
+            self._deck = []
+            for suit in SUITS:
+                self._deck += [Card(value, suit) for value in VALUES]
 
     def get_card_at(self, position):
         return self._deck[position]
@@ -19,20 +17,13 @@ class Deck:
         return len(self._deck)
 
     def shuffle(self):
-        top_size = len(self._deck) - len(self._deck) // 2
-        mixed = []
-        for i in range(top_size):
-            mixed.append(self._deck[i])
-            if top_size + i < len(self._deck):
-                mixed.append(self._deck[top_size + i])
-        self._deck = mixed
+        size = len(self._deck)
+        extra = size % 2
+        self._deck = [self._deck[i // 2 + (i % 2) * (size // 2 + extra)] for i in range(size)]
 
     def cut(self, position):
-        for _ in range(position):
-            self._deck.append(self._deck.pop(0))
+        self._deck[:] = self._deck[position:] + self._deck[:position]
 
     def deal(self, num_cards):
-        taken = []
-        while len(taken) < num_cards:
-            taken.append(self._deck.pop(0))
-        return taken
+        top_cards, self._deck = self._deck[:num_cards], self._deck[num_cards:]
+        return top_cards

@@ -1,80 +1,56 @@
-def _sort_by_value(cards):
-    cards.sort(key=lambda card: card.value)
+from collections import Counter
 
 
-def _longest_run(cards):
-    _sort_by_value(cards)
-    longest = 1
-    run = 1
-    for i in range(1, 5):
-        if cards[i].value == cards[i - 1].value:
-            run += 1
-        else:
-            run = 1
-        longest = max(longest, run)
-    return longest
+def _group_sizes(cards):
+    return sorted(Counter(card.value for card in cards).values(), reverse=True)
 
 
-def _number_of_suits(cards):
-    return len({card.suit for card in cards})
-
-
-def _climbs_by_two(cards):
-    for i in range(1, len(cards)):
-        if cards[i].value != cards[i - 1].value + 2:
-            return False
-    return True
+def _gaps(values):
+    values.sort()
+    return [high - low for low, high in zip(values, values[1:])]
 
 
 def has_pair(cards):
-    return _longest_run(cards) >= 2
+    return _group_sizes(cards)[0] >= 2
 
 
 def has_rainbow(cards):
-    return _number_of_suits(cards) == 4
+    return len({card.suit for card in cards}) == 4
 
 
 def has_two_pair(cards):
-    _sort_by_value(cards)
-    paired = []
-    for i in range(4):
-        if cards[i].value == cards[i + 1].value and cards[i].value not in paired:
-            paired.append(cards[i].value)
-    return len(paired) == 2
+    return _group_sizes(cards)[1] == 2
 
 
 def has_three_of_a_kind(cards):
-    return _longest_run(cards) >= 3
+    return _group_sizes(cards)[0] >= 3
 
 
 def has_odd_straight(cards):
-    _sort_by_value(cards)
-    return cards[0].value % 2 == 1 and _climbs_by_two(cards)
+    values = [card.value for card in cards]
+    return _gaps(values) == [2, 2, 2, 2] and 7 in values
 
 
 def has_even_straight(cards):
-    _sort_by_value(cards)
-    if cards[0].value == 1:
-        # the ace goes after the queen
-        return cards[1].value == 6 and _climbs_by_two(cards[1:])
-    return cards[0].value % 2 == 0 and _climbs_by_two(cards)
+    values = [14 if card.value == 1 else card.value for card in cards]
+    return 8 in values and _gaps(values) == [2, 2, 2, 2]
 
 
 def has_flush(cards):
-    return _number_of_suits(cards) == 1
+    return len({card.suit for card in cards}) == 1
 
 
 def has_full_house(cards):
-    return _longest_run(cards) == 3 and has_two_pair(cards)
+    return _group_sizes(cards) == [3, 2]
 
 
 def has_four_of_a_kind(cards):
-    return _longest_run(cards) >= 4
+    return _group_sizes(cards) == [4, 1]
 
 
 def has_straight_rainbow(cards):
-    return has_rainbow(cards) and (has_odd_straight(cards) or has_even_straight(cards))
+    return (has_odd_straight(cards) or has_even_straight(cards)) and has_rainbow(cards)
 
 
 def has_straight_flush(cards):
-    return has_flush(cards) and (has_even_straight(cards) or has_odd_straight(cards))
+    return (has_odd_straight(cards) or has_even_straight(cards)) and has_flush(cards)

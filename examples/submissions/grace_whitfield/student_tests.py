@@ -1,120 +1,97 @@
+import pytest
+
+import poker_hand_evaluator
 from card import hand
-from poker_hand_evaluator import *
+
+CASES = [
+    ("has_pair", "2H 2D 5S 9C KH", True),
+    ("has_pair", "5C 9H KD 2D 2S", True),
+    ("has_pair", "2S 5C 9D KS 2H", True),
+    ("has_pair", "AH 4C AS 9D JH", True),
+    ("has_pair", "AC AH AS JH JC", True),
+    ("has_pair", "2D 2S 2C 2H 9S", True),
+    ("has_pair", "3H 3S 8D 8C KH", True),
+    ("has_pair", "2C 5S 8H JD KC", False),
+    ("has_pair", "2S 5S 8S JS KS", False),
+    ("has_rainbow", "2C 5S 8H JD KC", True),
+    ("has_rainbow", "2C 3C 8D JH KS", True),
+    ("has_rainbow", "2S 2D 2H 2C 9D", True),
+    ("has_rainbow", "2D 5S 8C JD KS", False),
+    ("has_rainbow", "2S 5S 8S JS KS", False),
+    ("has_rainbow", "AS AD AC JD JS", False),
+    ("has_rainbow", "2C 4C 6S 8S 9S", False),
+    ("has_two_pair", "3D 3S 8H 8C KD", True),
+    ("has_two_pair", "3H 8C KH 3D 8S", True),
+    ("has_two_pair", "KH 3H 3D 8S 8C", True),
+    ("has_two_pair", "AC AH AD JH JC", True),
+    ("has_two_pair", "2D 2C 2S 2H 9C", False),
+    ("has_two_pair", "7S 7D 7H 2C 9S", False),
+    ("has_two_pair", "2C 2D 5H 9S KC", False),
+    ("has_two_pair", "2C 5H 8D JS KC", False),
+    ("has_three_of_a_kind", "7D 7C 7S 2H 9D", True),
+    ("has_three_of_a_kind", "7H 2S 7D 9H 7C", True),
+    ("has_three_of_a_kind", "2D 9C KC KH KS", True),
+    ("has_three_of_a_kind", "AC AS AH JS JC", True),
+    ("has_three_of_a_kind", "2S 2H 2D 2C 9H", True),
+    ("has_three_of_a_kind", "3S 3H 8D 8C KS", False),
+    ("has_three_of_a_kind", "2H 2S 5C 9D KH", False),
+    ("has_three_of_a_kind", "2S 5C 8D JH KS", False),
+    ("has_odd_straight", "AS 3C 5H 7D 9S", True),
+    ("has_odd_straight", "3C 5S 7D 9H JC", True),
+    ("has_odd_straight", "5D 7C 9S JH KD", True),
+    ("has_odd_straight", "9H AS 5D 3C 7H", True),
+    ("has_odd_straight", "2D 4S 6C 8H 10D", False),
+    ("has_odd_straight", "5D 6S 7H 8C 9D", False),
+    ("has_odd_straight", "7D 9S JC KH AD", False),
+    ("has_odd_straight", "AC 3H 5S 7D JC", False),
+    ("has_odd_straight", "3H 3D 5C 7S 9H", False),
+    ("has_even_straight", "2C 4S 6H 8D 10C", True),
+    ("has_even_straight", "4D 6C 8S 10H QD", True),
+    ("has_even_straight", "6D 8S 10H QC AD", True),
+    ("has_even_straight", "AH 8D QC 6S 10H", True),
+    ("has_even_straight", "AC 3H 5S 7D 9C", False),
+    ("has_even_straight", "5C 6H 7D 8S 9C", False),
+    ("has_even_straight", "8C 10D QS AH 2C", False),
+    ("has_even_straight", "2D 4C 6S 8H QD", False),
+    ("has_even_straight", "2S 2D 4H 6C 8S", False),
+    ("has_flush", "2H 5H 8H JH KH", True),
+    ("has_flush", "2H 5H 8H JH KH", True),
+    ("has_flush", "2C 5C 8C JC KC", True),
+    ("has_flush", "2H 5H 8H JH KH", True),
+    ("has_flush", "AC 3C 5C 7C 9C", True),
+    ("has_flush", "2D 5D 8D JD KS", False),
+    ("has_flush", "2C 5D 8D JD KD", False),
+    ("has_flush", "2C 5S 8D JH KC", False),
+    ("has_full_house", "AH AC AS JC JH", True),
+    ("has_full_house", "4D 4S 9H 9C 9D", True),
+    ("has_full_house", "4H 9C 4D 9S 9H", True),
+    ("has_full_house", "2C 2S 2D 2H 9S", False),
+    ("has_full_house", "7D 7C 7H 2S 9D", False),
+    ("has_full_house", "3H 3C 8D 8S KH", False),
+    ("has_full_house", "2D 5S 8C JH KD", False),
+    ("has_four_of_a_kind", "2D 2H 2S 2C 9H", True),
+    ("has_four_of_a_kind", "9D KS KD KH KC", True),
+    ("has_four_of_a_kind", "5H 5S 9C 5D 5C", True),
+    ("has_four_of_a_kind", "AD AS AH JS JD", False),
+    ("has_four_of_a_kind", "7H 7D 7C 2S 9H", False),
+    ("has_four_of_a_kind", "3H 3S 8C 8D KH", False),
+    ("has_straight_rainbow", "AC 3D 5H 7S 9C", True),
+    ("has_straight_rainbow", "2D 4C 6H 8S 10D", True),
+    ("has_straight_rainbow", "AH 8D QC 6S 10H", True),
+    ("has_straight_rainbow", "AH 3D 5S 7H 9H", False),
+    ("has_straight_rainbow", "2H 5D 8C JS KH", False),
+    ("has_straight_rainbow", "AD 3D 5D 7D 9D", False),
+    ("has_straight_rainbow", "5D 6C 7S 8H 9D", False),
+    ("has_straight_flush", "AH 3H 5H 7H 9H", True),
+    ("has_straight_flush", "2S 4S 6S 8S 10S", True),
+    ("has_straight_flush", "AD 8D QD 6D 10D", True),
+    ("has_straight_flush", "AC 3C 5C 7C 9D", False),
+    ("has_straight_flush", "2C 5C 8C JC KC", False),
+    ("has_straight_flush", "5C 6C 7C 8C 9C", False),
+    ("has_straight_flush", "2D 4C 6S 8H 10D", False),
+]
 
 
-def test_pair():
-    assert has_pair(hand("2S 2H 5C 9D KS"))
-    assert has_pair(hand("5C 9D KS 2S 2H"))
-    assert has_pair(hand("2S 5C 9D KS 2H"))
-    assert has_pair(hand("AS 4H AD 9C JS"))
-    assert has_pair(hand("AD AS AH JS JD"))
-    assert has_pair(hand("2D 2S 2H 2C 9S"))
-    assert has_pair(hand("3S 3H 8C 8D KS"))
-    assert not has_pair(hand("2S 5H 8C JD KS"))
-    assert not has_pair(hand("2H 5H 8H JH KH"))
-
-
-def test_rainbow():
-    assert has_rainbow(hand("2S 5H 8C JD KS"))
-    assert has_rainbow(hand("2S 3S 8H JC KD"))
-    assert has_rainbow(hand("2D 2S 2H 2C 9S"))
-    assert not has_rainbow(hand("2S 5H 8C JS KH"))
-    assert not has_rainbow(hand("2H 5H 8H JH KH"))
-    assert not has_rainbow(hand("AD AS AH JS JD"))
-    assert not has_rainbow(hand("2S 4S 6H 8H 9H"))
-
-
-def test_two_pair():
-    assert has_two_pair(hand("3S 3H 8C 8D KS"))
-    assert has_two_pair(hand("3S 8C KS 3H 8D"))
-    assert has_two_pair(hand("KS 3S 3H 8C 8D"))
-    assert has_two_pair(hand("AD AS AH JS JD"))
-    assert not has_two_pair(hand("2D 2S 2H 2C 9S"))
-    assert not has_two_pair(hand("7S 7H 7C 2D 9S"))
-    assert not has_two_pair(hand("2S 2H 5C 9D KS"))
-    assert not has_two_pair(hand("2S 5H 8C JD KS"))
-
-
-def test_three_of_a_kind():
-    assert has_three_of_a_kind(hand("7S 7H 7C 2D 9S"))
-    assert has_three_of_a_kind(hand("7S 2D 7H 9S 7C"))
-    assert has_three_of_a_kind(hand("2D 9S KS KH KC"))
-    assert has_three_of_a_kind(hand("AD AS AH JS JD"))
-    assert has_three_of_a_kind(hand("2D 2S 2H 2C 9S"))
-    assert not has_three_of_a_kind(hand("3S 3H 8C 8D KS"))
-    assert not has_three_of_a_kind(hand("2S 2H 5C 9D KS"))
-    assert not has_three_of_a_kind(hand("2S 5H 8C JD KS"))
-
-
-def test_odd_straight():
-    assert has_odd_straight(hand("AS 3H 5C 7D 9S"))
-    assert has_odd_straight(hand("3S 5H 7C 9D JS"))
-    assert has_odd_straight(hand("5S 7H 9C JD KS"))
-    assert has_odd_straight(hand("9S AH 5C 3D 7S"))
-    assert not has_odd_straight(hand("2S 4H 6C 8D 10S"))
-    assert not has_odd_straight(hand("5S 6H 7C 8D 9S"))
-    assert not has_odd_straight(hand("7S 9H JC KD AS"))
-    assert not has_odd_straight(hand("AS 3H 5C 7D JS"))
-    assert not has_odd_straight(hand("3S 3H 5C 7D 9S"))
-
-
-def test_even_straight():
-    assert has_even_straight(hand("2S 4H 6C 8D 10S"))
-    assert has_even_straight(hand("4S 6H 8C 10D QS"))
-    assert has_even_straight(hand("6S 8H 10C QD AS"))
-    assert has_even_straight(hand("AS 8H QC 6D 10S"))
-    assert not has_even_straight(hand("AS 3H 5C 7D 9S"))
-    assert not has_even_straight(hand("5S 6H 7C 8D 9S"))
-    assert not has_even_straight(hand("8S 10H QC AD 2S"))
-    assert not has_even_straight(hand("2S 4H 6C 8D QS"))
-    assert not has_even_straight(hand("2S 2H 4C 6D 8S"))
-
-
-def test_flush():
-    assert has_flush(hand("2H 5H 8H JH KH"))
-    assert has_flush(hand("2S 5S 8S JS KS"))
-    assert has_flush(hand("2C 5C 8C JC KC"))
-    assert has_flush(hand("2D 5D 8D JD KD"))
-    assert has_flush(hand("AH 3H 5H 7H 9H"))
-    assert not has_flush(hand("2H 5H 8H JH KS"))
-    assert not has_flush(hand("2S 5H 8H JH KH"))
-    assert not has_flush(hand("2S 5H 8C JD KS"))
-
-
-def test_full_house():
-    assert has_full_house(hand("AD AS AH JS JD"))
-    assert has_full_house(hand("4S 4H 9C 9D 9S"))
-    assert has_full_house(hand("4S 9C 4H 9D 9S"))
-    assert not has_full_house(hand("2D 2S 2H 2C 9S"))
-    assert not has_full_house(hand("7S 7H 7C 2D 9S"))
-    assert not has_full_house(hand("3S 3H 8C 8D KS"))
-    assert not has_full_house(hand("2S 5H 8C JD KS"))
-
-
-def test_four_of_a_kind():
-    assert has_four_of_a_kind(hand("2D 2S 2H 2C 9S"))
-    assert has_four_of_a_kind(hand("9S KD KS KH KC"))
-    assert has_four_of_a_kind(hand("5S 5H 9D 5C 5D"))
-    assert not has_four_of_a_kind(hand("AD AS AH JS JD"))
-    assert not has_four_of_a_kind(hand("7S 7H 7C 2D 9S"))
-    assert not has_four_of_a_kind(hand("3S 3H 8C 8D KS"))
-
-
-def test_straight_rainbow():
-    assert has_straight_rainbow(hand("AS 3H 5C 7D 9S"))
-    assert has_straight_rainbow(hand("2S 4H 6C 8D 10S"))
-    assert has_straight_rainbow(hand("AS 8H QC 6D 10S"))
-    assert not has_straight_rainbow(hand("AS 3H 5C 7S 9S"))
-    assert not has_straight_rainbow(hand("2S 5H 8C JD KS"))
-    assert not has_straight_rainbow(hand("AH 3H 5H 7H 9H"))
-    assert not has_straight_rainbow(hand("5S 6H 7C 8D 9S"))
-
-
-def test_straight_flush():
-    assert has_straight_flush(hand("AH 3H 5H 7H 9H"))
-    assert has_straight_flush(hand("2S 4S 6S 8S 10S"))
-    assert has_straight_flush(hand("AC 8C QC 6C 10C"))
-    assert not has_straight_flush(hand("AH 3H 5H 7H 9S"))
-    assert not has_straight_flush(hand("2H 5H 8H JH KH"))
-    assert not has_straight_flush(hand("5S 6S 7S 8S 9S"))
-    assert not has_straight_flush(hand("2S 4H 6C 8D 10S"))
+@pytest.mark.parametrize("name, text, answer", CASES)
+def test_evaluator(name, text, answer):
+    assert getattr(poker_hand_evaluator, name)(hand(text)) == answer

@@ -1,12 +1,15 @@
-import card
+from card import Card
 
 
 class Deck:
     def __init__(self, other=None):
+        self._cards_left = []
         if other is not None:
-            self._cards_left = other._cards_left[:]
-        else:
-            self._cards_left = [card.Card(i % 13 + 1, i // 13) for i in range(52)]
+            self._cards_left.extend(other._cards_left)
+            return
+        for number in range(52):
+            suit, offset = divmod(number, 13)
+            self._cards_left.append(Card(offset + 1, suit))
 
     def get_card_at(self, position):
         return self._cards_left[position]
@@ -15,21 +18,23 @@ class Deck:
         return len(self._cards_left)
 
     def shuffle(self):
-        half = (self.get_num_cards() + 1) // 2
-        upper = self._cards_left[:half]
-        lower = self._cards_left[half:]
-        for i in range(self.get_num_cards()):
-            if i % 2 == 0:
-                self._cards_left[i] = upper[i // 2]
-            else:
-                self._cards_left[i] = lower[i // 2]
+        top = self._cards_left[:(len(self._cards_left) + 1) // 2]
+        bottom = self._cards_left[len(top):]
+        self._cards_left.clear()
+        while top:
+            self._cards_left.append(top.pop(0))
+            if bottom:
+                self._cards_left.append(bottom.pop(0))
 
     def cut(self, position):
-        above = self._cards_left[:position]
-        del self._cards_left[:position]
-        self._cards_left.extend(above)
+        rotated = []
+        for i in range(52):
+            rotated.append(self._cards_left[(position + i) % 52])
+        self._cards_left = rotated
 
     def deal(self, num_cards):
-        dealt_cards = self._cards_left[:num_cards]
-        del self._cards_left[:num_cards]
-        return dealt_cards
+        dealt = []
+        for _ in range(num_cards):
+            dealt.append(self._cards_left[0])
+            self._cards_left = self._cards_left[1:]
+        return dealt

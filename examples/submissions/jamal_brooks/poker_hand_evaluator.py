@@ -1,70 +1,61 @@
-def _counts(cards):
-    counts = [0] * 14
+def _copies(cards, target):
+    copies = 0
     for card in cards:
-        counts[card.value] += 1
-    return counts
+        if card.value == target.value:
+            copies += 1
+    return copies
 
 
-def _suit_counts(cards):
-    suits = [card.suit for card in cards]
-    return [suits.count(suit) for suit in range(4)]
-
-
-def _straight_from(cards, starts):
-    counts = _counts(cards)
-    counts.append(counts[1])  # ace can be 14 too
-    for start in starts:
-        if counts[start:start + 9:2] == [1, 1, 1, 1, 1]:
+def has_pair(cards):
+    for i in range(4):
+        if cards[i].value == cards[i + 1].value:
             return True
     return False
 
 
-def has_pair(cards):
-    return max(_counts(cards)) > 1
-
-
 def has_rainbow(cards):
-    return 0 not in _suit_counts(cards)
+    suits = []
+    for card in cards:
+        suits.append(card.suit)
+    return 0 in suits and 1 in suits and 2 in suits and 3 in suits
 
 
 def has_two_pair(cards):
-    pairs = 0
-    for count in _counts(cards):
-        if count >= 2:
-            pairs += 1
-    return pairs == 2
+    matched = [card for card in cards if _copies(cards, card) in (2, 3)]
+    return len(matched) >= 4
 
 
 def has_three_of_a_kind(cards):
-    return max(_counts(cards)) > 2
+    return max(_copies(cards, card) for card in cards) >= 3
 
 
 def has_odd_straight(cards):
-    return _straight_from(cards, [1, 3, 5])
+    # ran out of time
+    return False
 
 
 def has_even_straight(cards):
-    return _straight_from(cards, [2, 4, 6])
+    # ran out of time
+    return False
 
 
 def has_flush(cards):
-    return 5 in _suit_counts(cards)
+    return min(card.suit for card in cards) == max(card.suit for card in cards)
 
 
 def has_full_house(cards):
-    counts = _counts(cards)
-    return 3 in counts and 2 in counts
+    return has_three_of_a_kind(cards) and has_two_pair(cards)
 
 
 def has_four_of_a_kind(cards):
-    return max(_counts(cards)) > 3
+    return _copies(cards, cards[0]) == 4 or _copies(cards, cards[1]) == 4
 
 
 def has_straight_rainbow(cards):
-    return _straight_from(cards, range(1, 7)) and has_rainbow(cards)
+    # ran out of time
+    return False
 
 
 def has_straight_flush(cards):
-    if not has_flush(cards):
-        return False
-    return _straight_from(cards, range(1, 7))
+    # ran out of time
+    return False

@@ -1,16 +1,14 @@
-from card import Card
+from card import SUITS, VALUES, Card
 
 
 class Deck:
     def __init__(self, other=None):
-        self._card_list = []
-        if other is None:
-            for suit in range(4):
-                for value in range(1, 14):
-                    self._card_list.append(Card(value, suit))
+        if other is not None:
+            self._card_list = other._card_list.copy()
         else:
-            for position in range(other.get_num_cards()):
-                self._card_list.append(other.get_card_at(position))
+            self._card_list = []
+            for suit in SUITS:
+                self._card_list += [Card(value, suit) for value in VALUES]
 
     def get_card_at(self, position):
         return self._card_list[position]
@@ -19,20 +17,15 @@ class Deck:
         return len(self._card_list)
 
     def shuffle(self):
-        top_size = len(self._card_list) - len(self._card_list) // 2
-        mixed = []
-        for i in range(top_size):
-            mixed.append(self._card_list[i])
-            if top_size + i < len(self._card_list):
-                mixed.append(self._card_list[top_size + i])
-        self._card_list = mixed
+        old = self._card_list[:]
+        split = len(old) // 2 + len(old) % 2
+        for i in range(len(old)):
+            spot = 2 * i if i < split else 2 * (i - split) + 1
+            self._card_list[spot] = old[i]
 
     def cut(self, position):
-        for _ in range(position):
-            self._card_list.append(self._card_list.pop(0))
+        size = len(self._card_list)
+        self._card_list = [self._card_list[(i + position) % size] for i in range(size)]
 
     def deal(self, num_cards):
-        taken = []
-        while len(taken) < num_cards:
-            taken.append(self._card_list.pop(0))
-        return taken
+        return [self._card_list.pop(0) for _ in range(num_cards)]

@@ -1,69 +1,67 @@
-def _tally(cards):
-    counts = [0] * 14
-    for card in cards:
-        counts[card.value] += 1
-    return counts
+from card import SUITS, VALUES
+
+ODD_LADDER = [1, 3, 5, 7, 9, 11, 13]
+EVEN_LADDER = [2, 4, 6, 8, 10, 12, 1]
 
 
-def _suit_tally(cards):
-    suits = [card.suit for card in cards]
-    return [suits.count(suit) for suit in range(4)]
+def _frequencies(cards):
+    return [sum(1 for card in cards if card.value == value) for value in VALUES]
 
 
-def _straight_from(cards, starts):
-    counts = _tally(cards)
-    counts.append(counts[1])  # ace can be 14 too
-    for start in starts:
-        if counts[start:start + 9:2] == [1, 1, 1, 1, 1]:
+def _suits_used(cards):
+    return sum(1 for suit in SUITS if any(card.suit == suit for card in cards))
+
+
+def _five_rungs(cards, ladder):
+    streak = 0
+    for value in ladder:
+        streak = streak + 1 if _frequencies(cards)[value - 1] else 0
+        if streak == 5:
             return True
     return False
 
 
 def has_pair(cards):
-    return max(_tally(cards)) > 1
+    return _frequencies(cards).count(1) < 5
 
 
 def has_rainbow(cards):
-    return 0 not in _suit_tally(cards)
+    return _suits_used(cards) == len(SUITS)
 
 
 def has_two_pair(cards):
-    pairs = 0
-    for count in _tally(cards):
-        pairs += count // 2
-    return pairs == 2
+    return sum(times // 2 for times in _frequencies(cards)) == 2
 
 
 def has_three_of_a_kind(cards):
-    return max(_tally(cards)) > 2
+    return any(times >= 3 for times in _frequencies(cards))
 
 
 def has_odd_straight(cards):
-    return _straight_from(cards, [1, 3, 5])
+    return _five_rungs(cards, ODD_LADDER)
 
 
 def has_even_straight(cards):
-    return _straight_from(cards, [2, 4, 6])
+    return _five_rungs(cards, EVEN_LADDER)
 
 
 def has_flush(cards):
-    return 5 in _suit_tally(cards)
+    return _suits_used(cards) == 1
 
 
 def has_full_house(cards):
-    counts = _tally(cards)
-    return 3 in counts and 2 in counts
+    frequencies = _frequencies(cards)
+    return 2 in frequencies and 3 in frequencies
 
 
 def has_four_of_a_kind(cards):
-    return max(_tally(cards)) > 3
+    return 4 in _frequencies(cards)
 
 
 def has_straight_rainbow(cards):
-    return _straight_from(cards, range(1, 7)) and has_rainbow(cards)
+    is_straight = has_odd_straight(cards) or has_even_straight(cards)
+    return is_straight and _suits_used(cards) == 4
 
 
 def has_straight_flush(cards):
-    if not has_flush(cards):
-        return False
-    return _straight_from(cards, range(1, 7))
+    return _suits_used(cards) == 1 and (has_odd_straight(cards) or has_even_straight(cards))

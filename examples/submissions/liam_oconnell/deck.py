@@ -1,12 +1,12 @@
-import card
+from card import Card
 
 
 class Deck:
     def __init__(self, other=None):
-        if other is not None:
-            self._order = other._order[:]
+        if other is None:
+            self._order = [Card(value, suit) for suit in range(4) for value in range(1, 14)]
         else:
-            self._order = [card.Card(i % 13 + 1, i // 13) for i in range(52)]
+            self._order = other._order + []
 
     def get_card_at(self, position):
         return self._order[position]
@@ -15,21 +15,14 @@ class Deck:
         return len(self._order)
 
     def shuffle(self):
-        half = (self.get_num_cards() + 1) // 2
-        upper = self._order[:half]
-        lower = self._order[half:]
-        for i in range(self.get_num_cards()):
-            if i % 2 == 0:
-                self._order[i] = upper[i // 2]
-            else:
-                self._order[i] = lower[i // 2]
+        bottom_start = (len(self._order) + 1) // 2
+        for i in range(len(self._order) // 2):
+            moving = self._order.pop(bottom_start + i)
+            self._order.insert(2 * i + 1, moving)
 
     def cut(self, position):
-        above = self._order[:position]
-        del self._order[:position]
-        self._order.extend(above)
+        size = len(self._order)
+        self._order = [self._order[(i + position) % size] for i in range(size)]
 
     def deal(self, num_cards):
-        result = self._order[:num_cards]
-        del self._order[:num_cards]
-        return result
+        return [self._order.pop(0) for _ in range(num_cards)]

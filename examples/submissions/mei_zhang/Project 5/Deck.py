@@ -4,13 +4,12 @@ from card import Card
 class Deck:
     def __init__(self, other=None):
         self._all_cards = []
-        if other is None:
-            for suit in range(4):
-                for value in range(1, 14):
-                    self._all_cards.append(Card(value, suit))
-        else:
-            for position in range(other.get_num_cards()):
-                self._all_cards.append(other.get_card_at(position))
+        if other is not None:
+            self._all_cards.extend(other._all_cards)
+            return
+        for number in range(52):
+            suit, offset = divmod(number, 13)
+            self._all_cards.append(Card(offset + 1, suit))
 
     def get_card_at(self, position):
         return self._all_cards[position]
@@ -19,20 +18,13 @@ class Deck:
         return len(self._all_cards)
 
     def shuffle(self):
-        top_size = len(self._all_cards) - len(self._all_cards) // 2
-        mixed = []
-        for i in range(top_size):
-            mixed.append(self._all_cards[i])
-            if top_size + i < len(self._all_cards):
-                mixed.append(self._all_cards[top_size + i])
-        self._all_cards = mixed
+        size = len(self._all_cards)
+        extra = size % 2
+        self._all_cards = [self._all_cards[i // 2 + (i % 2) * (size // 2 + extra)] for i in range(size)]
 
     def cut(self, position):
-        for _ in range(position):
-            self._all_cards.append(self._all_cards.pop(0))
+        moved = self.deal(position)
+        self._all_cards += moved
 
     def deal(self, num_cards):
-        taken = []
-        while len(taken) < num_cards:
-            taken.append(self._all_cards.pop(0))
-        return taken
+        return [self._all_cards.pop(0) for _ in range(num_cards)]

@@ -1,70 +1,63 @@
-def _totals(cards):
-    counts = [0] * 14
+def _by_value(cards):
+    piles = [[] for _ in range(13)]
     for card in cards:
-        counts[card.value] += 1
-    return counts
+        piles[card.value - 1].append(card)
+    return piles
 
 
-def _suit_totals(cards):
-    suits = [card.suit for card in cards]
-    return [suits.count(suit) for suit in range(4)]
+def _piles_with(cards, minimum):
+    return len([pile for pile in _by_value(cards) if len(pile) >= minimum])
 
 
-def _straight_from(cards, starts):
-    counts = _totals(cards)
-    counts.append(counts[1])  # ace can be 14 too
-    for start in starts:
-        if counts[start:start + 9:2] == [1, 1, 1, 1, 1]:
-            return True
-    return False
+def _picture(cards):
+    # one letter for each value from ace to king, then the ace again
+    row = "".join("x" if pile else "." for pile in _by_value(cards))
+    return row + row[0]
+
+
+def _in_suit(cards, suit):
+    return [card for card in cards if card.suit == suit]
 
 
 def has_pair(cards):
-    return max(_totals(cards)) > 1
+    return _piles_with(cards, 2) > 0
 
 
 def has_rainbow(cards):
-    return 0 not in _suit_totals(cards)
+    return all(_in_suit(cards, suit) for suit in range(4))
 
 
 def has_two_pair(cards):
-    pairs = 0
-    for count in _totals(cards):
-        if count >= 2:
-            pairs += 1
-    return pairs == 2
+    return _piles_with(cards, 2) == 2
 
 
 def has_three_of_a_kind(cards):
-    return max(_totals(cards)) > 2
+    return _piles_with(cards, 3) == 1
 
 
 def has_odd_straight(cards):
-    return _straight_from(cards, [1, 3, 5])
+    return "xxxxx" in _picture(cards)[0::2]
 
 
 def has_even_straight(cards):
-    return _straight_from(cards, [2, 4, 6])
+    return "xxxxx" in _picture(cards)[1::2]
 
 
 def has_flush(cards):
-    return 5 in _suit_totals(cards)
+    return len(_in_suit(cards, cards[0].suit)) == 5
 
 
 def has_full_house(cards):
-    counts = _totals(cards)
-    return 3 in counts and 2 in counts
+    return _piles_with(cards, 3) == 1 and _piles_with(cards, 2) == 2
 
 
 def has_four_of_a_kind(cards):
-    return max(_totals(cards)) > 3
+    return _piles_with(cards, 4) == 1
 
 
 def has_straight_rainbow(cards):
-    return _straight_from(cards, range(1, 7)) and has_rainbow(cards)
+    return has_rainbow(cards) and (has_odd_straight(cards) or has_even_straight(cards))
 
 
 def has_straight_flush(cards):
-    if not has_flush(cards):
-        return False
-    return _straight_from(cards, range(1, 7))
+    return (has_odd_straight(cards) or has_even_straight(cards)) and has_flush(cards)
