@@ -61,7 +61,7 @@ def test_the_report_opens_with_who_needs_attention(page, report):
     page.goto(report)
     assert page.locator("h2").first.inner_text() == "Needs attention"
     assert page.locator("#attention a").all_inner_texts() == ["Mira Holt", "Omar Said", "Abel Roth"]
-    assert page.locator(".chart b").all_inner_texts() == ["1", *"00000000", "2"]
+    assert page.locator(".chart text").all_text_contents() == ["1", *[""] * 8, "2"]
 
 
 def test_totals_sort_as_numbers_with_blanks_last(page, report):

@@ -1,6 +1,7 @@
 """Fills a template, and gives every page its styles and its Content-Security-Policy."""
 
 import base64
+import contextlib
 import functools
 import hashlib
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from harness.fingerprint import fingerprint
 from harness.reports.page_text import abridged, failure_facts, readable
 from harness.results import wording
 
@@ -51,9 +53,32 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        optimized=False,  # The optimizer costs more at each start than it saves.
+        bytecode_cache=_compiled_templates(),
     )
+    # A class has few different scores, and rounding a Fraction is slow.
+    points, out_of = functools.lru_cache(4096)(wording.points), functools.lru_cache(4096)(wording.out_of)
     environment.globals.update(
-        words=wording, abridged=abridged, failure_facts=failure_facts, signature=Markup(SIGNATURE)
+        words=wording,
+        points=points,
+        out_of=out_of,
+        abridged=abridged,
+        failure_facts=failure_facts,
+        signature=Markup(SIGNATURE),
     )
     return environment
+
+
+def _compiled_templates() -> jinja2.BytecodeCache:
+    """Compiling takes a tenth of a second. Keep the code beside our .pyc files, never in a shared folder."""
+    folder = Path(__file__).with_name("__pycache__")
+    # Jinja2 notices a changed template or Python, but not changed options or its own upgrade.
+    version = fingerprint(jinja2.__version__, Path(__file__).read_bytes())
+    return _BestEffortCache(str(folder), f"template-{version}-%s.cache")
+
+
+class _BestEffortCache(jinja2.FileSystemBytecodeCache):
+    """The package may be installed where we cannot write."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)

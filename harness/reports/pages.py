@@ -36,7 +36,7 @@ def _class_report(store: Store, results: Sequence[Result], folders: dict[str, Pa
         "class.html",
         script="table.js",
         assignment=store.rubric.name,
-        points=store.rubric.points,
+        worth=store.rubric.points,
         results=results,
         links={student: f"students/{quote(folder.name)}/{STUDENT_PAGE}" for student, folder in folders.items()},
         statuses=Counter(result.status.value for result in results),
