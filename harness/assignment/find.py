@@ -2,16 +2,12 @@
 
 from pathlib import Path
 
+from harness.assignment.bundled import EXAMPLE_CLASS, INSTALLED, bundled_folders
 from harness.assignment.entry import suggestion
 from harness.assignment.model import RUBRIC_FILE, Assignment
 from harness.assignment.rubric import read_rubric
 from harness.errors import InputError
 
-# Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
-BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker"}
-EXAMPLE_CLASS = "examples/submissions"
-
-_PACKAGE = Path(__file__).resolve().parent.parent
 _GO_TO_HANDOUT = f"Go to the handout's folder (the one that holds {RUBRIC_FILE}) and run the command there."
 
 
@@ -49,17 +45,6 @@ def load_assignment(folder: Path | str) -> Assignment:
     return Assignment(root, read_rubric(shown))
 
 
-def bundled_folders() -> dict[str, Path]:
-    """The bundled assignments by name. The students' wheel has none."""
-    if (_PACKAGE / "bundled").is_dir():
-        folders = {name: _PACKAGE / "bundled" / name for name in BUNDLED}
-    elif _PACKAGE.parent.joinpath("pyproject.toml").is_file():
-        folders = {name: _PACKAGE.parent / place for name, place in BUNDLED.items()}
-    else:
-        folders = {}
-    return {name: folder for name, folder in folders.items() if (folder / RUBRIC_FILE).is_file()}
-
-
 def example_class(assignment: Assignment) -> Path:
     """The folder of example submissions that `harness demo` grades."""
     folder = assignment.root / EXAMPLE_CLASS
@@ -73,6 +58,6 @@ def example_class(assignment: Assignment) -> Path:
 
 def describe(assignment: Assignment) -> str:
     """One line that says which assignment is in use."""
-    installed = assignment.root.is_relative_to(_PACKAGE / "bundled")
+    installed = assignment.root.is_relative_to(INSTALLED)
     place = f"bundled as {assignment.root.name}" if installed else assignment.root
     return f"Assignment: {assignment.rubric.name} ({place})"

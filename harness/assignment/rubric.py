@@ -53,7 +53,7 @@ def read_rubric(root: Path) -> Rubric:
         provided=tuple(provided),
         submitted=tuple(submitted),
         suites=tuple(_suite(parts[name], root, handout) for name in SUITES if name in parts),
-        style=_style(parts["style"], reference, sources) if "style" in parts else None,
+        style=_style(parts["style"], reference, sources, handout) if "style" in parts else None,
         student_tests=tests,
         deadline=_deadline(top["deadline"]) if "deadline" in top and not top["deadline"].is_empty else None,
         tokens=_tokens(top["tokens"]) if "tokens" in top else TokenRule(),
@@ -123,13 +123,13 @@ def _each(read: Callable[[Entry], str]) -> Callable[[Entry], tuple[str, ...]]:
     return lambda entry: tuple(map(read, entry.items()))
 
 
-def _style(entry: Entry, reference: Path, sources: Files) -> StyleRule:
+def _style(entry: Entry, reference: Path, sources: Files, handout: bool) -> StyleRule:
     readers = {
         "points": Entry.number,
         "banned": _each(_banned_name),
         "banned_modules": _each(_module),
         "banned_penalty": Entry.number,
-        "private_state": _each(lambda item: _class_name(item, sources)),
+        "private_state": _each(Entry.text if handout else lambda item: _class_name(item, sources)),
         "files": lambda files: _sources(files, reference, sources),
     }
     rule = StyleRule(**entry.fields(readers, required=["points"]))

@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
+from harness.assignment.bundled import STARTER_FOLDER
 from harness.assignment.model import Assignment, Files, StudentTestsRule, module_name, read_files
 from harness.assignment.outline import FUNCTIONS, Demand, outline
 from harness.errors import InputError
-
-STARTER_FOLDER = "starter"
 
 _TESTS = '''\
 """Your tests of {targets}. Only tests in this file count. Run them with: pytest {file}"""
