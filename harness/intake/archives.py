@@ -75,7 +75,18 @@ def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -
         return b"".join(iter(lambda: stream.read(step), b""))
 
 
-def _zip_entries(source: Path | bytes, name: str, origin: str) -> Iterator[Entry]:
+def _damage(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> str:
+    """A name that is garbled in the index would otherwise pass for a file that the student forgot."""
+    try:
+        with _reading(name), archive.open(member):
+            return "" if b"PK\x01\x02" not in member.extra + member.comment else f"The archive {name} is damaged."
+    except Unusable as problem:
+        return str(problem)
+
+
+def _zip_entries(source: Path | bytes, name: str, origin: str, limit: int) -> Iterator[Entry]:
+    if isinstance(source, bytes) and source.count(b"PK\x01\x02") * _BYTES_PER_MEMBER > limit:
+        raise TooLarge  # Reading the index alone would take minutes.
     archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
     for member in archive.infolist():
         path = _parts(_zip_name(member))
@@ -84,6 +95,8 @@ def _zip_entries(source: Path | bytes, name: str, origin: str) -> Iterator[Entry
             yield Entry(path, whole)
         elif member.flag_bits & _ENCRYPTED:
             yield unreadable(path, whole, f"The archive {name} is encrypted: it cannot be read without its password.")
+        elif damage := _damage(archive, member, name):
+            yield unreadable(path, whole, damage)
         else:
             kind = Kind.LINK if stat.S_ISLNK(member.external_attr >> 16) else Kind.FILE
             yield Entry(path, whole, kind, member.file_size, functools.partial(_read_zipped, archive, member, name))
@@ -148,11 +161,17 @@ def _tar_entries(source: Path | bytes, name: str, origin: str, limit: int) -> It
                 yield Entry(path, whole, Kind.FILE, member.size, read)
             else:  # Going back in a compressed stream means starting over, so small files are read in passing.
                 yield Entry(path, whole, Kind.FILE, member.size, functools.partial(bytes, _contents(archive, member)))
-        # tarfile takes a cut or a damaged header for the end, which would lose the later files in silence.
-        if archive.fileobj:
-            archive.fileobj.seek(archive.offset)
-            if archive.fileobj.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
-                raise tarfile.ReadError("it ends too soon")
+        _check_end(archive)
+
+
+def _check_end(archive: tarfile.TarFile) -> None:
+    """tarfile takes a cut or a damaged header for the end, and stops before gzip has compared its checksum."""
+    stream: Any = archive.fileobj
+    stream.seek(archive.offset)
+    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError("it ends too soon")
+    while stream.read(2**16):
+        pass
 
 
 def _start(source: Path | bytes) -> bytes:
@@ -180,7 +199,7 @@ def list_archive(source: Path | bytes, name: str, origin: str, limit: int) -> li
             if start.startswith(magic):
                 raise Unusable(f"The archive {name} cannot be read: it is a {kind} file, not a zip or a tar.")
         if start.startswith(b"PK") or not _is_tar(start):
-            return [entry for entry in _zip_entries(source, name, origin) if entry.path]
+            return [entry for entry in _zip_entries(source, name, origin, limit) if entry.path]
         entries, total = [], 0
         for entry in _tar_entries(source, name, origin, limit):
             total += max(entry.size, _BYTES_PER_MEMBER)

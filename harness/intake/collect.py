@@ -7,13 +7,13 @@ from pathlib import Path
 
 from harness.assignment.model import Assignment
 from harness.errors import InputError
-from harness.intake.archives import MB, TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
+from harness.intake.archives import TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
 from harness.intake.claims import Claim, Reading
 from harness.intake.downloads import is_lms_name, read_download
 from harness.intake.enrol import Enrolment
 from harness.intake.entries import Entry, Unusable, by_first_name, file_entry, list_folder, tidy_name
 from harness.intake.expected import Expected
-from harness.intake.layout import CLASS_SIZE, ONE, Layouts, Source, is_class_name, one_submission
+from harness.intake.layout import ONE, Layouts, Source, allowance, is_class_name, one_submission
 from harness.intake.model import Intake, Submission
 from harness.intake.repair import listed, repair
 from harness.intake.roster import Roster
@@ -44,9 +44,8 @@ def read_submission(source: Path, assignment: Assignment, student: str) -> Submi
 def _archive(path: Path, expected: Expected, alone: bool) -> Source:
     entry = _entries(path)[0]
     name = archive_stem(entry.path[0])
-    limit = int(expected.rubric.limits.unpacked_mb * MB) * (CLASS_SIZE if is_class_name(name) else 1)
     try:
-        return Source(name, list_archive(path, entry.origin, entry.origin, limit), entry)
+        return Source(name, list_archive(path, entry.origin, entry.origin, allowance(name, expected)), entry)
     except TooLarge:
         if is_class_name(name):
             raise InputError(f"{path} is too large to read as a tar. Unpack it, and name the folder.") from None

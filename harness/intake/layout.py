@@ -16,7 +16,7 @@ from harness.intake.model import Submission
 from harness.intake.roster import squash
 
 ONE, MANY = "one submission", "a folder of submissions"
-CLASS_SIZE = 10  # A class's tar may unpack to this many times the limit for one submission.
+_CLASS_SIZE = 10  # A class's tar may unpack to this many times the limit for one submission.
 
 _CLASS_NAME = re.compile(r"submissions|students|class|section|download|export|gradebook|handins|clones|repos\b|^subs$")
 # Folders that students make, and that are nobody's id.
@@ -36,6 +36,11 @@ class Source:
 
 def is_class_name(name: str) -> bool:
     return _CLASS_NAME.search(name.lower()) is not None
+
+
+def allowance(name: str, expected: Expected) -> int:
+    """How many bytes an archive may unpack to before we know whether it is one student's."""
+    return int(expected.rubric.limits.unpacked_mb * MB) * (_CLASS_SIZE if is_class_name(name) else 1)
 
 
 def _children(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
@@ -73,7 +78,7 @@ class Layouts:
             for stray in children.values():
                 beside.disown(stray, "it lies beside the download, not in it.")
             entries = inside(wrapper)
-            limit = int(self.expected.rubric.limits.unpacked_mb * MB)
+            limit = allowance(wrappers[0], self.expected)
             if not entries and archives and wrapper[0].kind is Kind.FILE and wrapper[0].size <= limit:
                 archives -= 1
                 with contextlib.suppress(Unusable):  # Then it is a student's, who is held for it.

@@ -78,7 +78,7 @@ class Matcher:
 
     def _own_hits(self, people: Sequence[Person]) -> list[list[_Hit]]:
         """Numbers from different systems can coincide: one counts if the names agree, or if its column fits most."""
-        found = [self._hits(person.student) for person in people]
+        found = [self._own(person) for person in people]
         support = Counter(
             hit.column
             for person, hits in zip(people, found, strict=True)
@@ -91,6 +91,14 @@ class Matcher:
             [hit for hit in hits if hit.column == trusted or self._plausible(person, person.student, hit)]
             for person, hits in zip(people, found, strict=True)
         ]
+
+    def _own(self, person: Person) -> list[_Hit]:
+        """Where the person's own id stands, but for another person's row when an alias leads to a likelier one."""
+        hits = self._hits(person.student)
+        likely = {
+            hit.row for text in person.aliases for hit in self._hits(text) if not _differ(person.name, hit.row.name)
+        }
+        return [hit for hit in hits if not likely or not _differ(person.name, hit.row.name)]
 
     @staticmethod
     def _plausible(person: Person, text: str, hit: _Hit) -> bool:

@@ -81,9 +81,11 @@ def _id_columns(header: Sequence[str]) -> list[int]:
 
 
 def _rate_header(row: Row, below: Sequence[Row]) -> int:
+    """0 without an id column. Known columns count most; the others tell a header from a title such as `Student`."""
     header = [cell.text for cell in row.cells]
-    ids = len(_id_columns(header)) + (len(header) > 1 and _is_worksheet(header, below))
-    return ids + len(_find(header, _NAMES + _FIRST_NAMES + _LAST_NAMES + _GROUPS + _TIMES)) if ids else 0
+    ids = _id_columns(header) + ([0] if len(header) > 1 and _is_worksheet(header, below) else [])
+    known = {*ids, *_find(header, _NAMES + _FIRST_NAMES + _LAST_NAMES + _GROUPS + _TIMES)}
+    return 1000 * len(known) + sum(map(bool, header)) if ids else 0
 
 
 class Roster:
