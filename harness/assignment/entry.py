@@ -147,7 +147,7 @@ def read_yaml(file: Path) -> Entry:
     try:
         node = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        raise InputError(f"{file}:{_syntax_problem(error)}") from None
+        raise InputError(f"{file}:{_syntax_problem(error)}{_pasted_space(data)}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise InputError(f"{file}:{line}: a character here cannot be read. Save the file as UTF-8 text.") from None
@@ -168,3 +168,10 @@ def _syntax_problem(error: yaml.MarkedYAMLError) -> str:
     elif error.context and error.context_mark:
         problem += f" ({error.context}, from line {error.context_mark.line + 1})"
     return f"{line}: this is not valid YAML: {problem}."
+
+
+def _pasted_space(data: bytes) -> str:
+    """Text from a web page may hold no-break spaces, which look like spaces and are none to YAML."""
+    before, space, _ = data.partition("\N{NO-BREAK SPACE}".encode())
+    line = before.count(b"\n") + 1
+    return f" Line {line} has a no-break space: type a plain one in its place." if space else ""

@@ -42,7 +42,7 @@ class _Search:
     scopes: Scopes
     rule: StyleRule
     local: Mapping[str, Scopes]
-    in_eval: bool = False
+    eval_budget: int = 20_000  # How much more text inside `eval("...")` is read as code.
 
     def causes(self) -> Iterator[tuple[ast.AST, str]]:
         for node, dotted in self.scopes.imports():
@@ -117,7 +117,7 @@ class _Search:
             method = text_argument(node, 1)
         elif function in ("operator.methodcaller", "operator.attrgetter"):
             method = text_argument(node, 0)
-        elif function in ("builtins.eval", "builtins.exec") and not self.in_eval:
+        elif function in ("builtins.eval", "builtins.exec"):
             return self._evaluated(text_argument(node, 0))
         if f".{method}" in self.rule.banned:
             return f"`.{method}()` is banned"
@@ -128,11 +128,14 @@ class _Search:
         return self._function(self.scopes.resolve(node)) or (made if made.startswith("Making") and not is_own else "")
 
     def _evaluated(self, code: str) -> str:
+        if not 0 < len(code) <= self.eval_budget:
+            return ""
+        self.eval_budget -= len(code)
         try:
             inner = Scopes(read_source(self.scopes.source.name, code.strip().encode("utf-8", "replace")))
         except Unreadable:
             return ""
-        return next((cause for _, cause in _Search(inner, self.rule, self.local, True).causes() if cause), "")
+        return next((cause for _, cause in _Search(inner, self.rule, self.local, 0).causes() if cause), "")
 
     def _is_own_method(self, node: ast.Attribute) -> bool:
         """Without types this is a judgement, and where it is open the student gets the benefit."""

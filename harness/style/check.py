@@ -15,9 +15,8 @@ from harness.style.lint import lint_findings
 from harness.style.names import name_findings, private_findings
 from harness.style.rules import UNMARKED, percent_lost
 from harness.style.scopes import Scopes
-from harness.style.source import Source, Unreadable, is_unwritten, read_source, same_code
+from harness.style.source import Source, TooBig, Unreadable, is_unwritten, read_source, same_code
 
-_MAX_NODES, _MAX_DEPTH = 100_000, 500  # About 15,000 lines, and an `elif` chain of 500.
 _MAX_SHOWN = 20  # For each file and rule.
 
 
@@ -32,6 +31,9 @@ def check_style(assignment: Assignment, files: Files) -> StyleDetails:
     if rule.banned or rule.banned_modules:
         local = {scopes.module: scopes for scopes in [*readable.values(), *given.provided.values()]}
         findings += [found for scopes in readable.values() for found in banned_findings(scopes, rule, local)]
+        for name, error in unreadable.items():
+            if isinstance(error, TooBig) and name not in unmarked:
+                unmarked[name] = Finding(file=name, line=1, rule=UNMARKED, message=str(error))
     findings = [*unmarked.values(), *_not_given(findings, readable, given)]
     findings = sorted(set(findings), key=lambda found: (found.file, found.line, found.rule, found.message))
     share, notes = _score(given.marked, findings)
@@ -67,7 +69,7 @@ def _why_unmarked(
 ) -> Finding | None:
     line = 1
     if name in unreadable:
-        line, reason = unreadable[name].line, f"Python cannot read this file: {str(unreadable[name]).rstrip('.')}."
+        line, reason = unreadable[name].line, str(unreadable[name])
     elif name not in readable:
         reason = "This file is missing."
     else:
@@ -76,8 +78,6 @@ def _why_unmarked(
 
 
 def _why_unfit(source: Source, starter: Source | None) -> str:
-    if len(source.nodes) > _MAX_NODES or source.depth > _MAX_DEPTH:
-        return "This file is too long, or nested too deeply, to be marked for style."
     if starter and len(source.nodes) < 2 * len(starter.nodes) + 20 and same_code(source, starter):
         return "This is still the starter file."
     return "Nothing has been written in this file yet." if is_unwritten(source) else ""
@@ -112,6 +112,9 @@ def _not_given(findings: Iterable[Finding], readable: dict[str, Scopes], given: 
 def _score(marked: Sequence[str], findings: Sequence[Finding]) -> tuple[Fraction, list[str]]:
     if any(found.banned for found in findings):
         return Fraction(0), ["A banned construct costs all the style points."]
+    for found in findings:
+        if found.rule == UNMARKED and found.file not in marked:
+            return Fraction(0), [f"{found.file} could not be checked for bans, which costs all the style points."]
     share, notes = Fraction(0), []
     for name in marked:
         rules = [found.rule for found in findings if found.file == name]

@@ -107,6 +107,7 @@ def _describe(statement: ast.stmt, depth: int, scopes: Scopes) -> _Statement:
             else:
                 shape.append(node.id)
         pending += [part for part in children(node) if not (isinstance(part, ast.stmt) or part in scopes.annotations)]
-    weight = 1 + sum(shape.count(loop) for loop in (ast.For, ast.While, ast.comprehension))
+    starts_a_list = len(shape) == 3 and ast.List in shape  # `cards = []` does no work.
+    weight = (not starts_a_list) + sum(shape.count(loop) for loop in (ast.For, ast.While, ast.comprehension))
     file, function = scopes.source.name, scopes.scope_of[statement]
     return _Statement(file, statement.lineno, function, depth, tuple(shape), tuple(variables), tuple(constants), weight)

@@ -1,6 +1,7 @@
 """Untrusted source text as a syntax tree. Nothing here runs it, and nothing recurses over it."""
 
 import ast
+import re
 import symtable
 import sys
 import warnings
@@ -11,12 +12,27 @@ from importlib.util import decode_source
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _OPERATORS = (ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
+_MAX_CODE = 100_000  # Characters outside comments and plain strings: about 3,500 lines. More takes seconds to parse.
+_MAX_DEPTH = 500
+# Every closing quote is optional, so that no match is ever abandoned and the scan stays linear.
+_PROSE = re.compile(
+    r"""#[^\n]*|(?P<formatted>\b(?:[ft]r?|r[ft]))?(?P<quote>'''|\"\"\"|'|")(?:\\.|(?!(?P=quote)).)*(?P=quote)?""",
+    re.DOTALL | re.IGNORECASE,
+)
 
 
 class Unreadable(Exception):
-    def __init__(self, line: int, reason: str) -> None:
-        super().__init__(reason)
+    """The message is a sentence for the student."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"Python cannot read this file: {cause.rstrip('.')}.")
         self.line = line
+
+
+class TooBig(Unreadable):
+    def __init__(self) -> None:
+        Exception.__init__(self, "This file is too long, or nested too deeply, to be checked for style.")
+        self.line = 1
 
 
 @dataclass(frozen=True)
@@ -27,7 +43,6 @@ class Source:
     tree: ast.Module
     nodes: list[ast.AST]  # Parents come before their children.
     parents: dict[ast.AST, ast.AST]
-    depth: int
 
 
 def read_source(name: str, data: bytes) -> Source:
@@ -41,7 +56,9 @@ def read_source(name: str, data: bytes) -> Source:
         below = [(child, node) for node in level for child in children(node)]
         parents.update(below)
         level, depth = [child for child, _ in below], depth + 1
-    return Source(name, text, text.split("\n"), tree, nodes, parents, depth)
+        if depth > _MAX_DEPTH or len(nodes) > 2 * _MAX_CODE:
+            raise TooBig
+    return Source(name, text, text.split("\n"), tree, nodes, parents)
 
 
 def children(node: ast.AST) -> list[ast.AST]:
@@ -59,6 +76,8 @@ def _parse(data: bytes) -> tuple[str, ast.Module]:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             text = decode_source(data)
+            if len(text) > _MAX_CODE and _code_length(text) > _MAX_CODE:
+                raise TooBig
             if sys.version_info < (3, 11):  # There ast.parse crashes on a very long `1 + 1 + ...`, and this raises.
                 symtable.symtable(text, "submission", "exec")
             return text, ast.parse(text)
@@ -67,7 +86,15 @@ def _parse(data: bytes) -> tuple[str, ast.Module]:
     except (ValueError, LookupError):
         raise Unreadable(1, "it is not UTF-8 text") from None
     except (RecursionError, MemoryError):
-        raise Unreadable(1, "it is nested too deeply") from None
+        raise TooBig from None
+
+
+def _code_length(text: str) -> int:
+    def stand_in(match: re.Match[str]) -> str:
+        # All of an f-string counts: Python takes quadratic time over a long one.
+        return "f" * len(match[0]) if match["formatted"] else match["quote"] or ""
+
+    return sum(map(len, _PROSE.sub(stand_in, text).split()))
 
 
 def shorten(text: str, length: int = 40) -> str:
