@@ -4,6 +4,7 @@ COUNTING = """
 from card import Card
 
 NUM_SUITS = 4
+J, Q, K = 11, 12, 13
 
 
 def count_value(cards, value):

@@ -11,6 +11,7 @@ from harness.style.source import COMPREHENSIONS, FUNCTIONS, Source, line_of, sho
 
 _EMPTY = re.compile(r"[a-z]_?\d*|([a-z])\1+|(foo|baz|qux|asdf|qwerty|blah|abc|xyz|stuff|thing|thingy)\d*|var\d+")
 _COORDINATE = re.compile(r"[xyz]_?\d?")
+_SHORT_WORDS = {"n", "hh", "mm", "ss", "dd", "yyyy"}
 _DRAWING = {"tkinter", "turtle", "pygame", "matplotlib", "math", "numpy"}
 _INDICES = ("i", "j", "k", "m")
 
@@ -26,7 +27,7 @@ def name_findings(scopes: Scopes) -> Iterator[tuple[str, Finding]]:
     places += [(node.attr, node) for node in _stored_attributes(source)]
     for name, node in sorted(places, key=lambda place: line_of(place[1])):
         bare = name.strip("_").lower()
-        if not _EMPTY.fullmatch(bare) or bare == "n" or name in indices or _is_customary(name, node, scopes):
+        if not _EMPTY.fullmatch(bare) or bare in _SHORT_WORDS or name in indices or _is_customary(name, node, scopes):
             continue
         if not (has_coordinates and _COORDINATE.fullmatch(bare)):
             message = f"The name `{shorten(name)}` does not say what it is for. Use a word that does."
@@ -68,6 +69,8 @@ def _is_customary(name: str, node: ast.AST, scopes: Scopes) -> bool:
     owner = scopes.scope_of[node]
     if isinstance(owner, ast.ClassDef) and isinstance(node, ast.Name):  # Enum members, such as grades, and fields.
         return name.isupper() or bool(_COORDINATE.fullmatch(name))
+    if isinstance(owner, ast.Module) and name.isupper() and len(name) == 1:  # Such as `K = 13` or `G = 9.81`.
+        return True
     return isinstance(owner, COMPREHENSIONS) or (name == "f" and isinstance(parents[node], ast.withitem))
 
 
