@@ -94,6 +94,8 @@ SAVED = {
         "87.5",
     ),
     "Moodle's gradebook": ("First name,Last name,ID number,Assignment: Lab 3 (Real)\nAda,Quill,417,{}\n", "87.5"),
+    "columns in another order": ("Lab 3 (5),Section,ID,Student\n10,,,Points Possible\n{},A,417,Ada\n", "8.75"),
+    "capitals": ("USERNAME,LAB 3 POINTS GRADE <NUMERIC MAXPOINTS:10>\n#417,{}\n", "8.75"),
     "Moodle in German": (GERMAN, "8,75"),
 }
 
@@ -137,6 +139,11 @@ def test_an_alias_that_is_another_students_id_does_not_mislead(export):
     text = "Student,ID,Section,Lab 3 (5)\nAda Quill,4101,A,{}\nCy Reyes,4103,A,{}\n"
     grades = [result("4101", 1, "Ada Quill", ("00417",)), result("4103", 3, "Cy Reyes", ("4101",))]
     assert export(text.format("", ""), grades)[0] == text.format(1, 3)
+
+
+def test_a_login_outranks_a_number_that_happens_to_fit(export):
+    written, _ = export(gradebook("brightspace"), [result(CY.sid, 10, aliases=(ADA.login,))])
+    assert written == gradebook("brightspace", ("5", "", "", ""))
 
 
 def test_work_under_another_id_outranks_a_missing_row(export):

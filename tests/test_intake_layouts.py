@@ -210,6 +210,7 @@ SHAPES = {
     "a class": (under("in", TWO), BOTH),
     "archives and folders": ({"in/ada.tar.gz": tarred(WORK), **under("in/bo", SECOND)}, BOTH),
     "clones": (under("in", {**TWO, "ada/.git/HEAD": b"", "bo/.git/HEAD": b"", ".git/HEAD": b""}), BOTH),
+    "named for the lab": ({f"in/stack-lab-{n}/stack.py": STACK for n in "ab"}, {"stack-lab-a": 1, "stack-lab-b": 1}),
     "a zipped class": ({"x.zip": zipped(TWO)}, BOTH),
     "a zipped, wrapped class": ({"x.zip": zipped(under("y/z", TWO))}, BOTH),
     "a wrapped class": (under("in/lab3-submissions", TWO), BOTH),
@@ -364,6 +365,7 @@ ROSTERS = {
     "a group's clone": ({"lab-3-team-1/stack.py": STACK}, GROUPS, SHARED),
     "a group's folder": ({"Team 1/stack.py": STACK}, GROUPS, SHARED),
     "a Canvas group": ({"team1_4102_88_stack.py": STACK}, GROUPS, SHARED),
+    "a Canvas group's sender from outside it": ({"team1_4103_88_stack.py": STACK}, GROUPS, {**SHARED, "4103": 1}),
     "a Canvas group with underscores": ({"team_1_4102_88_stack.py": STACK}, GROUPS, SHARED),
     "a Moodle group whose id is a student's": ({"Team 1_4103_assignsubmission_file/stack.py": STACK}, GROUPS, SHARED),
     "an older Moodle group": ({"Team 1-Ada Quill_4101_assignsubmission_file_/stack.py": STACK}, GROUPS, SHARED),
@@ -413,3 +415,8 @@ def test_a_doubtful_join_is_reported_and_not_made(take):
     intake = take({"in/" + D2L.format("Mar 1, 2027 115 PM/stack.py"): STACK}, roster=TWINS.format(""))
     assert intake.submissions[0].aliases == ()
     assert "(q1, line 2) or Ada Quill (q2, line 3)" in intake.warnings[0]
+
+
+def test_a_group_that_the_roster_does_not_list_is_pointed_out(take):
+    intake = take({"in/teamred_4101_88_stack.py": STACK}, roster="id,name\n4101,Ada Quill\n")
+    assert "Group column: teamred is Ada Quill" in intake.warnings[0]

@@ -36,6 +36,8 @@ def load(tmp_path_factory):
         "id,name\n007,Zoë Li\n",
         "id,name\n007,Zoë Li\n".encode("cp1252"),
         "id\tname\r\n007\tZoë Li".encode("utf-16-le"),
+        "Full name,Identifier\nZoë Li,Participant 007\n,Total\n",
+        "id,name\n007,Zoë Li\nTotal,1\n---\n",
         "sep=;\nid;name\n007;Zoë Li\n",
         "CS2, spring\nStudent\n\nStudent ID; Full Name\n;\n 007 ; Zoë Li \n",
         ",Campus ID,First name,Last name\n,#007,Zoë,Li\n",

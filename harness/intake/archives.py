@@ -18,6 +18,7 @@ from typing import IO, Any
 from harness.intake.entries import Entry, Kind, Parts, Unusable, tidy_name, unreadable
 
 MB = 2**20
+_DEEPEST = 60  # Folders. Below that they are run together, to keep the work on each path small.
 _BYTES_PER_MEMBER = 4096  # What a member costs at least, as on a disk, so that a million empty ones are too many.
 # Canvas and browsers number a repeated name before its last dot: work.tar-1.gz, work.tar (1).gz.
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|rar|7z|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst))$", re.IGNORECASE)
@@ -56,7 +57,8 @@ def _reading(name: str) -> Iterator[None]:
 def _parts(name: str) -> Parts:
     """A member's path, less whatever would lead out of the archive. Windows tools may write backslashes."""
     name = re.sub(r"^[A-Za-z]:(?=[\\/])", "", tidy_name(name))
-    return tuple(part for part in re.split(r"[\\/]", name) if part not in ("", ".", ".."))
+    parts = [part for part in re.split(r"[\\/]", name) if part not in ("", ".", "..")]
+    return (*parts[:-1][:_DEEPEST], *parts[-1:])
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:

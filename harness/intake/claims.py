@@ -14,6 +14,7 @@ class Claim:
     origin: str
     serial: int = 0  # Orders attempts where the LMS gives no time.
     labels: tuple[str, ...] = ()  # Names in the download, any of which may be a group's.
+    may_be_group_id: bool = False  # Under a group's name, the id is the group's and not a member's.
 
 
 @dataclass

@@ -36,9 +36,9 @@ def _entries(path: Path, skip: Sequence[Path] = ()) -> list[Entry]:
     return [entry.at((f"{name}.zip",)) if not is_archive(name) and looks_like_archive(path) else entry]
 
 
-def read_submission(source: Path, assignment: Assignment, student: str) -> Submission:
+def read_submission(source: Path, assignment: Assignment, student: str, skip: Sequence[Path] = ()) -> Submission:
     """Read a folder, an archive or a file as one student's work. It is `missing` if it holds no file at all."""
-    return repair(Submission(student), _entries(source), Expected(assignment))
+    return repair(Submission(student), _entries(source, skip), Expected(assignment))
 
 
 def _archive(path: Path, expected: Expected, alone: bool) -> Source:

@@ -85,7 +85,8 @@ def _claim(system: str, labels: Mapping[str, Label], children: Children, expecte
         held = f"No file was handed in, only text, a link or a comment: {listed(names)}."
     person = _person(system, latest, any(labels[name].late for name in names), notes, held)
     serial = max(label.serial for label in labels.values())
-    return Claim(person, entries, names[0], serial, (latest.name, *latest.name.split(" - "), latest.student))
+    group_names = (latest.student,) if system == "Blackboard" else (latest.name, *latest.name.split(" - "))
+    return Claim(person, entries, names[0], serial, group_names, may_be_group_id=system == "Moodle")
 
 
 def read_download(children: Children, expected: Expected, known: Container[str]) -> Reading | None:

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from harness.errors import InputError
 from harness.intake.claims import Claim
-from harness.intake.matching import Matcher
+from harness.intake.matching import Matcher, names_differ
 from harness.intake.model import Submission
 from harness.intake.repair import listed
 from harness.intake.roster import Roster, Student, squash
@@ -26,7 +26,9 @@ class Enrolment:
         self._times: dict[int, datetime] = {}
         with contextlib.nullcontext() if has_deadline else contextlib.suppress(InputError):
             self._times = roster.times()
-        self.warnings = [f"The roster gives no id for {listed(names)}." for names in [roster.without_id()] if names]
+        self.warnings: list[str] = []
+        self._renamed: list[str] = []
+        self._warn("The roster gives no id for", roster.without_id())
 
     def __contains__(self, name: object) -> bool:
         return name in self._matcher or (isinstance(name, str) and squash(name) in self._groups and not name.isdigit())
@@ -48,17 +50,18 @@ class Enrolment:
         cloned = {name for name in names if name.startswith(prefix)}
         return [named(claim) if claim.person.student in cloned else claim for claim in claims]
 
+    def _group(self, label: str) -> list[Student]:
+        return self._groups.get(squash(label), [])
+
     def _members(self, claim: Claim) -> list[Student]:
         """The group that the download names. A roster's group alone shares nothing: it may be a tutorial group."""
-        labels = [
-            *claim.labels,
-            *(label[: dash.start()] for label in claim.labels[:1] for dash in re.finditer("-", label)),
-        ]
-        if claim.person.name:
-            labels = [label for label in labels if label != claim.person.student or not label.isdigit()]
-        else:
-            labels = [label for label in claim.labels if label not in self._matcher]
-        return next((self._groups[squash(label)] for label in labels if squash(label) in self._groups), [])
+        name = claim.person.name
+        labels = [label for label in claim.labels if label == name or label not in self._matcher]
+        if members := next(filter(None, map(self._group, labels)), []):
+            return members
+        # Older Moodle writes `Team Red-Ada Quill`, but a person's own name may hold a hyphen too.
+        members = next(filter(None, (self._group(name[: dash.start()]) for dash in re.finditer("-", name))), [])
+        return [] if any(squash(row.name) == squash(name) for row in members) else members
 
     def _id(self, row: Student) -> str:
         return row.ids[self._matcher.id_column] or row.id
@@ -78,15 +81,9 @@ class Enrolment:
         ]
         return [(row, replace(claim, person=self._as(p, row))) for row, p in zip(members, people, strict=True)]
 
-    def _rows(
-        self, claims: Sequence[Claim], groups: Sequence[Sequence[Student]]
-    ) -> tuple[list[Student | None], set[Student]]:
+    def _rows(self, claims: Sequence[Claim]) -> tuple[list[Student | None], set[Student]]:
         """Each claim's row, and the rows that may or may not be somebody's."""
-        # A group's name in the place of a person's would make a true id look like a coincidence.
-        people = [
-            replace(claim.person, name="") if members and squash(claim.person.name) in self._groups else claim.person
-            for claim, members in zip(claims, groups, strict=True)
-        ]
+        people = [_for_matching(claim) if self._group(claim.person.name) else claim.person for claim in claims]
         matches = self._matcher.join(people)
         claimants: dict[Student, set[str]] = defaultdict(set)
         for person, match in zip(people, matches, strict=True):
@@ -105,42 +102,46 @@ class Enrolment:
                 )
         return rows, doubtful
 
+    def _joined(self, claims: Sequence[Claim], rows: Sequence[Student | None]) -> list[tuple[Student | None, Claim]]:
+        groups = [self._members(claim) for claim in claims]
+        senders = {row for row, members in zip(rows, groups, strict=True) if members}
+        joined: list[tuple[Student | None, Claim]] = []
+        for claim, members, row in zip(claims, groups, rows, strict=True):
+            if members:
+                shared = self._shared(claim, [*members, row] if row and row not in members else members, row)
+                # Where each member has a copy and no time tells which is the latest, each keeps their own.
+                is_copy = not self._group(claim.person.name) and claim.person.submitted_at is None
+                joined += [pair for pair in shared if pair[0] is row or not (is_copy and pair[0] in senders)]
+            else:
+                joined.append((row, replace(claim, person=self._as(claim.person, row)) if row else claim))
+                if row and names_differ(claim.person.name, row.name):
+                    self._renamed.append(f"{claim.person.name} is {row}")
+        return joined
+
     def apply(self, claims: Sequence[Claim]) -> tuple[list[Claim], list[Submission]]:
         """The claims with all that the roster adds, and the students who have none."""
         claims = self._without_prefix(claims)
-        groups = [self._members(claim) for claim in claims]
-        rows, accounted = self._rows(claims, groups)
-        ids: dict[Student, str] = {}
-        joined: list[tuple[Student, Claim]] = []
-        strangers = []
-        senders = {row for row, members in zip(rows, groups, strict=True) if row in members}
-        for claim, members, row in zip(claims, groups, rows, strict=True):
-            # Moodle numbers a group's folder with the group's id, which may be any student's number too.
-            if members and (row is None or row in members or squash(claim.person.name) in self._groups):
-                row = row if row in members else None
-                per_member = squash(claim.person.name) not in self._groups and claim.person.submitted_at is None
-                shared = self._shared(claim, members, row)
-                joined += [pair for pair in shared if pair[0] is row or not (per_member and pair[0] in senders)]
-            elif row:
-                joined.append((row, replace(claim, person=self._as(claim.person, row))))
-            else:
-                strangers.append(claim)
-            if row:
-                ids.setdefault(row, claim.person.student)
-        if unknown := [_who(claim.person) for claim in strangers]:
-            self.warnings.append(f"Graded, but not found on the roster: {listed(unknown, 20)}.")
-        # Two claims on one row are one student's, and must meet under one id.
-        claims = [
-            replace(c, person=replace(c.person, student=ids.setdefault(row, c.person.student))) for row, c in joined
-        ]
-        absent = [row for row in self._students if row not in ids and row not in accounted]
-        missing = [replace(self._as(Submission(self._id(row), missing=True), row), submitted_at=None) for row in absent]
-        self._warn_of_lost_work(absent)
-        return claims + strangers, missing
+        rows, doubtful = self._rows(claims)
+        joined = self._joined(claims, rows)
+        ids: dict[Student | None, str] = {}  # Two claims on one row are one student's, and must meet under one id.
+        for row, claim in (*zip(rows, claims, strict=True), *joined):
+            ids.setdefault(row, claim.person.student)
+        claims = [replace(c, person=replace(c.person, student=ids[row])) if row else c for row, c in joined]
+        absent = [row for row in self._students if row not in ids and row not in doubtful]
+        self._warn("Not found on the roster", [_who(claim.person) for row, claim in joined if row is None])
+        self._warn("Named otherwise on the roster. If these are groups, give it a Group column", self._renamed)
+        self._warn("The roster has a time, but no files were found", [str(r) for r in absent if r.line in self._times])
+        missing = [self._as(Submission(self._id(row), missing=True), row) for row in absent]
+        return claims, [replace(person, submitted_at=None) for person in missing]
 
-    def _warn_of_lost_work(self, absent: Sequence[Student]) -> None:
-        if timed := [str(row) for row in absent if row.line in self._times]:
-            self.warnings.append(f"The roster has a submission time, but no files were found, for {listed(timed)}.")
+    def _warn(self, heading: str, names: Sequence[str]) -> None:
+        if names:
+            self.warnings.append(f"{heading}: {listed(names, 20)}.")
+
+
+def _for_matching(claim: Claim) -> Submission:
+    """Under a group's name Canvas gives a member's id, and Moodle the group's, which may be any student's too."""
+    return replace(claim.person, name="", student="" if claim.may_be_group_id else claim.person.student)
 
 
 def _who(person: Submission) -> str:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from harness.assignment.model import RUBRIC_FILE
+from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE
 from harness.intake.archives import MB, archive_stem, is_archive, list_archive
 from harness.intake.claims import Claim, Reading
 from harness.intake.downloads import Children, holds_work, is_lms_name, read_download
@@ -18,7 +18,9 @@ from harness.intake.roster import squash
 ONE, MANY = "one submission", "a folder of submissions"
 _CLASS_SIZE = 10  # A class's tar may unpack to this many times the limit for one submission.
 
-_CLASS_NAME = re.compile(r"submissions|students|class|section|download|export|gradebook|handins|clones|repos\b|^subs$")
+_CLASS_NAME = re.compile(
+    r"submissions|students|gradebook|(?<![a-z])(class|section|downloads?|export|handins|clones|repos|subs)(?![a-z])"
+)
 # Folders that students make, and that are nobody's id.
 _PROJECT_NAME = re.compile(
     r"((my|the|python|old|new|final|first|second)?"
@@ -100,10 +102,8 @@ class Layouts:
         stem = archive_stem(name)
         if stem in self.known:
             return True
-        word = squash(stem)
-        is_ours = (
-            name in HANDOUT_FOLDERS or name in self.expected.top_names or squash(self.expected.rubric.name) in word
-        )
+        word = squash(stem).replace(squash(self.expected.rubric.name) or "project", "project")
+        is_ours = name in HANDOUT_FOLDERS or name in self.expected.top_names
         return not is_ours and (word.isdigit() or not word or len(word) > 40 or not _PROJECT_NAME.fullmatch(word))
 
     def _survey(self, children: Children) -> tuple[set[str], dict[str, set[str]]]:
@@ -113,7 +113,7 @@ class Layouts:
             at_top = [entry for entry in entries if (place := self.expected.wants(entry.path)) and not place.home]
             if at_top:
                 top |= self._targets(at_top)
-            elif name != "grader" and (targets := self._targets(entries)):
+            elif name != HANDOUT_REFERENCE and (targets := self._targets(entries)):
                 held[name] = targets
         return top, held
 
@@ -176,7 +176,7 @@ class Layouts:
                 reading.disown(group, "it is a results folder.")
             elif "pyvenv.cfg" in names and not holds_work(contents, self.expected):
                 reading.disown(group, "it is a virtual environment.")
-            elif is_folder(group) or group[0].kind is Kind.UNREADABLE and not is_archive(name) and "." not in name:
+            elif is_folder(group) or (group[0].kind is Kind.UNREADABLE and "." not in name):
                 unread = [entry for entry in group if len(entry.path) == 1 and entry.kind is Kind.UNREADABLE]
                 held = self._holds_download(contents)
                 reading.claims.append(Claim(Submission(name, held=held), contents + unread, name, labels=(name,)))

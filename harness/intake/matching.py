@@ -42,7 +42,7 @@ def _name_forms(name: str) -> set[str]:
     return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
 
 
-def _differ(one: str, other: str) -> bool:
+def names_differ(one: str, other: str) -> bool:
     """Whether two names are both known and have nothing in common."""
     shared = any(word in squash(b) for a, b in ((one, other), (other, one)) for word in _words(a) if len(word) > 1)
     return bool(squash(one) and squash(other)) and not shared and not _name_forms(one) & _name_forms(other)
@@ -83,7 +83,7 @@ class Matcher:
             hit.column
             for person, hits in zip(people, found, strict=True)
             for hit in hits
-            if not (self._named(person.name) and _differ(person.name, hit.row.name))
+            if not (self._named(person.name) and names_differ(person.name, hit.row.name))
         )
         best = min(support, key=lambda column: (-support[column], column), default=None)
         trusted = best if best is not None and 2 * support[best] >= len(people) else None
@@ -95,14 +95,15 @@ class Matcher:
     def _own(self, person: Person) -> list[_Hit]:
         """Where the person's own id stands, but for another person's row when an alias leads to a likelier one."""
         hits = self._hits(person.student)
-        likely = {
-            hit.row for text in person.aliases for hit in self._hits(text) if not _differ(person.name, hit.row.name)
-        }
-        return [hit for hit in hits if not likely or not _differ(person.name, hit.row.name)]
+        found = [(text, hit.row) for text in person.aliases for hit in self._hits(text)]
+        if person.student.isdigit() and (by_login := {row for text, row in found if not text.isdigit()}):
+            return [hit for hit in hits if hit.row in by_login]
+        has_likelier = any(not names_differ(person.name, row.name) for _, row in found)
+        return [hit for hit in hits if not (has_likelier and names_differ(person.name, hit.row.name))]
 
     @staticmethod
     def _plausible(person: Person, text: str, hit: _Hit) -> bool:
-        return not text.isdigit() or not _differ(person.name, hit.row.name)
+        return not text.isdigit() or not names_differ(person.name, hit.row.name)
 
     def _by_id(self, person: Person, own: Sequence[_Hit], column: int | None) -> tuple[Student, ...]:
         if rows := [hit.row for hit in own if hit.column == column]:

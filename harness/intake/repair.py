@@ -15,6 +15,8 @@ from harness.intake.unpack import unpack
 
 _SPARE_DATA = 5  # Data files that no source names come along up to this many times the limit for one file.
 _UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\\]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)(\.|/|$)', re.IGNORECASE)
+_HANDOUT_RECORD = "handout.json"
+_DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".ipynb", ".whl")
 _LONGEST_PATH = 150  # In bytes. It has to fit below the results folder on Windows too.
 
 
@@ -28,7 +30,8 @@ def without_handout(entries: Sequence[Entry], expected: Expected) -> list[Entry]
     """Leaves out the handout's own folders. One that is all alone is a wrapper that happens to have the name."""
     folders = HANDOUT_FOLDERS - expected.top_names
     kept = [entry for entry in entries if folders.isdisjoint(entry.path[:-1])]
-    if any(entry.path[-1] == RUBRIC_FILE or expected.wants(entry.path) for entry in kept):
+    is_handout = any(entry.path[-1] in (RUBRIC_FILE, _HANDOUT_RECORD) for entry in entries)
+    if is_handout or any(expected.wants(entry.path) for entry in kept):
         return kept
     return [entry for entry in entries if (folders - {HANDOUT_REFERENCE}).isdisjoint(entry.path[:-1])]
 
@@ -42,7 +45,7 @@ class _Choice:
         self.files: dict[str, bytes] = {}
         self.chosen: dict[str, Entry] = {}
         self.notes: list[str] = []
-        self.homes: list[Parts] = []
+        self.homes: set[Parts] = set()
         self.rest = list(entries)
         self._taken: dict[str, str] = {}  # Every path and folder in use, by its lower-case form.
         for name in expected.provided:
@@ -124,7 +127,7 @@ class _Choice:
                 homes.append(entry.path[:-1])
                 if entry.path[-1] == target.rpartition("/")[2]:
                     self.notes.append(f"{entry.shown} was graded as {target}.")
-        self.homes = sorted(set(homes), key=lambda home: (len(home), home))
+        self.homes = set(homes)
         self.take_all(groups)
 
     def _is_untouched(self, entry: Entry, target: str) -> bool:
@@ -136,7 +139,8 @@ class _Choice:
 
     def _from_home(self, entry: Entry) -> Parts | None:
         """Its path from the nearest folder above it that holds expected files."""
-        return next((entry.path[len(h) :] for h in reversed(self.homes) if entry.path[: len(h)] == h), None)
+        depths = reversed(range(len(entry.path)))
+        return next((entry.path[depth:] for depth in depths if entry.path[:depth] in self.homes), None)
 
     def _sources(self) -> dict[str, str]:
         return {name: data.decode() for name, data in self.files.items() if name.endswith(".py")}
@@ -146,32 +150,36 @@ class _Choice:
         path = self._from_home(entry)
         return path[0].removesuffix(".py") if path and path[-1].endswith(".py") else ""
 
-    def _helper(self, module: str) -> dict[str, list[Entry]]:
-        """The files of the student's own that `import module` means: those beside the code, else a mangled name."""
-        groups: dict[str, list[Entry]] = {}
+    def _helpers(self) -> dict[str, dict[str, list[Entry]]]:
+        """For each module or package beside the student's code, its files."""
+        beside: dict[str, dict[str, list[Entry]]] = {}
         for entry in self.rest:
-            if self._module(entry) == module:
-                groups.setdefault("/".join(self._from_home(entry) or ()), []).append(entry)
-        if groups:
-            return groups
-        found = [entry for entry in self.rest if plain_name(entry.path[-1]) == f"{module.lower()}.py"]
-        return {f"{module}.py": found} if found else {}
+            if module := self._module(entry):
+                beside.setdefault(module, {}).setdefault("/".join(self._from_home(entry) or ()), []).append(entry)
+        return beside
 
     def take_helpers(self) -> None:
         """Only what is imported comes along, so a scratch file can neither hold a student nor cost style points."""
-        seen: set[str] = set()
-        while self.rest:
-            sources = self._sources().values()
-            wanted = {module for source in sources for module in imports.imported(source)}
-            if any(map(imports.imports_by_call, sources)):
-                wanted |= {self._module(entry) for entry in self.rest} - {"", "__init__"}
-            if wanted <= seen:
-                break
-            for module in sorted(wanted - seen):
-                if (groups := self._helper(module)) and not self.expected.shadows(module):
-                    self.take_all(groups)
-                    self.notes.append(f"Your own module {listed(groups)} was graded with the rest.")
+        beside = self._helpers()
+        mangled: dict[str, list[Entry]] = {}
+        for entry in self.rest:
+            mangled.setdefault(plain_name(entry.path[-1]), []).append(entry)
+        pending = list(self._sources().values()) if self.rest else []
+        seen, taken = {"__init__"}, []
+        while pending:
+            source = pending.pop()
+            wanted = (imports.imported(source) | (set(beside) if imports.imports_by_call(source) else set())) - seen
             seen |= wanted
+            for module in sorted(wanted):
+                groups = beside.get(module) or {f"{module}.py": mangled.get(f"{module.lower()}.py", [])}
+                if all(groups.values()) and not self.expected.shadows(module):
+                    for target in groups:
+                        self.take(target, groups[target])
+                    taken += [(target, groups[target]) for target in groups if target in self.files]
+                    pending += [self.files[target].decode() for target in groups if target in self.files]
+        if taken:
+            self.notes.append(f"Your own modules were graded with the rest: {listed(target for target, _ in taken)}.")
+            self._drop(entry for _, candidates in taken for entry in candidates)
         shadowing = [entry for entry in self.rest if (name := self._module(entry)) and self.expected.shadows(name)]
         self.set_aside(shadowing, "Left out, as Python or the grader has a module of the same name")
 
@@ -188,15 +196,15 @@ class _Choice:
     def take_data(self) -> None:
         code = "\n".join(self._sources().values()) if self.rest else ""
         spare = _SPARE_DATA * self.largest
-        taken = []
+        taken, names = [], {entry.path[-1] for entry in self.rest}
         for entry in self.rest:
             path, name = self._from_home(entry), plain_name(entry.path[-1])
             if not path or entry.kind is Kind.LINK or name.endswith(".py") or name == RUBRIC_FILE:
                 continue
             if path[-1] not in code:
-                if name in code and all(other.path[-1] != name for other in self.rest):
+                if name in code and name not in names:
                     path = (*path[:-1], name)
-                elif entry.size > min(self.largest, spare):
+                elif entry.size > min(self.largest, spare) or name.endswith(_DOCUMENTS):
                     continue
                 else:
                     spare -= max(entry.size, MB // 100)
@@ -206,9 +214,8 @@ class _Choice:
         self._drop(taken)
 
     def note_places(self) -> None:
-        for home in self.homes:
-            if home and not is_archive(home[-1]):
-                self.notes.append(f"Files were taken from the folder {'/'.join(home)}.")
+        if folders := ["/".join(home) for home in sorted(self.homes) if home and not is_archive(home[-1])]:
+            self.notes.append(f"Files were found inside a folder, and graded from there: {listed(folders)}.")
         for name in self.expected.names:
             if name not in self.files and not any(path.startswith(f"{name}/") for path in self.files):
                 self.notes.append(f"{name} is missing from the submission.")
@@ -233,7 +240,7 @@ def _repaired(person: Submission, entries: Iterable[Entry], expected: Expected) 
     choice.take_data()
     choice.note_places()
     choice.set_aside([entry for entry in choice.rest if entry.kind is Kind.LINK], "Links were not followed")
-    choice.set_aside([entry for entry in choice.rest if entry.path[-1] != RUBRIC_FILE], "Not used")
+    choice.set_aside([e for e in choice.rest if not e.path[-1].endswith((RUBRIC_FILE, ".md", ".whl"))], "Not used")
     files = dict(sorted(choice.files.items()))
     origins = {name: choice.chosen[name].origin for name in files}
     return replace(person, files=files, origins=origins, notes=(*person.notes, *choice.notes))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -29,6 +30,7 @@ _TIMES = (
     *("submittedat", "submissiontime", "submissiondate", "submissiontimestamp", "datesubmitted", "timesubmitted"),
     *("submittedon", "submitted", "lastmodifiedsubmission", "timestamp"),
 )
+_NO_ID = ("n/a", "(read only)", "total", "totals", "average")
 _NO_GROUP = ("", "none", "nogroup", "defaultgroup", "na")
 _PARTICIPANT = re.compile(r"(\D+?)\s?(\d+)")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
@@ -63,13 +65,19 @@ def _first(header: Sequence[str], names: Sequence[str]) -> int | None:
     return next(iter(_find(header, names)), None)
 
 
-def _is_worksheet(header: Sequence[str], rows: Sequence[Row]) -> bool:
+def _participant_column(header: Sequence[str], rows: Sequence[Row]) -> int | None:
     """Moodle's grading worksheet is in the user's language, so it is known by its shape: `Participant 310442`."""
-    found = [_PARTICIPANT.fullmatch(row(0)) for row in rows if row(0)]
-    words = {match[1] if match else "" for match in found}
-    dated = len(header) > 4 and sum(title.endswith(")") for title in header) >= 2 and not words & {""}
-    is_title = _PARTICIPANT.fullmatch(header[0]) is None
-    return is_title and len(words) == 1 and (words == {"Participant"} or (dated and len(min(words)) > 5))
+    column = _first(header, ["identifier"]) or 0
+    words = Counter(found[1] for row in rows if (found := _PARTICIPANT.fullmatch(row(column))))
+    if len(header) < 2 or len(words) != 1 or 2 * words.total() < len(rows) or _PARTICIPANT.fullmatch(header[column]):
+        return None
+    is_dated = len(header) > 4 and sum(title.endswith(")") for title in header) >= 2
+    return column if "Participant" in words or (is_dated and len(min(words)) > 5) else None
+
+
+def is_points_row(row: Row) -> bool:
+    """Canvas gives each column's maximum in a row among the students'."""
+    return any(cell.text.lower() == "points possible" for cell in row.cells)
 
 
 def _id_columns(header: Sequence[str]) -> list[int]:
@@ -83,7 +91,7 @@ def _id_columns(header: Sequence[str]) -> list[int]:
 def _rate_header(row: Row, below: Sequence[Row]) -> int:
     """0 without an id column. Known columns count most; the others tell a header from a title such as `Student`."""
     header = [cell.text for cell in row.cells]
-    ids = _id_columns(header) + ([0] if len(header) > 1 and _is_worksheet(header, below) else [])
+    ids = _id_columns(header) + [n for n in [_participant_column(header, below)] if n is not None]
     known = {*ids, *_find(header, _NAMES + _FIRST_NAMES + _LAST_NAMES + _GROUPS + _TIMES)}
     return 1000 * len(known) + sum(map(bool, header)) if ids else 0
 
@@ -93,23 +101,24 @@ class Roster:
         wanted = "id column. Its header needs one such as ID, Student ID, Username or Email"
         self.table: Table = read_table(path, _rate_header, wanted)
         header, rows = self.table.header, self.table.rows
-        self.is_worksheet = _is_worksheet(header, rows)
+        self._participant = _participant_column(header, rows)
+        self.is_worksheet = self._participant is not None
         self.id_columns = _id_columns(header)
         self._name = _first(header, _NAMES)
         self._name_parts = [_first(header, _FIRST_NAMES), _first(header, _LAST_NAMES)]
         self._group = _first(header, _GROUPS)
         self._time = _first(header, _TIMES)
-        if self.is_worksheet:
-            self._read_as_worksheet()
+        if self._participant is not None:
+            self._read_as_worksheet(self._participant)
         self.students = [student for row in rows if (student := self._student(row))]
         if not self.students:
             raise InputError(f"{path} lists no students: no row below the header has an id.")
 
-    def _read_as_worksheet(self) -> None:
+    def _read_as_worksheet(self, participant: int) -> None:
         header, rows = self.table.header, self.table.rows
-        emails = [n for n in range(len(header)) if all(re.fullmatch(r"\S+@\S+", row(n)) for row in rows)][:1]
-        self.id_columns = list(dict.fromkeys([0, *self.id_columns, *emails]))
-        if squash(header[0]) != "identifier":
+        emails = [n for n in range(len(header)) if any(re.fullmatch(r"\S+@\S+", row(n)) for row in rows)][:1]
+        self.id_columns = list(dict.fromkeys([participant, *self.id_columns, *emails]))
+        if squash(header[participant]) != "identifier":
             self._name = 1 if emails else self._name
             dates = [index for index, title in enumerate(header) if title.endswith(")")]
             self._time = dates[0] if len(dates) == 2 and self._time is None else self._time
@@ -121,8 +130,8 @@ class Roster:
 
     def _id(self, row: Row, column: int) -> str:
         text = unicodedata.normalize("NFC", row(column))
-        if self.is_worksheet and column == 0 and (found := _PARTICIPANT.fullmatch(text)):
-            return found[2]
+        if column == self._participant:
+            return found[2] if (found := _PARTICIPANT.fullmatch(text)) else ""
         # Brightspace writes #00417, and people write ="00417" or '00417, to keep the zeros in a spreadsheet.
         text = re.sub(r"""^[#']|^="(.*)"$|^(\d+)[.,]0+$""", r"\1\2", text)
         if _ROUNDED.fullmatch(text):
@@ -130,14 +139,14 @@ class Roster:
                 f"{self.table.path}:{row.line}: the id {text} has been rounded by a spreadsheet. "
                 "Export the file again, and do not save it from a spreadsheet."
             )
-        return "" if text.lower() in ("-", "n/a", "(read only)") else text
+        return "" if not squash(text) or text.lower() in _NO_ID else text
 
     def _student(self, row: Row) -> Student | None:
         ids = tuple(self._id(row, column) for column in self.id_columns)
         parts = [row(column) for column in self._name_parts]
         name = " ".join(filter(None, parts)) if all(parts) or not row(self._name) else row(self._name)
         is_header = all(row(column) == self.table.header[column] for column in self.id_columns)
-        is_canvas_own = "points possible" in row(0).lower() or name == "Student, Test"
+        is_canvas_own = is_points_row(row) or name == "Student, Test"
         if not any(ids) or is_header or is_canvas_own:
             return None
         group = row(self._group)
@@ -149,7 +158,7 @@ class Roster:
         return [
             f"{name} (line {row.line})"
             for row, name in named
-            if name and not any(row(column) for column in self.id_columns) and "points possible" not in name.lower()
+            if name and not any(row(column) for column in self.id_columns) and not is_points_row(row)
         ]
 
     def distinct(self) -> list[Student]:

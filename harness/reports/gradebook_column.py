@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from harness.errors import InputError
 from harness.intake.repair import listed
-from harness.intake.roster import Roster, squash
+from harness.intake.roster import Roster, is_points_row, squash
 from harness.intake.table import Row
 
 
@@ -31,7 +31,7 @@ class Column:
 _BLACKBOARD = re.compile(
     r"(?P<title>.*?) ?\[[^\[\]]*: ?(?P<before>[^\d\]]*)(?P<max>\d[\d.,]*) ?(?P<kind>[^\]]*)\] ?\|\d+"
 )
-_BRIGHTSPACE = re.compile(r"(?P<title>.*?) (?P<kind>Points Grade|Grade Symbol|Scheme Symbol|Text Grade)(?: <.*>)?")
+_BRIGHTSPACE = re.compile(r"(?i)(?P<title>.*?) (?P<kind>Points Grade|Grade Symbol|Scheme Symbol|Text Grade)(?: <.*>)?")
 _DECORATIONS = (
     _BLACKBOARD,
     _BRIGHTSPACE,
@@ -66,7 +66,7 @@ def _system(book: Roster) -> System:
 
 
 def _points_row(book: Roster) -> Row | None:
-    return next((row for row in book.table.rows if "points possible" in row(0).lower()), None)
+    return next(filter(is_points_row, book.table.rows), None)
 
 
 def _bare(header: str) -> str:
@@ -115,16 +115,18 @@ def _stated_maximum(book: Roster, system: System, index: int) -> str:
             raise InputError(f"{place} is calculated, or is not shown as a score. Fill one that is shown as Score.")
         return found["max"]
     if system is System.BRIGHTSPACE:
-        if not (found := _BRIGHTSPACE.fullmatch(title)) or found["kind"] != "Points Grade":
+        if not (found := _BRIGHTSPACE.fullmatch(title)) or found["kind"].lower() != "points grade":
             raise InputError(f"{place} does not take points. Export the gradebook with 'Points grade' ticked.")
-        return found[1] if (found := re.search(r"MaxPoints:([\d.,]+)", title)) else ""
+        return found[1] if (found := re.search(r"(?i)Max ?Points: ?([\d.,]+)", title)) else ""
     if book.is_worksheet:
         named = [number for number, text in enumerate(book.table.header) if squash(text) == "maximumgrade"]
         if not named and squash(title) == "grade":
             if "scale" in map(squash, book.table.header):
                 raise InputError(f"{place} takes a scale's words, not points. Set the grade type to Point.")
             return ""
-        return next(filter(None, (row(named[0] if named else index + 1) for row in book.table.rows)), "")
+        lines = {student.line for student in book.students}
+        stated = (row(named[0] if named else index + 1) for row in book.table.rows if row.line in lines)
+        return next(filter(None, stated), "")
     row = _points_row(book)
     return row(index) if row else ""
 
