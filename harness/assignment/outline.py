@@ -26,13 +26,22 @@ class Demand:
 def outline(source: str, demand: Demand, *, package: str = "") -> str:
     """The starter for a module. `package` is the name of the top package, if the module is an `__init__.py`."""
     source = _without_comments(source)
-    cutter = _Cutter(source, ast.parse(source), demand, package)
+    cutter = _Cutter(source.split("\n"), ast.parse(source), demand, package)
     while True:  # A kept signature may need a constant, which may need an import.
         text = cutter.module()
         needed = _names_used(ast.parse(text))
         if needed <= cutter.needed:
             return text
         cutter.needed |= needed
+
+
+def public_variables(body: Sequence[ast.stmt]) -> Iterator[str]:
+    """The public names that a module and its classes assign."""
+    for node in body:
+        if isinstance(node, ast.ClassDef):
+            yield from public_variables(node.body)
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+            yield from filter(_is_public, _assigned(node))
 
 
 def _without_comments(source: str) -> str:
@@ -87,14 +96,13 @@ def _bound(alias: ast.alias) -> str:
 
 @dataclass
 class _Cutter:
-    source: str
+    lines: list[str]
     tree: ast.Module
     demand: Demand
     package: str
     needed: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        self.lines = self.source.split("\n")
         self.functions = {node.name for node in self.tree.body if isinstance(node, FUNCTIONS)}
         self.classes = {node.name: node for node in self.tree.body if isinstance(node, ast.ClassDef)}
         lists = [node for node in self.tree.body if isinstance(node, ast.Assign) and _assigned(node) == ["__all__"]]
@@ -112,8 +120,11 @@ class _Cutter:
     def _code(self) -> list[ast.stmt]:
         return self.tree.body[ast.get_docstring(self.tree) is not None :]
 
-    def _text(self, node: ast.AST) -> str:
-        return ast.get_source_segment(self.source, node) or ""
+    def _text(self, node: ast.stmt | ast.expr) -> str:
+        # ast.get_source_segment would split the whole source again on each call. Columns count bytes.
+        lines = [line.encode() for line in self.lines[node.lineno - 1 : node.end_lineno]]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        return b"\n".join(lines)[node.col_offset :].decode()
 
     def _block(self, body: Sequence[ast.stmt], indent: str, owner: ast.ClassDef | None) -> Iterator[tuple[str, str]]:
         """The kind and text of each statement that stays."""

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from harness.assignment.bundled import STARTER_FOLDER
 from harness.assignment.model import Assignment, Files, StudentTestsRule, module_name, read_files
-from harness.assignment.outline import FUNCTIONS, Demand, outline
+from harness.assignment.outline import FUNCTIONS, Demand, outline, public_variables
 from harness.errors import InputError
 
 _TESTS = '''\
@@ -56,8 +56,7 @@ def parse_all(files: Files) -> dict[str, ast.Module]:
 
 
 def _derive(assignment: Assignment, solution: Files) -> dict[str, str]:
-    suites = read_files(assignment.root, [suite.folder for suite in assignment.rubric.suites])
-    tested = _names_read(parse_all(suites).values())
+    tested = _tested_names(assignment, solution)
     imported = _names_imported(parse_all(assignment.provided_files()).values())
     while True:  # What one starter imports, another must define.
         texts = {
@@ -95,8 +94,11 @@ def _names_imported(trees: Iterable[ast.Module]) -> frozenset[str]:
     return frozenset(modules | {alias.name for node in imports for alias in node.names})
 
 
-def _names_read(trees: Iterable[ast.Module]) -> frozenset[str]:
-    """The names that the tests may take from a submitted module or class."""
+def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
+    """The names that the suites may take from a submitted module or class. Only its constants matter."""
+    constants = [name.encode() for tree in parse_all(solution).values() for name in public_variables(tree.body)]
+    suites = read_files(assignment.root, [suite.folder for suite in assignment.rubric.suites])
+    trees = parse_all({name: data for name, data in suites.items() if any(word in data for word in constants)}).values()
     names = set()
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Attribute):
