@@ -5,6 +5,8 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from intake_samples import (
     ADA,
     BO,
@@ -420,3 +422,27 @@ def test_a_doubtful_join_is_reported_and_not_made(take):
 def test_a_group_that_the_roster_does_not_list_is_pointed_out(take):
     intake = take({"in/teamred_4101_88_stack.py": STACK}, roster="id,name\n4101,Ada Quill\n")
     assert "Group column: teamred is Ada Quill" in intake.warnings[0]
+
+
+ODD_NAMES = [
+    *("stack.py", "Stack (1).py", "aid.py", "grader", "w.zip", "w.tar.gz", "pyvenv.cfg", "rubric.yaml", "index.html"),
+    *("x_9_assignsubmission_file_stack.py", "4101_88_stack.py", "a_quill_attempt_2030-01-01-00-00-00_stack.py"),
+    *("submission_metadata.yml", "submission_94101", "4101-9 - Ada Quill - Mar 2, 2030 115 PM", "\x1b[2J\n", "x" * 300),
+]
+ODD_PATHS = st.lists(st.sampled_from([*ODD_NAMES, "..", "", "a\\b"]), min_size=1, max_size=3).map("/".join)
+ODD_BYTES = st.sampled_from([OTHER, b"import aid\n", b"\xff\xfe\0", b"", "stack.py", "../.."])
+ODD_ARCHIVES = st.dictionaries(ODD_PATHS.map("d/{}".format), ODD_BYTES, max_size=4).map(zipped)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_nothing_that_one_student_sends_touches_another(take, system):
+    @settings(derandomize=True, database=None, deadline=None, max_examples=40)
+    @given(st.dictionaries(st.sampled_from(ODD_NAMES), ODD_BYTES | ODD_ARCHIVES, min_size=1, max_size=4))
+    def check(files):
+        intake = take({"in.zip": zipped(download(system, {ADA: WORK, BO: files}))})
+        found = {submission.student: submission for submission in intake.submissions}
+        assert set(found) == {ADA.id_in(system), BO.id_in(system)}
+        assert found[ADA.id_in(system)].files == WORK
+        assert not any(part in ("", "..") for name in found[BO.id_in(system)].files for part in name.split("/"))
+
+    check()

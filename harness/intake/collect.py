@@ -72,34 +72,39 @@ def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> 
     return read_download(by_first_name(entries), expected, known)
 
 
+def _single_files(folder: Path, paths: Sequence[Path], expected: Expected, are_strays: bool) -> Reading:
+    """Files of one folder, named one by one."""
+    entries = [entry for path in paths for entry in _entries(path)]
+    if not are_strays and any(expected.wants(entry.path) for entry in entries):
+        return one_submission(Source(_name(folder), entries))
+    reason = f"it is not a folder, an archive or a whole submission ({listed(expected.names)})."
+    return Reading("", unmatched=[f"{entry.origin}: {reason}" for entry in entries])
+
+
 def _read(
     paths: Sequence[Path], assignment: Assignment, expected: Expected, known: Container[str], skip: Sequence[Path]
 ) -> list[Reading]:
     readings = []
     if download := _loose([path for path in paths if is_lms_name(_name(path))], expected, known):
         readings.append(download)
-        paths = [path for path in paths if not is_lms_name(_name(path))]
-    sources, named = [], set()
-    files: dict[Path, list[Entry]] = {}
+    sources = []
+    files: dict[Path, list[Path]] = {}
     for path in paths:
+        if download and is_lms_name(_name(path)):
+            continue
         if path.is_dir():
             sources.append(_folder(path, assignment, skip))
-        elif is_archive((entry := _entries(path)[0]).path[0]):
-            sources.append(_archive(path, expected, alone=len(paths) + len(readings) == 1))
+        elif is_archive(_entries(path)[0].path[0]):
+            sources.append(_archive(path, expected, alone=len(paths) == 1))
         else:
-            files.setdefault(path.parent, []).append(entry)
-            named.add(path)
+            files.setdefault(path.parent, []).append(path)
     layouts = Layouts(expected, known)
     found = [layouts.read(source) for source in sources]
     if any(reading.layout == ONE for reading in found):
         found = [layouts.read(s, True) if len(r.claims) == 1 else r for s, r in zip(sources, found, strict=True)]
-    for folder, entries in files.items():
-        is_stray = download or any(path.parent == folder and path not in named for path in paths)
-        if any(expected.wants(entry.path) for entry in entries) and not is_stray:
-            found.append(one_submission(Source(_name(folder), entries)))
-        else:
-            reason = f"it is not a folder, an archive or a whole submission ({listed(expected.names)})."
-            readings.append(Reading("", unmatched=[f"{entry.origin}: {reason}" for entry in entries]))
+    for folder, named in files.items():
+        beside_others = sum(path.parent == folder for path in paths) > len(named)
+        found.append(_single_files(folder, named, expected, beside_others))
     return readings + found
 
 

@@ -93,14 +93,17 @@ def read_download(children: Children, expected: Expected, known: Container[str])
     """None if these top-level files and folders are not an LMS's download."""
     if reading := gradescope.read_export(children):
         return reading
+    fitting = {}
     for system, parse in _parsers(known).items():
         flat = system in ("Canvas", "Blackboard")
         names = [name for name in children if len(name) < _LONGEST_NAME and not (flat and is_folder(children[name]))]
         labels = {name: label for name in names if (label := parse(name))}
         if labels and _fits(system, labels, children, expected):
-            break
-    else:
+            fitting[system] = labels
+    if not fitting:
         return None
+    # A student can give a file a name in another system's form, so the system that explains the most is taken.
+    system, labels = max(fitting.items(), key=lambda item: len(item[1]))
     if system == "Blackboard":
         labels = blackboard.settle(labels, children, known)
     reading = Reading(f"a {system} download")

@@ -108,42 +108,43 @@ class Layouts:
 
     def _survey(self, children: Children) -> tuple[set[str], dict[str, set[str]]]:
         """The expected files at the top, and those in each folder or archive that has any."""
-        top, held = set(), {}
+        top, work = set(), {}
         for name, entries in children.items():
             at_top = [entry for entry in entries if (place := self.expected.wants(entry.path)) and not place.home]
             if at_top:
                 top |= self._targets(at_top)
             elif name != HANDOUT_REFERENCE and (targets := self._targets(entries)):
-                held[name] = targets
-        return top, held
+                work[name] = targets
+        return top, work
 
     def _is_class(self, name: str, children: Children, lone_is_student: bool) -> bool:
-        top, held = self._survey(children)
-        personal = [child for child in held if self._is_personal(child)]
+        """`lone_is_student`: a single folder of work is a class of one, not a wrapper."""
+        top, work = self._survey(children)
+        personal = [child for child in work if self._is_personal(child)]
         if name in self.known and not any(archive_stem(child) in self.known for child in children):
             return False
         if any(archive_stem(child) in self.known and archive_stem(child) != name for child in personal):
             return True
         if top:  # A stray file beside students' folders, or a submission with a copy in a folder.
-            rivals = [child for child in personal if held[child] & top]
-            is_poorer = len(rivals) == 1 and (top < held[rivals[0]] or is_class_name(name))
+            rivals = [child for child in personal if work[child] & top]
+            is_poorer = len(rivals) == 1 and (top < work[rivals[0]] or is_class_name(name))
             return len(rivals) > 1 or (is_poorer and RUBRIC_FILE not in children)
         folders = [child for child in children if is_folder(children[child]) or is_archive(child)]
-        if is_class_name(name) or not held:
+        if is_class_name(name) or not work:
             return bool(folders) if is_class_name(name) else sum(map(self._is_personal, folders)) > 1
-        if len(held) > 1:
-            most_copies = max(Counter(target for targets in held.values() for target in targets).values())
+        if len(work) > 1:
+            most_copies = max(Counter(target for targets in work.values() for target in targets).values())
             return len(personal) > 1 or most_copies > 2 or (bool(personal) and most_copies > 1)
         is_wrapper = not personal or archive_stem(personal[0]) == name
         return not is_wrapper and (lone_is_student or sum(map(self._is_personal, folders)) > 1)
 
     def _wraps_class(self, name: str, children: Children, in_archive: bool) -> bool:
         """Whether a source's only folder holds the class. Otherwise it is one student's, perhaps with two versions."""
-        top, held = self._survey(children)
+        top, work = self._survey(children)
         if name in self.known or not self._is_class(name, children, lone_is_student=False):
             return False
-        on_roster = any(archive_stem(child) in self.known for child in held)
-        return in_archive or on_roster or is_class_name(name) or (not top and sum(map(self._is_personal, held)) > 2)
+        on_roster = any(archive_stem(child) in self.known for child in work)
+        return in_archive or on_roster or is_class_name(name) or (not top and sum(map(self._is_personal, work)) > 2)
 
     def _class(self, source: Source, among_submissions: bool) -> Reading | None:
         reading = Reading(MANY)
@@ -189,8 +190,10 @@ class Layouts:
             else:
                 reading.disown(group, "it is in no student's folder.")
         if len(reading.claims) == 1:
-            student = reading.claims[0].person.student
-            reading.warnings.append(f"This was read as a class of one, with the folder's name as the id: {student}.")
+            reading.warnings.append(
+                f"This was read as a class of one: {reading.claims[0].person.student}. "
+                "If that holds the whole class, name it as the SOURCE."
+            )
         return reading
 
     def _holds_download(self, contents: Sequence[Entry]) -> str:
