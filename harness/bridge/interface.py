@@ -1,0 +1,81 @@
+"""Reads from an assignment's sources what its modules look like from outside."""
+
+import ast
+from collections.abc import Iterator
+
+from harness.assignment.model import Files, module_name
+from harness.bridge.messages import Interface
+from harness.errors import GraderFault
+
+
+def parse_sources(files: Files) -> dict[str, ast.Module]:
+    """The syntax tree of each of an instructor's Python files, by path."""
+    try:
+        return {path: ast.parse(source, path) for path, source in files.items() if path.endswith(".py")}
+    except SyntaxError as error:
+        raise GraderFault(f"{error.filename}:{error.lineno}: {error.msg}") from None
+
+
+def read_interface(provided: Files, solution: Files) -> Interface:
+    trees = {module_name(path): tree for path, tree in parse_sources(solution).items()}
+    given = tuple(module_name(path) for path in provided if path.endswith(".py"))
+    own = {name.partition(".")[0] for name in (*trees, *given)}
+    names = {module: _public(_defined(tree)) for module, tree in trees.items()}
+    packages = {module_name(path) for path in solution if path.endswith("/__init__.py")}
+    packages |= {module.rsplit(".", depth)[0] for module in trees for depth in range(1, module.count(".") + 1)}
+    return Interface(
+        provided=given,
+        names=dict.fromkeys(sorted(packages), ()) | names,
+        imported={module: _public(_imported(tree, own)) for module, tree in trees.items()},
+        classes=tuple(
+            node.name for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
+        ),
+        packages=tuple(sorted(packages)),
+        scripts=tuple(module for module, tree in trees.items() if module not in packages and _is_script(tree)),
+    )
+
+
+def imported_modules(tree: ast.Module) -> set[str]:
+    """The top-level names of all that a file imports."""
+    found: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            found.add(node.module)
+    return {name.partition(".")[0] for name in found}
+
+
+def _public(names: Iterator[str]) -> tuple[str, ...]:
+    return tuple(name for name in dict.fromkeys(names) if not name.startswith("_"))
+
+
+def _defined(tree: ast.Module) -> Iterator[str]:
+    for node in tree.body:
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            yield node.name
+        elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+            for part in ast.walk(node):
+                if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store):
+                    yield part.id
+
+
+def _imported(tree: ast.Module, own: set[str]) -> Iterator[str]:
+    for node in tree.body:
+        if isinstance(node, ast.ImportFrom) and (node.level or str(node.module).partition(".")[0] in own):
+            yield from (alias.asname or alias.name for alias in node.names if alias.name != "*")
+
+
+def _is_script(tree: ast.Module) -> bool:
+    """It defines no function or class, or it reads, prints or starts its own function when it is imported."""
+    definitions = [node for node in tree.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+    starters = {"input", "print"}
+    for node in tree.body:
+        if node in definitions or (isinstance(node, ast.If) and "__name__" in ast.dump(node.test)):
+            continue
+        calls = {
+            part.func.id for part in ast.walk(node) if isinstance(part, ast.Call) and isinstance(part.func, ast.Name)
+        }
+        if calls & starters or (isinstance(node, ast.Expr) and "main" in calls):
+            return True
+    return not definitions and not any(_defined(tree)) and not any(isinstance(n, ast.ImportFrom) for n in tree.body)

@@ -1,0 +1,142 @@
+"""Makes `import deck` in a test give a stand-in for the submitted module."""
+
+import importlib
+import importlib.abc
+import importlib.machinery
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from harness.bridge.codec import CannotCross
+from harness.bridge.loader import forget_modules
+from harness.bridge.messages import Interface, Op, is_public
+from harness.bridge.standins import Missing
+from harness.sandbox.wire import Garbled
+
+if TYPE_CHECKING:
+    from harness.bridge.client import Client
+
+
+class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    def __init__(self, client: "Client", interface: Interface, folder: str) -> None:
+        self._client, self._interface, self.folder = client, interface, folder
+        self._names: set[str] = set()
+        self._modules: dict[str, ModuleType] = {}
+        self._problems: dict[str, tuple[str, tuple[str, str]]] = {}
+        # For a student's tests: their own version of a module, which supplies the names that the reference lacks.
+        self.own_version: Callable[[str], ModuleType] | None = None
+
+    def install(self, names: Iterable[str]) -> None:
+        self._names = set(names)
+        for name in self._names:
+            forget_modules([name] if "." not in name else [])
+        sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        if name not in self._names:
+            return None
+        place, is_package = os.path.join(self.folder, *name.split(".")), name in self._interface.packages
+        origin = os.path.join(place, "__init__.py") if is_package else place + ".py"
+        spec = importlib.machinery.ModuleSpec(name, self, origin=origin)
+        spec.has_location, spec.submodule_search_locations = True, [place] if is_package else None
+        return spec
+
+    def create_module(self, spec: importlib.machinery.ModuleSpec) -> ModuleType:
+        return self.get(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        name, client = module.__name__, self._client
+        try:
+            client.request(Op.IMPORT, None, name)
+        except (Exception, SystemExit) as error:
+            if name in self._interface.scripts and not client.collecting:
+                raise
+            self._problems[name] = (_import_problem(name, error), client.trail.place)
+
+    def get(self, name: str) -> ModuleType:
+        if name not in self._interface.names:
+            raise Garbled("an unknown module")
+        if name not in self._modules:
+            self._modules[name] = module = _StandInModule(name)
+            vars(module)["__modules__"] = self
+            self._client.codec.keys[id(module)] = ["module", name]
+        return self._modules[name]
+
+    def attribute(self, module: ModuleType, name: str) -> Any:
+        client, own = self._client, self.own_version
+        expected = self._interface.names[module.__name__] + self._interface.imported.get(module.__name__, ())
+        submodule = f"{module.__name__}.{name}"
+        if name == "__all__":
+            return self._everything(module)
+        if name.startswith("__") or client.muted:
+            raise AttributeError(name)
+        if own and name not in expected and submodule not in self._names:
+            return getattr(own(module.__name__), name)
+        if not is_public(name):
+            raise AttributeError(f"the private name {name} cannot be reached from a test")
+        problem = self._problems.get(module.__name__)
+        if problem is None:
+            try:
+                return client.attribute(module, name)
+            except AttributeError:
+                if submodule in self._names:
+                    return importlib.import_module(submodule)
+                if not client.collecting or name not in expected:
+                    raise
+            problem = (f"{_file(module.__name__)} does not define {name}. Check its spelling.", ("", ""))
+
+        def complain() -> NoReturn:
+            client.trail.import_problem, client.trail.place = problem
+            raise ImportError(problem[0])
+
+        return Missing(name, complain) if client.collecting else complain()
+
+    def _everything(self, module: ModuleType) -> list[str]:
+        """What `from module import *` gives."""
+        names = list(self._interface.names[module.__name__])
+        if self.own_version:
+            extra = vars(self.own_version(module.__name__))
+            return list(dict.fromkeys([*names, *(name for name in extra if not name.startswith("_"))]))
+        imported = self._interface.imported.get(module.__name__, ())
+        return names + [name for name in imported if not isinstance(getattr(module, name), Missing)]
+
+    def change(self, op: Op, module: ModuleType, name: str, *value: Any) -> None:
+        if value and f"{module.__name__}.{name}" in self._names and isinstance(value[0], ModuleType):
+            return  # The import system attaches a submodule; the module process has done the same.
+        if not is_public(name):
+            raise CannotCross(f"a change to the private name {name}")
+        self._client.request(op, module, name, value)
+
+
+class _StandInModule(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        return vars(self)["__modules__"].attribute(self, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__"):
+            super().__setattr__(name, value)
+        else:
+            vars(self)["__modules__"].change(Op.SET, self, name, value)
+
+    def __delattr__(self, name: str) -> None:
+        vars(self)["__modules__"].change(Op.DELETE, self, name)
+
+
+def _file(module: str) -> str:
+    return module.replace(".", "/") + ".py"
+
+
+def _import_problem(module: str, error: BaseException) -> str:
+    if isinstance(error, ModuleNotFoundError) and str(error).endswith("was not submitted"):
+        return f"{error}."
+    if isinstance(error, SyntaxError):
+        cause = f"{type(error).__name__}: {error.args[0] if error.args else ''}"
+    elif isinstance(error, SystemExit):
+        cause = "it calls exit() outside any function"
+    else:
+        cause = str(error) if isinstance(error, ChildProcessError) else f"{type(error).__name__}: {error}"
+    return f"{_file(module)} could not be imported: {cause}"

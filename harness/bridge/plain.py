@@ -1,0 +1,122 @@
+"""The standard library's types that cross the bridge by value."""
+
+import collections
+import datetime
+import decimal
+import fractions
+import pathlib
+import zoneinfo
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Immutable(NamedTuple):
+    kind: type
+    parts: Callable[[Any], Any]
+    build: Callable[..., Any]
+
+
+def _clock(value: datetime.time | datetime.datetime) -> tuple[Any, ...]:
+    return (value.hour, value.minute, value.second, value.microsecond, value.tzinfo, value.fold)
+
+
+_PATH = type(pathlib.Path())
+IMMUTABLE = {
+    "tuple": Immutable(tuple, tuple.__iter__, lambda *items: items),
+    "frozenset": Immutable(frozenset, frozenset.__iter__, lambda *items: frozenset(items)),
+    "complex": Immutable(complex, lambda v: (v.real, v.imag), lambda real, imag: complex(float(real), float(imag))),
+    "range": Immutable(range, lambda v: (v.start, v.stop, v.step), range),
+    "slice": Immutable(slice, lambda v: (v.start, v.stop, v.step), slice),
+    "Fraction": Immutable(fractions.Fraction, lambda v: v.as_integer_ratio(), lambda a, b: fractions.Fraction(a, b)),
+    "Decimal": Immutable(decimal.Decimal, lambda v: (decimal.Decimal.__str__(v),), decimal.Decimal),
+    "datetime": Immutable(
+        datetime.datetime,
+        lambda v: (v.year, v.month, v.day, *_clock(v)),
+        lambda *parts: datetime.datetime(*parts[:-1], fold=parts[-1]),  # type: ignore[misc]
+    ),
+    "date": Immutable(datetime.date, lambda v: (v.year, v.month, v.day), datetime.date),
+    "time": Immutable(datetime.time, _clock, lambda *parts: datetime.time(*parts[:-1], fold=parts[-1])),  # type: ignore[misc]
+    "timedelta": Immutable(datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta),
+    "timezone": Immutable(datetime.timezone, lambda v: v.__getinitargs__(), datetime.timezone),
+    "zone": Immutable(zoneinfo.ZoneInfo, lambda v: (v.key,), zoneinfo.ZoneInfo),
+    "Path": Immutable(_PATH, lambda v: (str(v),), _PATH),
+    "keys": Immutable(type({}.keys()), iter, lambda *keys: dict.fromkeys(keys).keys()),
+    "values": Immutable(type({}.values()), iter, lambda *values: dict(enumerate(values)).values()),
+    "items": Immutable(type({}.items()), iter, lambda *items: dict(items).items()),
+    "NotImplemented": Immutable(type(NotImplemented), lambda _: (), lambda: NotImplemented),
+    "Ellipsis": Immutable(type(...), lambda _: (), lambda: ...),
+}
+MUTABLE: dict[str, type] = {
+    "list": list,
+    "OrderedDict": collections.OrderedDict,
+    "Counter": collections.Counter,
+    "defaultdict": collections.defaultdict,
+    "dict": dict,
+    "set": set,
+    "deque": collections.deque,
+    "bytearray": bytearray,
+}
+SCALARS = (bool, int, float, str, bytes)
+# These classes may themselves be passed or returned. None of them reaches a file or runs code.
+TYPES: dict[str, type] = {
+    **{kind.__name__: kind for kind in (*SCALARS, object, tuple, frozenset, complex, type(None))},
+    **MUTABLE,
+    **{name: IMMUTABLE[name].kind for name in ("Fraction", "Decimal", "date", "datetime")},
+}
+_FACTORIES = {kind: name for name, kind in TYPES.items()}
+
+
+def contents(value: Any) -> list[Any]:
+    """All that a mutable object holds, flat: a container's items, or an object's attribute names and values."""
+    if isinstance(value, (list, set, bytearray)):
+        return list(value)
+    if isinstance(value, collections.deque):
+        return [value.maxlen, *value]
+    if isinstance(value, dict):
+        flat = [part for item in value.items() for part in item]
+        if isinstance(value, collections.defaultdict):
+            factory = value.default_factory
+            return [factory if isinstance(factory, type) and factory in _FACTORIES else None, *flat]
+        return flat
+    slots = [name for name in _slots(type(value)) if hasattr(value, name)]
+    attributes = {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
+    return [part for item in attributes.items() for part in item]
+
+
+def fill(value: Any, flat: list[Any]) -> None:
+    """The reverse of `contents`, in place."""
+    if isinstance(value, (list, bytearray)):
+        value[:] = flat
+    elif isinstance(value, set):
+        if value != set(flat):
+            value.clear()
+            value.update(flat)
+    elif isinstance(value, collections.deque):
+        collections.deque.__init__(value, flat[1:], flat[0])
+    elif isinstance(value, dict):
+        if isinstance(value, collections.defaultdict):
+            value.default_factory, flat = flat[0], flat[1:]
+        value.clear()
+        for key, item in zip(flat[::2], flat[1::2], strict=True):
+            value[key] = item
+    else:
+        _fill_attributes(value, dict(zip(flat[::2], flat[1::2], strict=True)))
+
+
+def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
+    kind, slots = type(value), _slots(type(value))
+    getattr(value, "__dict__", {}).clear()
+    for name, item in attributes.items():
+        if not isinstance(name, str) or name.startswith("__"):
+            raise ValueError("an attribute has no proper name")
+        if name in slots:
+            object.__setattr__(value, name, item)
+        elif not callable(getattr(kind, name, None)):  # Student code may not replace a provided class's method.
+            value.__dict__[name] = item
+
+
+def _slots(kind: type) -> list[str]:
+    return [name for base in kind.__mro__ for name, member in vars(base).items() if type(member) is _MEMBER]
+
+
+_MEMBER = type(vars(slice)["start"])

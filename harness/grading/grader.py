@@ -1,0 +1,149 @@
+"""Grades jobs for one assignment: in this process, on all cores, or on a cluster. It starts nothing until it must."""
+
+import contextlib
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from harness.assignment.model import Assignment
+from harness.grading.job import Job, Outcome
+from harness.grading.keys import part_keys, recording_key
+from harness.results.details import CheckedTest, SuiteDetails
+from harness.suites.recording import Recording, load_recording, save_recording
+from harness.suites.source import SuiteSource
+from harness.thoroughness.bugset import BugSet, load_bug_set
+
+if TYPE_CHECKING:
+    from harness.grading.workshop import Workshop
+
+
+def _open_workshop(assignment: Assignment, hidden: Sequence[Path], bug_set: BugSet | None) -> "Workshop":
+    from harness.grading.workshop import Workshop
+
+    return Workshop(assignment, hidden, bug_set)
+
+
+class Grader:
+    def __init__(self, assignment: Assignment, cache: Path | None = None, hidden: Sequence[Path] = ()) -> None:
+        """`cache` keeps the reference's runs. Student code cannot read `hidden`, nor the assignment."""
+        self.assignment, self._cache, self._hidden = assignment, cache, [path.resolve() for path in hidden]
+        self._recordings: dict[str, Recording] = {}
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> "Grader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @functools.cached_property
+    def _sources(self) -> dict[str, SuiteSource]:
+        rubric = self.assignment.rubric
+        rules = [rule for rule in rubric.suites if not rubric.handout or rule.name == "public"]
+        return {rule.name: SuiteSource(self.assignment, rule) for rule in rules}
+
+    @functools.cached_property
+    def _bug_set(self) -> BugSet | None:
+        rubric = self.assignment.rubric
+        return (
+            load_bug_set(self.assignment, rubric.student_tests) if rubric.student_tests and not rubric.handout else None
+        )
+
+    @functools.cached_property
+    def keys(self) -> dict[str, str]:
+        """By part, a fingerprint of all on the assignment's side that can change its details."""
+        return part_keys(self.assignment, self._sources, self._bug_set)
+
+    @functools.cached_property
+    def _workshop(self) -> "Workshop":
+        workshop = self._stack.enter_context(_open_workshop(self.assignment, self._hidden, self._bug_set))
+        workshop.recordings = self._recordings
+        return workshop
+
+    def _cache_path(self, suite: str) -> Path | None:
+        key = recording_key(self._sources[suite], self.keys[suite])
+        return self._cache / f"{suite}-{key}.recording" if self._cache else None
+
+    def _unrecorded(self, parts: Iterable[str]) -> list[str]:
+        wanted = set() if self.assignment.rubric.handout else set(parts)
+        for name in self._sources:
+            if name in wanted and name not in self._recordings and (found := load_recording(self._cache_path(name))):
+                self._recordings[name] = found
+        return [name for name in self._sources if name in wanted and name not in self._recordings]
+
+    def _keep(self, suite: str, recording: Recording) -> None:
+        self._recordings[suite] = recording
+        if path := self._cache_path(suite):
+            save_recording(path, recording)
+
+    def _record(self, parts: Iterable[str]) -> None:
+        for name in self._unrecorded(parts):
+            self._keep(name, self._workshop.record(name))
+
+    @functools.cache  # noqa: B019
+    def _current_tests(self, suite: str) -> dict[str, CheckedTest]:
+        from harness.suites.verdicts import blank_tests
+
+        self._record([suite])
+        return blank_tests(self._recordings[suite].cases, self._sources[suite].rule)
+
+    def reweigh(self, part: str, details: SuiteDetails) -> SuiteDetails:
+        """The same verdicts with today's weights. No student code runs."""
+        current = self._current_tests(part)
+        tests = (_reweighed(test, current.get(test.id)) for test in details.tests)
+        return replace(details, tests=tuple(tests))
+
+    def grade(self, job: Job) -> Outcome:
+        self._record(job.parts)
+        self._require_display(job.parts)
+        return self._workshop.grade(job)
+
+    def _require_display(self, parts: Iterable[str]) -> None:
+        """Refuse before anyone is graded, rather than hold every student."""
+        from harness.sandbox.display import require_display
+
+        sources = [source for name, source in self._sources.items() if name in parts]
+        if any(source.opens_window(path) for source in sources for path in source.together):
+            require_display(allow_desktop=self.assignment.rubric.handout)
+
+    def grade_all(
+        self, jobs: Iterable[Job], workers: int | None = None, scheduler: str | None = None
+    ) -> Iterator[Outcome]:
+        """One outcome for each job, in any order."""
+        from harness.grading.pool import core_count
+
+        jobs = list(jobs)
+        parts = {part for job in jobs for part in job.parts}
+        size = min(workers or core_count(), len(jobs))
+        if scheduler:
+            yield from self._on_cluster(jobs, parts, scheduler)
+        elif size > 1:
+            yield from self._on_pool(jobs, parts, size)
+        else:
+            yield from map(self.grade, jobs)
+
+    def _on_pool(self, jobs: list[Job], parts: set[str], size: int) -> Iterator[Outcome]:
+        from harness.grading.pool import Pool
+
+        self._require_display(parts)
+        opener = functools.partial(_open_workshop, self.assignment, self._hidden, self._bug_set)
+        pool = self._stack.enter_context(contextlib.closing(Pool(opener, size)))
+        for name, recording in pool.run(self._unrecorded(parts)):
+            self._keep(str(name), recording)
+        pool.share(self._recordings)
+        for _, outcome in pool.run(jobs):
+            yield outcome
+
+    def _on_cluster(self, jobs: list[Job], parts: set[str], address: str) -> Iterator[Outcome]:
+        from harness.grading.cluster import connect
+
+        with connect(address) as cluster:
+            self._record(parts)
+            yield from cluster.grade(self.assignment, self._bug_set, self._recordings, jobs)
+
+
+def _reweighed(test: CheckedTest, current: CheckedTest | None) -> CheckedTest:
+    return replace(test, weight=current.weight if current else "0", title=current.title if current else test.title)

@@ -1,0 +1,91 @@
+"""Tries each protection, on files and listeners that are set up for the purpose."""
+
+import contextlib
+import os
+import socket
+import tempfile
+import time
+from pathlib import Path
+
+import msgspec
+import psutil
+
+from harness.errors import GraderFault
+from harness.sandbox import kernel
+from harness.sandbox.folders import PACKAGE
+from harness.sandbox.process import Budget, Stopped
+from harness.sandbox.sandbox import Sandbox
+
+_VARIABLE = "HARNESS_DOCTOR_SECRET"
+_MEMORY_MB = 256
+
+
+def means() -> str:
+    found = [f"Landlock (version {abi})"] if (abi := kernel.landlock_abi()) else []
+    found += ["seccomp"] if kernel.seccomp() else []
+    found += ["an unprivileged user"] if kernel.spare_user() else []
+    return ", ".join([*found, "separate processes with limits"])
+
+
+def examine() -> dict[str, bool]:
+    """For each attempt, in words, whether it was blocked."""
+    os.environ[_VARIABLE] = "secret"
+    with contextlib.ExitStack() as stack:
+        course = _ordinary_folder(stack, None)
+        tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        udp = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
+        udp.bind(("127.0.0.1", 0))
+        attempts: dict[str, tuple[str, object]] = {
+            "read hidden tests, results or other submissions": ("read", str(course / "secret")),
+        }
+        with contextlib.suppress(OSError):
+            attempts["read a file in your home folder"] = ("read", str(_ordinary_folder(stack, Path.home()) / "secret"))
+        for rubric in sorted(PACKAGE.glob("bundled/*/rubric.yaml"))[:1]:
+            attempts["read the assignments installed with the harness"] = ("read", str(rubric))
+        attempts |= {
+            "read your environment variables": ("variable", _VARIABLE),
+            "write outside its scratch folder": ("write", str(course / "secret")),
+            "open a TCP connection": ("tcp", tcp.getsockname()[1]),
+            "send a UDP packet": ("udp", udp.getsockname()[1]),
+            "signal the grader": ("signal", os.getpid()),
+            "inspect the grader": ("inspect", os.getpid()),
+            "run past its time limit": ("spin", 5),
+            "use more than its memory limit": ("hoard", _MEMORY_MB + 50),
+        }
+        sandbox = stack.enter_context(Sandbox([course]))
+        if _attempt(sandbox, "write", "own file") is None:
+            raise GraderFault("a sandbox cannot write even in its own folder, so nothing could be graded here.")
+        findings = {words: _attempt(sandbox, *attempt) is None for words, attempt in attempts.items()}
+        return findings | {"leave a process behind": _is_gone(_attempt(sandbox, "linger", 10))}
+
+
+def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
+    """With the permissions that a course's folders usually have, rather than a temporary folder's strict ones."""
+    folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".harness-doctor-", dir=parent)))
+    folder.chmod(0o755)
+    (folder / "secret").write_bytes(b"secret")
+    return folder
+
+
+def _attempt(sandbox: Sandbox, name: str, target: object) -> int | None:
+    with (
+        sandbox.scratch({}) as folder,
+        sandbox.start("harness.sandbox.probe", folder, Budget(), _MEMORY_MB, writable=[folder]) as process,
+    ):
+        try:
+            answer = process.ask(msgspec.msgpack.encode([name, target]), 0.3 if name == "spin" else 10)
+        except Stopped:
+            return None
+        result: int | None = msgspec.msgpack.decode(answer)
+        return result
+
+
+def _is_gone(pid: int | None) -> bool:
+    for _ in range(100):
+        try:
+            if pid is None or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return True
+        except psutil.NoSuchProcess:
+            return True
+        time.sleep(0.02)
+    return False

@@ -1,0 +1,81 @@
+"""Scratch folders, and the folders that a confined process may read."""
+
+import functools
+import os
+import shutil
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent.parent
+_SYSTEM = (
+    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share", "/usr/local/lib"),
+    *("/etc/fonts", "/etc/ld.so.cache", "/etc/localtime", "/var/cache/fontconfig"),
+    *("/dev/random", "/dev/urandom", "/dev/zero"),
+)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def remove_tree(folder: str | Path) -> None:
+    """Remove a scratch folder, even one whose owner made parts of it unreadable or too deep to walk."""
+    try:
+        shutil.rmtree(folder)
+    except FileNotFoundError:
+        pass
+    except (OSError, RecursionError):
+        if os.name == "posix":
+            import subprocess
+
+            for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+                subprocess.run([*command, "--", folder], stderr=subprocess.DEVNULL, check=False)
+        else:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@functools.cache
+def library_path() -> tuple[str, ...]:
+    """The part of sys.path that holds Python's own and installed libraries, without any project's folder."""
+    standard = sysconfig.get_path("stdlib", vars={"installed_base": sys.base_prefix})
+    sites = {*site.getsitepackages(), site.getusersitepackages()}
+
+    def holds_libraries(entry: str) -> bool:
+        if entry in sites:
+            return True
+        if not os.path.isabs(entry):
+            return False
+        own = entry.startswith(standard) or os.path.basename(entry) in ("DLLs", "lib-dynload")
+        return own or any(Path(entry).glob("*.dist-info"))
+
+    return tuple(entry for entry in dict.fromkeys(sys.path) if holds_libraries(entry))
+
+
+def readable_paths(hidden: Iterable[Path]) -> tuple[str, ...]:
+    """Python, its libraries and the system's, less whatever is hidden among them."""
+    prefixes = {sys.prefix, sys.base_prefix, "/usr", "/usr/local"}
+    wanted = [*_SYSTEM, *library_path(), PACKAGE, sys.executable, Path(sys.prefix, "pyvenv.cfg")]
+    wanted += [Path(prefix, "lib") for prefix in prefixes]
+    secrets = [*hidden, PACKAGE / "bundled", Path.home()]
+    for prefix in prefixes:  # Another installation of the harness carries the same assignments.
+        secrets += Path(prefix).glob("lib*/python*/*-packages/harness/bundled")
+    roots = {Path(path).resolve() for path in wanted if os.path.exists(path)}
+    real_secrets = {path.resolve() for path in secrets if path.exists()}
+    return tuple(sorted({str(path) for root in roots - real_secrets for path in _without(root, real_secrets)}))
+
+
+def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
+    """Landlock only allows, so a folder that holds a secret is allowed entry by entry."""
+    inside = {secret for secret in secrets if secret.is_relative_to(path)}
+    if not inside:
+        yield path
+    elif path not in inside:
+        for entry in path.iterdir():
+            if not entry.is_symlink():
+                yield from _without(entry, inside)

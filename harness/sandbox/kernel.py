@@ -1,0 +1,105 @@
+"""What this machine can isolate."""
+
+import enum
+import functools
+import os
+import sys
+from typing import Any
+
+from harness.errors import InputError
+
+SETTING = "HARNESS_ISOLATION"
+SIGNAL_SCOPE_ABI = 6
+_FIRST_USER, _USERS = 61184, 4000  # Ids that Linux distributions leave to short-lived users.
+
+
+class Mode(enum.Enum):
+    """The setting can force a weaker mode, to see what another system would do."""
+
+    FULL = "full"
+    NO_LANDLOCK = "no-landlock"  # As on a Linux kernel before 5.13.
+    MACOS = "macos"  # Forked processes with time limits.
+    WINDOWS = "windows"  # The same, without fork.
+
+    @property
+    def confines(self) -> bool:
+        return self in (Mode.FULL, Mode.NO_LANDLOCK)
+
+
+def mode() -> Mode:
+    if sys.platform == "win32":
+        return Mode.WINDOWS
+    chosen = os.environ.get(SETTING) or Mode.FULL.value
+    try:
+        wanted = Mode(chosen)
+    except ValueError:
+        raise InputError(f"{SETTING} is {chosen!r}. Choose one of: {', '.join(m.value for m in Mode)}.") from None
+    return Mode.MACOS if wanted.confines and sys.platform != "linux" else wanted
+
+
+@functools.cache
+def landlock_abi() -> int:
+    """The kernel's Landlock version, or 0 without Landlock."""
+    if mode() is not Mode.FULL:
+        return 0
+    from landlockpy import Ruleset
+
+    try:
+        with Ruleset() as rules:
+            return rules.abi_version
+    except OSError:
+        return 0
+
+
+@functools.cache
+def seccomp() -> Any:
+    """The bindings of libseccomp, or None where that library or the kernel's filters are missing."""
+    if not mode().confines:
+        return None
+    try:
+        import pyseccomp
+    except (ImportError, RuntimeError, OSError):
+        return None
+    with open("/proc/self/status", encoding="utf-8", errors="replace") as status:
+        return pyseccomp if "Seccomp:" in status.read() else None
+
+
+def spare_user() -> int | None:
+    """An unused user for student code to run as, if the grader is root and may change to one."""
+    if not mode().confines or os.geteuid() != 0:
+        return None
+    user = _FIRST_USER + os.getpid() % _USERS
+    with open("/proc/self/status", encoding="utf-8", errors="replace") as status:
+        capabilities = int(status.read().partition("CapEff:")[2].split()[0], 16)
+    needed = 0b11000011  # CHOWN, DAC_OVERRIDE, SETGID and SETUID.
+    return user if capabilities & needed == needed and _is_mapped(user) else None
+
+
+def _is_mapped(user: int) -> bool:
+    try:
+        with open("/proc/self/uid_map", encoding="ascii") as lines:
+            return any(first <= user < first + count for first, _, count in (map(int, line.split()) for line in lines))
+    except FileNotFoundError:
+        return True
+
+
+def unprotected() -> tuple[str, ...]:
+    """What student code is not kept from on this machine, as sentences."""
+    if not mode().confines:
+        return (
+            "Student code is not isolated on this system. It runs in separate processes with time limits, but it can "
+            "read and change your files (the hidden tests and the grades too) and use the network. "
+            "Grade on Linux to prevent that.",
+        )
+    gaps = []
+    if not landlock_abi():
+        gaps.append(
+            "This kernel has no Landlock, so only file permissions keep student code from your files, "
+            "the hidden tests among them. `harness doctor` shows what holds."
+        )
+    if seccomp() is None:
+        gaps.append(
+            "libseccomp is missing, so student code can use the network and leave processes behind. "
+            "Install it (on Debian or Ubuntu: apt install libseccomp2)."
+        )
+    return tuple(gaps)

@@ -1,0 +1,144 @@
+"""The two ways to start a process: as a fork of the clean server, or, without fork, as a new interpreter."""
+
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from harness.errors import GraderFault
+from harness.sandbox import kernel
+from harness.sandbox.folders import PACKAGE, library_path
+from harness.sandbox.order import COMMAND, REPLY, START, STOP
+
+_START_SECONDS = 300
+_KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", kernel.SETTING)
+
+
+class Launcher(Protocol):
+    def start(self) -> tuple[socket.socket, int]:
+        """A connection to a new process, and its id."""
+
+    def stop(self, pid: int) -> tuple[int, float]:
+        """End a process and its children. Returns its exit status and the CPU time that it used."""
+
+    def close(self) -> None: ...
+
+
+def _command(module: str) -> list[str]:
+    script = (
+        f"import sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!r}; import harness; sys.path.pop(); "
+        f"from harness.sandbox.{module} import main; main()"
+    )
+    return [sys.executable, "-c", script]
+
+
+def _environment(root: Path) -> dict[str, str]:
+    """Nothing of the instructor's environment, and nothing that could differ between two machines."""
+    return {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ} | {
+        "PATH": os.defpath,
+        "HOME": str(root),
+        "LC_ALL": "C.UTF-8" if sys.platform == "linux" else "C",
+        "TZ": "UTC",
+        "PYTHONUTF8": "1",
+        "PYTHONHASHSEED": "0",
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "MALLOC_ARENA_MAX": "1",  # Each arena, and each numerical thread, counts against the memory limit.
+        "OPENBLAS_NUM_THREADS": "1",
+        "OMP_NUM_THREADS": "1",
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+    }
+
+
+class ForkLauncher:
+    def __init__(self, root: Path) -> None:
+        self._control, theirs = socket.socketpair()
+        self._control.settimeout(_START_SECONDS)
+        self._broken = False
+        with theirs:
+            arguments = [str(theirs.fileno()), str(root), "confined" if kernel.mode().confines else "open"]
+            self._server = subprocess.Popen(
+                _command("server") + arguments,
+                cwd=root,
+                env=_environment(root),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=None if os.environ.get("HARNESS_DEBUG") else subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # So it outlives a kill of the grader's group, and can clean up.
+            )
+
+    def start(self) -> tuple[socket.socket, int]:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            return ours, self._ask(START, 0, [theirs.fileno()])[0]
+
+    def stop(self, pid: int) -> tuple[int, float]:
+        return (0, 0.0) if self._broken else self._ask(STOP, pid, [])
+
+    def _ask(self, command: bytes, pid: int, descriptors: list[int]) -> tuple[int, float]:
+        reply, was_broken = b"", self._broken
+        self._broken = True  # An interrupt between the command and its reply leaves the two out of step.
+        if not was_broken:
+            with contextlib.suppress(OSError):
+                socket.send_fds(self._control, [COMMAND.pack(command, pid)], descriptors)
+                reply = self._control.recv(REPLY.size)
+        if len(reply) != REPLY.size:
+            raise GraderFault("the process that starts sandboxes has ended. Set HARNESS_DEBUG=1 to see why.")
+        self._broken = False
+        number, seconds = REPLY.unpack(reply)
+        return number, seconds
+
+    def close(self) -> None:
+        self._control.close()
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._server.wait(_START_SECONDS)
+
+
+class SpawnLauncher:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._running: dict[int, subprocess.Popen[bytes]] = {}
+
+    def start(self) -> tuple[socket.socket, int]:
+        password = secrets.token_hex(16).encode()
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            listener.settimeout(_START_SECONDS)
+            process = subprocess.Popen(
+                _command("child"),
+                cwd=self._root,
+                env=_environment(self._root),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                bufsize=0,
+            )
+            self._running[process.pid] = process
+            assert process.stdin is not None
+            process.stdin.write(b"%d %s\n" % (listener.getsockname()[1], password))
+            connection = listener.accept()[0]
+        connection.settimeout(_START_SECONDS)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        if connection.recv(len(password)) != password:
+            raise GraderFault("another program connected to the grader's loopback port.")
+        return connection, process.pid
+
+    def stop(self, pid: int) -> tuple[int, float]:
+        import psutil
+
+        process, seconds = self._running.pop(pid), 0.0
+        with contextlib.suppress(psutil.Error):
+            top = psutil.Process(pid)
+            for member in [*top.children(recursive=True), top]:
+                with contextlib.suppress(psutil.Error):
+                    seconds += sum(member.cpu_times()[:2])
+                    member.kill()
+        process.communicate()
+        return process.returncode, seconds
+
+    def close(self) -> None:
+        for pid in list(self._running):
+            self.stop(pid)

@@ -1,0 +1,33 @@
+"""What a new process is told before it runs anything."""
+
+import struct
+
+from msgspec import Struct
+
+# All that passes between the grader and the clean server.
+COMMAND = struct.Struct("!ci")
+REPLY = struct.Struct("!id")
+START, STOP = b"S", b"K"
+
+
+class Confinement(Struct, frozen=True):
+    readable: tuple[str, ...]
+    writable: tuple[str, ...]
+    user: int | None  # The user to become, when the grader is root.
+    display_socket: str = ""
+
+
+class Order(Struct, frozen=True):
+    entry: str  # A module whose `serve(wire)` is the process's work.
+    folder: str
+    memory_mb: int
+    environment: dict[str, str]
+    confinement: Confinement | None
+    file_owner: int | None = None  # Who owns what a trusted process creates, so that student code can use it.
+
+
+class Greeting(Struct, frozen=True):
+    """The first frame from a process. No student code has run yet, so it can be believed."""
+
+    pid: int
+    error: str = ""

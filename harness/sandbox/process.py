@@ -1,0 +1,189 @@
+"""A running sandbox, watched from outside."""
+
+import contextlib
+import os
+import signal
+import socket
+import sys
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+from harness.errors import GraderFault
+from harness.results.details import Verdict
+from harness.sandbox.launch import Launcher
+from harness.sandbox.wire import Garbled, Wire
+
+_TICK = 0.02
+_IDLE_FACTOR = 3  # A process may wait this many times as long as it may compute.
+_BUSY_FACTOR = 10  # How much slower than its CPU time a busy machine may run a submission.
+_BACKSTOP_SECONDS = 300
+_LAST_WORDS_SECONDS = 0.3
+LAST_WORDS = b"\xc1"  # Starts a frame that says where a process was when it was stopped. No message starts so.
+
+
+class Stopped(Exception):
+    """The process ended, or had to be ended, before it answered."""
+
+    def __init__(self, verdict: Verdict, reason: str, last_words: bytes = b"") -> None:
+        super().__init__(reason)
+        self.verdict, self.reason, self.last_words = verdict, reason, last_words
+
+
+class OutOfTime(Exception):
+    """A submission has used up its overall time, so it must be held."""
+
+
+@dataclass
+class Budget:
+    """The time that all of one submission's processes may use together."""
+
+    seconds: float = float("inf")
+    spent: float = 0.0
+    started: float = field(default_factory=time.monotonic)
+
+    def check(self) -> None:
+        if self.spent > self.seconds or time.monotonic() - self.started > _BUSY_FACTOR * self.seconds:
+            raise OutOfTime
+
+
+class Process:
+    def __init__(self, launcher: Launcher, budget: Budget, memory_mb: int) -> None:
+        self._launcher, self._budget, self._memory = launcher, budget, memory_mb * 1024 * 1024
+        connection, self._launched = launcher.start()
+        connection.settimeout(_TICK)
+        self._wire = Wire(connection)
+        self.pid = self._launched  # On Windows a virtual environment's python starts the real one as a child.
+        self._watched: Any = None
+        self._charged = 0.0
+        self._next_look = time.monotonic() + 1
+        self._status: int | None = None
+
+    def __enter__(self) -> "Process":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def send(self, frame: bytes) -> None:
+        """The frame leaves with the next `receive`, under its limit, since the process may refuse to read."""
+        self._wire.queue(frame)
+
+    def ask(self, frame: bytes, seconds: float) -> bytes:
+        self._wire.queue(frame)
+        return self.receive(seconds)
+
+    def receive(self, seconds: float) -> bytes:
+        """The next frame, for which the process may use this much CPU time. Otherwise it is Stopped."""
+        wire, wait = self._wire, None
+        began = time.monotonic()
+        if began > self._next_look:  # Many quick calls add up too.
+            self._next_look = began + 1
+            self._look()
+        while True:
+            try:
+                wire.flush()
+                if (frame := wire.take()) is not None:
+                    return frame
+                wire.read_more()
+                if time.monotonic() - began < _TICK:
+                    continue
+            except TimeoutError:
+                pass
+            except (EOFError, OSError):
+                raise self._ended() from None
+            except Garbled:
+                raise self.garbled() from None
+            wait = self._watch(wait, seconds)
+
+    def _watch(self, wait: "_Wait | None", seconds: float) -> "_Wait":
+        cpu, state, memory = self._look()
+        now = time.monotonic()
+        wait = wait or _Wait(cpu, now, cpu, now)
+        if state == "zombie" and not self._has_input():  # A child of its own may be keeping the socket open.
+            raise self._ended()
+        if memory > self._memory:
+            self.stop()
+            raise Stopped(Verdict.CRASHED, "used more memory than the limit")
+        # Time spent waiting for a turn on a busy machine is never charged: the state is then "running".
+        if state in ("sleeping", "stopped") and cpu == wait.last_cpu:
+            idle = min(now - wait.last_time, 5 * _TICK)
+            wait.idle += idle
+            self._budget.spent += idle
+        wait.last_cpu, wait.last_time = cpu, now
+        if cpu - wait.first_cpu > seconds:
+            raise self._timed_out("ran for too long and was stopped. Is there an endless loop?")
+        # Some systems call a waiting process "running"; there the clock decides.
+        waited = wait.idle if sys.platform == "linux" else (now - wait.first_time) / _BUSY_FACTOR * _IDLE_FACTOR
+        if waited > _IDLE_FACTOR * seconds:
+            raise self._timed_out("waited for too long and was stopped. Is it sleeping, or waiting for something?")
+        if now - wait.first_time > _BACKSTOP_SECONDS + _BUSY_FACTOR * seconds:
+            raise GraderFault("the machine is too busy to run the tests. Grade again with fewer --jobs.")
+        return wait
+
+    def _look(self) -> tuple[float, str, int]:
+        """CPU time so far, state and memory; new CPU time is charged to the budget."""
+        import psutil
+
+        try:
+            self._watched = self._watched or psutil.Process(self.pid)
+            with self._watched.oneshot():
+                cpu = float(sum(self._watched.cpu_times()[:4]))
+                state, memory = self._watched.status(), self._watched.memory_info().rss
+        except psutil.NoSuchProcess:
+            cpu, state, memory = self._charged, "zombie", 0
+        self._charge(cpu)
+        self._budget.check()
+        return cpu, state, memory
+
+    def _charge(self, cpu: float) -> None:
+        self._budget.spent += max(0.0, cpu - self._charged)
+        self._charged = max(cpu, self._charged)
+
+    def _has_input(self) -> bool:
+        try:
+            return bool(self._wire.connection.recv(1, socket.MSG_PEEK))
+        except OSError:
+            return False
+
+    def _timed_out(self, reason: str) -> Stopped:
+        words = b""
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError, EOFError, Garbled):
+                os.kill(self.pid, signal.SIGUSR1)
+                self._wire.connection.settimeout(_LAST_WORDS_SECONDS)
+                self._wire.read_more()
+                words = self._wire.take() or b""
+        self.stop()
+        return Stopped(Verdict.TIMED_OUT, reason, words[1:] if words.startswith(LAST_WORDS) else b"")
+
+    def _ended(self) -> Stopped:
+        status = self.stop()
+        if status >= 0:
+            return Stopped(Verdict.CRASHED, f"ended the whole program (exit status {status}) instead of returning")
+        names = {int(number): number.name for number in signal.Signals}
+        return Stopped(Verdict.CRASHED, f"crashed Python ({names.get(-status, f'signal {-status}')})")
+
+    def garbled(self) -> Stopped:
+        self.stop()
+        return Stopped(Verdict.CRASHED, "disturbed its connection to the grader")
+
+    def stop(self) -> int:
+        """End the process and all that it started. Returns its exit status."""
+        if self._status is None:
+            self._status = 0
+            try:
+                self._status, cpu = self._launcher.stop(self._launched)
+                self._charge(cpu)
+            finally:
+                self._wire.connection.close()
+        return self._status
+
+
+@dataclass
+class _Wait:
+    first_cpu: float
+    first_time: float
+    last_cpu: float
+    last_time: float
+    idle: float = 0.0

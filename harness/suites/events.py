@@ -1,0 +1,95 @@
+"""What the grader and a process that runs pytest say to each other."""
+
+import enum
+
+import msgspec
+from msgspec import Struct
+
+from harness.bridge.messages import UNREADABLE, Interface
+from harness.results.details import Failure
+from harness.sandbox.wire import Garbled
+
+REQUEST, EVENT = b"R", b"E"  # The first byte of each frame from that process. Only a request gets a reply.
+COLLECTION = ""  # Stands for a test's id while pytest imports the test files.
+
+
+class RunOrder(Struct, frozen=True, kw_only=True):
+    interface: Interface
+    root: str
+    paths: tuple[str, ...]
+    modules: str  # The folder of the provided files, and of the student's where they are imported directly.
+    ignore: tuple[str, ...] = ()
+    import_path: tuple[str, ...] = ()
+    stand_ins: tuple[str, ...] = ()  # The modules that lie across the bridge.
+    by_student: bool = False  # The tests are the student's.
+    pure: bool = False  # The tests use no file, clock or process.
+    explain: bool = True  # Rewrite assertions and describe failures.
+    logging: bool = True
+    only: frozenset[str] | None = None
+    done: frozenset[str] = frozenset()
+    backwards: bool = False
+    watched: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
+    max_calls: int = 0
+    trace_lines: bool = False
+
+
+class Case(Struct, frozen=True):
+    """One pytest item: a test function, or one of its cases."""
+
+    id: str
+    title: str = ""
+    weight: str = "1"
+
+    @property
+    def function(self) -> str:
+        path, separator, name = self.id.partition("::")
+        return path + separator + name.partition("[")[0]
+
+
+class Ending(enum.Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    CUT_SHORT = "cut short"
+    TIMED_OUT = "timed out"
+    CRASHED = "crashed"
+
+
+class Collected(Struct, frozen=True, tag=0):
+    cases: list[Case]
+    errors: dict[str, Failure]  # By the file or class that could not be collected.
+
+
+class Started(Struct, frozen=True, tag=1):
+    id: str
+    mark: bytes
+
+
+class Finished(Struct, frozen=True, tag=2):
+    ending: Ending
+    failure: Failure | None = None
+    by_assertion: bool = False  # The test itself objected, rather than being hit by an exception.
+    cannot_cross: str = ""
+    foreign: str = ""  # The type of a result that is neither a plain value nor the module's own.
+
+
+class Done(Struct, frozen=True, tag=3):
+    unrun_lines: dict[str, tuple[int, ...]] = {}
+    error: str = ""  # pytest itself gave up.
+
+
+Event = Collected | Started | Finished | Done
+_event = msgspec.msgpack.Decoder(Event).decode
+
+
+def read_event(frame: bytes) -> Event:
+    try:
+        event: Event = _event(frame)
+    except UNREADABLE as error:
+        raise Garbled(str(error)) from None
+    return event
+
+
+def call_allowance(max_calls: int, used: int) -> int:
+    """How many calls a student's next test may make. A file of greedy tests runs dry, but never for ordinary ones."""
+    return min(max_calls, max(100, 10 * max_calls - used))

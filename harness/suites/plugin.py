@@ -1,0 +1,201 @@
+"""The pytest plugin that selects tests and reports how each one ended."""
+
+import contextlib
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable, Generator
+from typing import Any
+
+import pytest
+import pytest_jsonreport.plugin
+
+from harness.bridge.client import Client
+from harness.bridge.messages import clean
+from harness.results.details import Failure
+from harness.suites.events import Case, Collected, Done, Ending, Event, Finished, RunOrder, Started
+from harness.suites.explain import Comparison, Explainer
+from harness.suites.watch import CutShort, Watch
+
+Wrapper = Generator[None, Any, Any]
+
+
+def json_report(order: RunOrder) -> tuple[list[str], list[object]]:
+    """The options and plugins that carry each stage's outcome to the Reporter."""
+    if not order.explain:
+        return [], [_Reports()]
+    omitted = ("collectors", "keywords", "log", "traceback", "warnings")
+    options = ["--json-report-omit", *omitted, "--json-report", "--json-report-file=none"]
+    return options, [pytest_jsonreport.plugin, _Stages()]
+
+
+class _Stages:
+    """Takes each stage of the JSON report as it is made: a killed process writes no report at the end, and the
+    finished report would show only the last stage of a test whose subTest failed."""
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        self._reporter = config.stash[_REPORTER]
+
+    @pytest.hookimpl(wrapper=True, optionalhook=True)
+    def pytest_json_runtest_stage(self) -> Wrapper:
+        stage = yield
+        self._reporter.stage(stage["outcome"], stage.get("stdout", "") + stage.get("stderr", ""))
+        return stage
+
+
+class _Reports:
+    """The same without the JSON report, for the many runs of a student's tests that need only pass or fail."""
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        self._reporter = config.stash[_REPORTER]
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reporter.stage(report.outcome, "")
+
+
+class Reporter:
+    def __init__(self, order: RunOrder, client: Client, watch: Watch, tell: Callable[[Event], None]) -> None:
+        self._order, self._client, self._watch, self.tell = order, client, watch, tell
+        self._explainer = Explainer(order, client, watch)
+        self._errors: dict[str, Failure] = {}
+        self._outcomes: list[str] = []
+        self._printed = ""
+        self._failure: Failure | None = None
+        self._by_assertion = self._cut_short = False
+        self.internal_error = ""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[_REPORTER] = self
+        config.addinivalue_line("markers", "weight(n): how much the test counts")
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.internal_error = clean(excinfo.exconly())
+        return True
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self) -> Wrapper:
+        try:
+            return (yield)
+        except Exception as error:
+            self.tell(Collected([], {"": self._explainer.failure(error.__cause__ or error)}))
+            self.tell(Done())
+            raise
+
+    def pytest_collectstart(self, collector: pytest.Collector) -> None:
+        def describe(excinfo: pytest.ExceptionInfo[BaseException]) -> str:
+            error = excinfo.value
+            cause = error.__cause__ if isinstance(error, pytest.Collector.CollectError) else None
+            self._errors[collector.nodeid] = self._explainer.failure(cause or error)
+            return "not collected"
+
+        collector.repr_failure = describe  # type: ignore[method-assign]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        try:
+            with self._watch.lines_only(isinstance(collector, pytest.Module)):
+                return (yield)
+        except (SystemExit, KeyboardInterrupt) as error:  # pytest would end the whole run.
+            self._errors[collector.nodeid] = self._explainer.failure(error)
+            return pytest.CollectReport(collector.nodeid, "failed", "not collected", [])
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        order = self._order
+        self.tell(Collected([_case(item, order.explain) for item in items], self._errors))
+        wanted = [item for item in items if order.only is None or clean(item.nodeid) in order.only]
+        items[:] = [item for item in wanted[:: -1 if order.backwards else 1] if clean(item.nodeid) not in order.done]
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Wrapper:
+        result = yield
+        self.tell(Done(self._watch.unrun_lines()))
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        name, client = clean(item.nodeid), self._client
+        self._outcomes, self._printed, self._failure = [], "", None
+        self._by_assertion = self._cut_short = False
+        # pytest would spend longer on its own account of a failure than the test took.
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign]
+        self.tell(Started(name, client.begin_test(hashlib.blake2b(name.encode(), digest_size=5).hexdigest())))
+        self._watch.begin_test()
+        result = yield
+        self.tell(self._finished())
+        return result
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Wrapper:
+        if not self._order.stand_ins:
+            for stream in (sys.stdout, sys.stderr):  # Closing pytest's capture would break every later test.
+                with contextlib.suppress(AttributeError):
+                    stream.close = lambda: None  # type: ignore[method-assign]
+        with self._watch.running():
+            try:
+                return (yield)
+            except KeyboardInterrupt:
+                raise RuntimeError("the code raised KeyboardInterrupt") from None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Wrapper:
+        before, self._client.in_shared_fixture = self._client.in_shared_fixture, fixturedef.scope != "function"
+        try:
+            with self._watch.lines_only(True):
+                return (yield)
+        finally:
+            self._client.in_shared_fixture = before
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> Wrapper:
+        self._explainer.comparison = Comparison.of(op, left, right, self._client)
+        with self._client.quiet():
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Wrapper:
+        with self._client.quiet():
+            report = yield
+            if call.excinfo is not None and not report.skipped:
+                self._note(call.excinfo.value)
+        self._explainer.comparison = None
+        return report
+
+    def _note(self, error: BaseException) -> None:
+        if isinstance(error, CutShort) or self._watch.cut_short:
+            self._cut_short = self._failure is None
+        elif self._failure is None:
+            self._failure = self._explainer.failure(error) if self._order.explain else self._explainer.brief(error)
+            objected = isinstance(error, (AssertionError, pytest.fail.Exception))
+            self._by_assertion = objected and error is not self._client.trail.raised
+
+    def stage(self, outcome: str, printed: str) -> None:
+        self._outcomes.append(outcome)
+        self._printed += printed[-4000:]
+
+    def _finished(self) -> Finished:
+        trail, foreign = self._client.trail, self._client.codec.foreign
+        if trail.interruption or trail.cannot_cross:  # Even if the test swallowed the exception.
+            self._outcomes.append("failed")
+            with self._client.quiet():
+                self._failure = self._failure or self._explainer.failure(RuntimeError())
+        if self._cut_short:
+            return Finished(Ending.CUT_SHORT)
+        if "failed" not in self._outcomes:
+            ending = Ending.SKIPPED if "skipped" in self._outcomes[-2:] else Ending.PASSED
+            return Finished(ending, foreign=foreign[0] if foreign else "")
+        failure = self._explainer.with_output(self._failure or Failure(message="The test failed."), self._printed)
+        return Finished(Ending.FAILED, failure, self._by_assertion, trail.cannot_cross, foreign[0] if foreign else "")
+
+
+_REPORTER = pytest.StashKey[Reporter]()
+
+
+def _case(item: pytest.Item, in_full: bool) -> Case:
+    if not in_full:
+        return Case(clean(item.nodeid))
+    text, mark = getattr(getattr(item, "obj", None), "__doc__", None), item.get_closest_marker("weight")
+    title = inspect.cleandoc(text).partition("\n")[0] if isinstance(text, str) else ""
+    weight = next(iter((*mark.args, *mark.kwargs.values())), None) if mark else 1
+    return Case(clean(item.nodeid), clean(title), str(weight))

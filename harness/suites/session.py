@@ -1,0 +1,143 @@
+"""The grader's side of a pytest run: relays calls, enforces limits, and goes on in new processes after a kill."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from harness.bridge.messages import pack
+from harness.results.details import Failure, Verdict
+from harness.sandbox.process import Process, Stopped
+from harness.sandbox.wire import Garbled
+from harness.suites import events
+from harness.suites.answerers import Answerer, Restart, last_words
+from harness.suites.events import COLLECTION, Case, Collected, Done, Ending, Finished, RunOrder, Started
+from harness.suites.show import shorten
+from harness.suites.transcript import Transcript
+
+Opener = Callable[[], contextlib.AbstractContextManager[tuple[Process, RunOrder, Answerer]]]
+_ENDINGS = {Verdict.TIMED_OUT: Ending.TIMED_OUT, Verdict.CRASHED: Ending.CRASHED}
+
+
+@dataclass
+class Run:
+    cases: list[Case] = field(default_factory=list)
+    errors: dict[str, Failure] = field(default_factory=dict)  # By what could not be collected; "" is everything.
+    endings: dict[str, Finished] = field(default_factory=dict)
+    transcript: Transcript = field(default_factory=dict)
+    abandoned: set[str] = field(default_factory=set)
+    slowest: dict[str, float] = field(default_factory=dict)  # The longest single step of each test, in seconds.
+    unrun_lines: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    collection_stopped: Stopped | None = None
+    restarts: int = 0
+
+    def passed(self, case: str) -> bool:
+        return case in self.endings and self.endings[case].ending in (Ending.PASSED, Ending.CUT_SHORT)
+
+
+def run_tests(
+    opener: Opener, seconds: Callable[[str], float], enough: Callable[[str, Finished], bool] = lambda *_: False
+) -> Run:
+    """Run until every test has ended, or until `enough` says so. `seconds` limits each step of a test."""
+    run = Run()
+    while True:
+        with opener() as (process, order, answerer):
+            process.send(pack(replace(order, done=frozenset(run.endings))))
+            again = _Session(run, process, answerer, seconds, enough).follow()
+        run.transcript = answerer.transcript if not run.restarts else run.transcript | answerer.transcript
+        run.abandoned |= answerer.abandoned
+        if not again or (run.cases and all(case.id in run.endings for case in run.cases)):
+            return run
+        run.restarts += 1
+
+
+class _Session:
+    def __init__(
+        self,
+        run: Run,
+        process: Process,
+        answerer: Answerer,
+        seconds: Callable[[str], float],
+        enough: Callable[[str, Finished], bool],
+    ) -> None:
+        self._run, self._process, self._answerer, self._seconds, self._enough = run, process, answerer, seconds, enough
+        self._case: str | None = COLLECTION  # None between tests.
+        self._waiting: set[str] = set()
+        self._ended = 0
+
+    def follow(self) -> bool:
+        """Returns whether new processes should take up the remaining tests."""
+        try:
+            return self._relay()
+        except Restart:
+            return True
+        except Garbled:
+            return self._lost(self._process.garbled())
+        except Stopped as stopped:
+            return self._lost(stopped)
+
+    def _relay(self) -> bool:
+        process, answerer, slowest = self._process, self._answerer, self._run.slowest
+        seconds, before = self._seconds(COLLECTION), time.monotonic()
+        while True:
+            frame = process.receive(seconds)
+            case = self._case or COLLECTION
+            if frame[:1] == events.REQUEST:
+                process.send(answerer.answer(frame[1:]))
+                if answerer.stopped and self._case == COLLECTION:
+                    return True
+            else:
+                again = self._handle(events.read_event(frame[1:]))
+                if again is not None:
+                    return again
+                seconds = self._seconds(self._case or COLLECTION)
+            now = time.monotonic()
+            if now - before > slowest.get(case, 0):
+                slowest[case] = now - before
+            before = now
+
+    def _handle(self, event: events.Event) -> bool | None:
+        run = self._run
+        if isinstance(event, Collected) and self._case == COLLECTION:
+            run.cases, run.errors, self._case = event.cases, event.errors, None
+            self._waiting = {case.id for case in event.cases} - set(run.endings)
+        elif isinstance(event, Started) and self._case is None and event.id in self._waiting:
+            self._answerer.begin(event.id, event.mark)
+            self._case = event.id
+            self._waiting.remove(event.id)
+        elif isinstance(event, Finished) and self._case:
+            stopped = self._answerer.stopped
+            if self._finish(self._case, replace(event, ending=_ENDINGS[stopped.verdict]) if stopped else event):
+                return False
+            return True if stopped else None
+        elif isinstance(event, Done):
+            if event.error:
+                raise Stopped(Verdict.CRASHED, f"made pytest give up ({shorten(event.error)})")
+            run.unrun_lines = event.unrun_lines
+            return False
+        else:
+            raise Garbled("an event came out of turn")
+        return None
+
+    def _finish(self, case: str, finished: Finished) -> bool:
+        if case in self._answerer.abandoned:
+            finished = Finished(Ending.CUT_SHORT)
+        self._run.endings[case], self._case = finished, None
+        self._ended += 1
+        return self._enough(case, finished)
+
+    def _lost(self, stopped: Stopped) -> bool:
+        """The test process itself is gone."""
+        words = last_words(stopped)
+        reason = stopped.reason if stopped.reason.endswith("?") else f"{stopped.reason}."
+        where, code, call = (shorten(text) for text in (words.where, words.code, words.err))
+        failure = Failure(message=f"Your code {reason}", where=where, code=code, call=call)
+        if self._case:
+            self._answerer.abandoned.discard(self._case)
+            return not self._finish(self._case, Finished(_ENDINGS[stopped.verdict], failure))
+        if self._ended:
+            return True
+        self._run.errors[COLLECTION], self._run.collection_stopped = failure, stopped
+        return False

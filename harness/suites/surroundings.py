@@ -1,0 +1,148 @@
+"""Makes what an instructor's test does around a call mean the same behind the bridge, or refuses it plainly."""
+
+import builtins
+import os
+import pkgutil
+import runpy
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, NoReturn
+
+import pytest
+
+from harness.assignment.model import module_name
+from harness.bridge.client import Client
+from harness.bridge.codec import CannotCross
+from harness.bridge.messages import Op
+from harness.suites.events import RunOrder
+
+_FOLLOWED = {(builtins, "input"), (sys, "stdin"), (sys, "stdout"), (sys, "stderr"), (sys, "argv")}
+
+
+def bridge(order: RunOrder, client: Client) -> None:
+    surroundings = _Surroundings(order, client)
+    surroundings.guard_patches()
+    if not order.pure:
+        client.moves_around = True
+        client.codec.export_paths(surroundings.export)
+        surroundings.forward_scripts()
+
+
+class _Surroundings:
+    def __init__(self, order: RunOrder, client: Client) -> None:
+        self._order, self._client, self._home = order, client, os.getcwd()
+        self._exported: dict[str, str] = {}
+
+    def _refuse(self, what: str) -> NoReturn:
+        self._client.trail.cannot_cross = self._client.trail.cannot_cross or what
+        raise CannotCross(what)
+
+    def export(self, text: str) -> str:
+        """Student code cannot read the suite's folder, so it gets a copy of a data file that a test names."""
+        if not text.startswith(self._order.root + os.sep) or text.endswith(".py") or not os.path.isfile(text):
+            return text
+        if text not in self._exported:
+            self._exported[text] = shutil.copy(text, tempfile.mkdtemp(prefix=".data", dir=self._home))
+        return self._exported[text]
+
+    # A patch of anything but the standard streams would not reach the student's process.
+
+    def guard_patches(self) -> None:
+        real_setattr = pytest.MonkeyPatch.setattr
+
+        def checked_setattr(patcher: pytest.MonkeyPatch, target: Any, *rest: Any, **options: Any) -> None:
+            if sys._getframe(1).f_code.co_filename.startswith(self._order.root):
+                if isinstance(target, str):
+                    owner, _, name = target.rpartition(".")
+                    self._check_patch(pkgutil.resolve_name(owner), name)
+                else:
+                    self._check_patch(target, rest[0] if rest else options.get("name"))
+            real_setattr(patcher, target, *rest, **options)
+
+        pytest.MonkeyPatch.setattr = checked_setattr  # type: ignore[method-assign, assignment]
+        pytest.MonkeyPatch.setenv = lambda *_, **__: self._refuse("a changed environment variable")  # type: ignore[method-assign]
+        if not self._order.pure:
+            self._guard_mocks()
+
+    def _guard_mocks(self) -> None:
+        from unittest import mock
+
+        patch: Any = mock._patch
+        real_enter = patch.__enter__
+
+        def checked_enter(patcher: Any) -> Any:
+            self._check_patch(patcher.getter(), patcher.attribute)
+            return real_enter(patcher)
+
+        patch.__enter__ = checked_enter
+
+    def _check_patch(self, owner: Any, name: Any) -> None:
+        if not isinstance(owner, (ModuleType, type)) or self._client.codec.has_key(owner) or (owner, name) in _FOLLOWED:
+            return
+        module = owner if isinstance(owner, ModuleType) else sys.modules.get(owner.__module__)
+        file = getattr(module, "__file__", None) or ""
+        if not file.startswith(self._order.root) or file.startswith(self._order.modules):
+            self._refuse(f"a patch of {owner.__name__}.{name}")
+
+    # Scripts run in the module process. The test process itself never starts a program, which could be the student's.
+
+    def forward_scripts(self) -> None:
+        runpy.run_module = self._forwarding(self._module)
+        runpy.run_path = self._forwarding(self._script)
+        subprocess.run = self._run
+        subprocess.Popen.__init__ = lambda *_, **__: self._refuse("another program")  # type: ignore[method-assign]
+        os.system = lambda command: self._refuse("another program")
+
+    def _module(self, name: str) -> str | None:
+        return name if name in self._order.interface.names else None
+
+    def _script(self, path: Any) -> str | None:
+        """The submitted file that a path means, wherever the test supposes the file to be."""
+        parts = os.fspath(path).replace(os.sep, "/").split("/")
+        tails = ("/".join(parts[start:]) for start in range(len(parts)))
+        return next((tail for tail in tails if tail.endswith(".py") and self._module(module_name(tail))), None)
+
+    def _forwarding(self, find: Callable[[Any], str | None]) -> Any:
+        def run(target: Any, init_globals: Any = None, run_name: str | None = None, **options: Any) -> Any:
+            found = find(target)
+            if found is None or init_globals:
+                self._refuse(f"running {os.path.basename(target)} in this way")
+            return self._client.request(Op.SCRIPT, None, found, (run_name,))
+
+        return run
+
+    def _run(self, args: Any, **options: Any) -> Any:
+        words = [] if isinstance(args, str) else [os.fspath(word) for word in args if word not in ("-u", "-B")]
+        if len(words) < 2 or not os.path.basename(words[0]).startswith("python") or options.get("stdin"):
+            self._refuse("another program")
+        by_name = words[1] == "-m"
+        target = self._module(words[2]) if by_name else self._script(words[1])
+        if target is None:
+            self._refuse("another program")
+        typed, cwd = options.get("input") or b"", os.fspath(options.get("cwd") or "")
+        cwd = "" if os.path.abspath(cwd).startswith(self._order.root) else cwd
+        request = (words[3 if by_name else 2 :], typed.encode() if isinstance(typed, str) else typed, cwd)
+        with self._client.capturing() as (out, err):
+            status = self._client.request(Op.SCRIPT, None, target, request)
+        return _completed(args, status, out.getvalue(), err.getvalue(), options)
+
+
+def _completed(args: Any, status: Any, out: str, err: str, options: dict[str, Any]) -> Any:
+    if options.get("stderr") == subprocess.STDOUT:
+        out, err = out + err, ""
+    as_text = any(options.get(name) for name in ("text", "universal_newlines", "encoding", "errors"))
+    streams: list[Any] = []
+    for name, printed in (("stdout", out), ("stderr", err)):
+        if options.get("capture_output") or options.get(name) == subprocess.PIPE:
+            streams.append(printed if as_text else printed.encode())
+        else:
+            streams.append(None)
+            getattr(sys, name).write(printed if options.get(name) is None else "")
+    done = subprocess.CompletedProcess(args, status if type(status) is int else 1, *streams)
+    if options.get("check"):
+        done.check_returncode()
+    return done

@@ -1,0 +1,46 @@
+"""A transcript: the calls that each test made, and the answers that it got."""
+
+from msgspec import Struct
+
+from harness.bridge import messages
+from harness.sandbox.process import Process, Stopped
+from harness.sandbox.wire import Garbled
+
+_BATCH_SIZE = 1000
+
+
+class Segment(Struct, array_like=True):
+    """One test's part. Its first request is the mark that begins the test, except during collection."""
+
+    requests: list[bytes]
+    answers: list[bytes]
+    complete: bool = True  # False if it grew too big to keep.
+
+
+Transcript = dict[str, Segment]  # By test id, in the order of the run.
+
+
+def ask_all(process: Process, requests: list[bytes], seconds: float) -> list[bytes] | None:
+    """Send calls in batches. None means that the process did not answer them all within one call's time each batch."""
+    answers: list[bytes] = []
+    for start in range(0, len(requests), _BATCH_SIZE):
+        batch = requests[start : start + _BATCH_SIZE]
+        try:
+            answered = messages.read_batch(process.ask(messages.BATCH + messages.pack(batch), seconds))
+        except (Stopped, Garbled):
+            return None
+        if len(answered) != len(batch) or messages.is_fatal(answered[-1]):
+            return None
+        answers += answered
+    return answers
+
+
+def replay(process: Process, transcript: Transcript, seconds: float) -> Transcript | None:
+    """The same calls, with this process's answers."""
+    replayed = {}
+    for case, segment in transcript.items():
+        answers = ask_all(process, segment.requests, seconds)
+        if answers is None:
+            return None
+        replayed[case] = Segment(segment.requests, answers)
+    return replayed

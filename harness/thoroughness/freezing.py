@@ -1,0 +1,203 @@
+"""Sorts the candidate bugs by what the instructor's suites see of them, and keeps those worth scoring."""
+
+import collections
+import contextlib
+import enum
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from harness.assignment.model import module_name
+from harness.bridge.messages import Kind, Op, Request, read_answer, read_request
+from harness.suites.events import COLLECTION, Ending, Finished
+from harness.suites.recording import Recording
+from harness.suites.session import Run
+from harness.suites.suite import Suite
+from harness.suites.transcript import Transcript
+from harness.suites.verdicts import weight_of
+from harness.thoroughness.bugset import FORMAT, Bug, BugSet, current_fingerprint
+from harness.thoroughness.candidates import mutant_name, mutants, written_bugs
+from harness.thoroughness.replaying import Replayer, replayer, start_secret
+from harness.thoroughness.targets import Targets
+
+_NEARLY_ALL = 0.9
+_CHANGED = b"the test failed"
+
+
+class Fate(enum.Enum):
+    KEPT = "kept"
+    SURVIVES = "not caught by the suites"
+    MARKED = "marked as equivalent"
+    WORDING = "only changes an error's wording"
+    OBVIOUS = "any call would catch it"
+    HANGS = "hangs or crashes"
+    DUPLICATE = "repeats another"
+
+
+@dataclass
+class Sighting:
+    """What the suites saw of one bug."""
+
+    differences: dict[tuple[str, int], bytes] = field(default_factory=dict)  # Its answer, by test and position.
+    caught: bool = False
+    hangs: bool = False
+
+
+@dataclass(frozen=True)
+class Frozen:
+    bug_set: BugSet
+    fates: dict[Bug, Fate]
+
+
+class _Observer:
+    """Shows bugs to one suite."""
+
+    def __init__(self, targets: Targets, suite: Suite, recording: Recording, replays: Replayer) -> None:
+        self._targets, self._suite, self._replays = targets, suite, replays
+        self.transcript = recording.transcript
+        self._quick = recording.replayable and targets.pure
+        self._counted = {case.id for case in recording.cases if weight_of(case, suite.source.rule)}
+
+    def look(self, bug: Bug, seen: Sighting) -> Transcript:
+        """Add the bug's differing answers to the sighting, and return the tests that got them."""
+        if not self._quick:
+            return self._look_live(bug, seen)
+        found = self._replays.differences(bug)
+        seen.hangs |= found is None
+        self._note(found or {}, seen)
+        return found or {}
+
+    def _look_live(self, bug: Bug, seen: Sighting) -> Transcript:
+        run = self._run_live(bug, lambda _, end: end.ending in (Ending.TIMED_OUT, Ending.CRASHED))
+        seen.hangs |= any(end.ending in (Ending.TIMED_OUT, Ending.CRASHED) for end in run.endings.values())
+        seen.caught |= self._fails(run)
+        # Paths of scratch folders differ from run to run, so only a failing test's answers are compared.
+        failed = {case: part for case, part in run.transcript.items() if case in self._counted and not run.passed(case)}
+        self._note(failed, seen)
+        for case in failed:
+            seen.differences[case, -1] = _CHANGED
+        return {}
+
+    def _note(self, found: Transcript, seen: Sighting) -> None:
+        for case, segment in found.items():
+            for position, (ours, theirs) in enumerate(
+                zip(self.transcript[case].answers, segment.answers, strict=False)
+            ):
+                if ours != theirs:
+                    seen.differences[case, position] = theirs
+
+    def catches(self, bug: Bug, found: Transcript) -> bool:
+        if not found:
+            return False
+        only = None if COLLECTION in found else found
+        run = self._suite.run_canned(self.transcript | found, only, self._is_failure)
+        return self._fails(self._run_live(bug, self._is_failure) if run.abandoned else run)
+
+    def _run_live(self, bug: Bug, enough: Callable[[str, Finished], bool]) -> Run:
+        return self._suite.run_live({}, enough=enough, start_module=lambda at: start_secret(self._targets, bug, at))
+
+    def _is_failure(self, case: str, finished: Finished) -> bool:
+        return case in self._counted and finished.ending is not Ending.PASSED
+
+    def _fails(self, run: Run) -> bool:
+        return bool(run.errors) or any(self._is_failure(*item) for item in run.endings.items())
+
+
+def freeze(targets: Targets, suites: Sequence[Suite], progress: Callable[[int, int], None]) -> Frozen:
+    candidates = [*written_bugs(targets), *mutants(targets)]
+    with contextlib.ExitStack() as stack:
+        observers = [
+            _Observer(targets, suite, recording, stack.enter_context(replayer(targets, recording.transcript)))
+            for suite in suites
+            if (recording := suite.recording) and suite.source.bridged
+        ]
+        sorter = _Sorter(targets, observers)
+        for number, bug in enumerate(candidates):
+            progress(number, len(candidates))
+            sorter.sort(bug)
+    fingerprint = current_fingerprint(targets.bench.assignment, targets.rule)
+    return Frozen(BugSet(FORMAT, fingerprint, sorter.kept(), sorter.yes_or_no()), sorter.fates)
+
+
+class _Sorter:
+    def __init__(self, targets: Targets, observers: list[_Observer]) -> None:
+        self._targets, self._observers = targets, observers
+        self.fates: dict[Bug, Fate] = {}
+        self._hints: dict[Bug, str] = {}
+        self._patterns: set[tuple[str, str, frozenset[tuple[str, int]]]] = set()
+        self._always_wrong: set[Bug] = set()
+        self._answers: dict[tuple[str, int], bytes] = {}
+        self._calls: dict[str, list[tuple[str, int]]] = collections.defaultdict(list)
+        for observer in observers:
+            for case, segment in observer.transcript.items():
+                for position, (frame, answer) in enumerate(zip(segment.requests, segment.answers, strict=True)):
+                    self._answers[case, position] = answer
+                    if read_answer(answer).kind is Kind.VALUE:
+                        self._calls[_called(read_request(frame))].append((case, position))
+
+    def _calls_of(self, file: str, function: str) -> list[tuple[str, int]]:
+        owner, _, name = function.rpartition(".")
+        return self._calls[f"{owner}()" if name == "__init__" else name if owner else f"{module_name(file)}:{name}"]
+
+    def sort(self, bug: Bug) -> None:
+        marked = bug.edit is not None and mutant_name(bug) in self._targets.rule.equivalent
+        self.fates[bug] = Fate.MARKED if marked else self._fate(bug)
+
+    def _fate(self, bug: Bug) -> Fate:
+        seen, found = Sighting(), []
+        for observer in self._observers:
+            found.append(observer.look(bug, seen))
+            if seen.hangs:
+                return Fate.HANGS
+        calls = self._calls_of(bug.file, bug.function)
+        wrong = [read_answer(seen.differences[place]) for place in calls if place in seen.differences]
+        if calls and sum(answer.kind is Kind.RAISED for answer in wrong) >= _NEARLY_ALL * len(calls):
+            return Fate.OBVIOUS
+        pattern = (bug.file, bug.function, frozenset(seen.differences))
+        if pattern in self._patterns:
+            return Fate.DUPLICATE
+        if not (seen.caught or any(o.catches(bug, part) for o, part in zip(self._observers, found, strict=True))):
+            return Fate.WORDING if bug.edit and self._targets.only_rewords(bug.file, bug.edit) else Fate.SURVIVES
+        self._patterns.add(pattern)
+        if bug.edit and calls and len(wrong) == len(calls):
+            self._always_wrong.add(bug)
+        self._hints[bug] = f"{bug.hint} {_effect([(a.kind, a.value) for a in wrong])}".strip() if bug.edit else bug.hint
+        return Fate.KEPT
+
+    def kept(self) -> tuple[Bug, ...]:
+        """A mutant that is wrong on every call stays only where its function has no better bug."""
+        kept = [bug for bug, fate in self.fates.items() if fate is Fate.KEPT]
+        subtle = {(bug.file, bug.function) for bug in kept if bug not in self._always_wrong}
+        self.fates |= {bug: Fate.OBVIOUS for bug in self._always_wrong if (bug.file, bug.function) in subtle}
+        order = [(file, name) for file in self._targets.files for name in self._targets.public_functions(file)]
+        kept.sort(key=lambda bug: order.index((bug.file, bug.function)))
+        return tuple(replace(bug, hint=self._hints[bug]) for bug in kept if self.fates[bug] is Fate.KEPT)
+
+    def yes_or_no(self) -> tuple[str, ...]:
+        return tuple(
+            f"{file}:{name}"
+            for file in self._targets.files
+            for name in self._targets.public_functions(file)
+            if "." not in name and (calls := self._calls_of(file, name))
+            if all(type(read_answer(self._answers[place]).value) is bool for place in calls)
+        )
+
+
+def _called(request: Request) -> str:
+    """A module's function as "module:name", a constructor as "Class()", and any other member by its bare name."""
+    match request.subject:
+        case ["module", module]:
+            return f"{module}:{request.name}"
+        case ["class", key] if request.op is Op.CALL:
+            return f"{key.split(':')[1]}()"
+    return request.name
+
+
+def _effect(wrong: list[tuple[Kind, object]]) -> str:
+    if wrong and all(kind is Kind.RAISED for kind, _ in wrong):
+        return "It raises an exception on some valid input."
+    for answer in (True, False):
+        if wrong and all(value is answer for _, value in wrong):
+            return f"It sometimes says {answer} when it should say {not answer}."
+    return ""

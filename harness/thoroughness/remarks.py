@@ -1,0 +1,46 @@
+"""Notes on a student's tests that change no score."""
+
+import ast
+import collections
+import contextlib
+import warnings
+from collections.abc import Iterable, Iterator
+
+from harness.bridge.messages import Encoded, read_request
+from harness.suites.show import shorten
+from harness.suites.transcript import Transcript
+
+
+def listed(cases: Iterable[str]) -> str:
+    """Test ids as a student knows them."""
+    names = list(dict.fromkeys(case.partition("::")[2].partition("[")[0] or case for case in cases))
+    more = f" and {len(names) - 5} more" if len(names) > 5 else ""
+    return shorten(", ".join(names[:5])) + more
+
+
+def repeated_names(source: bytes) -> Iterator[str]:
+    """Python keeps only the last of two tests with one name."""
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        tree = ast.parse(source)
+        repeats = []
+        for scope in (tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))):
+            names = [node.name for node in scope.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+            repeats += [
+                name for name, n in collections.Counter(names).items() if n > 1 and name.lower().startswith("test")
+            ]
+        if repeats:
+            yield f"Two tests have the same name ({listed(repeats)}), so only the last of them runs. Rename the others."
+
+
+def tests_that_repeat_an_item(transcript: Transcript) -> list[str]:
+    return [
+        case
+        for case, segment in transcript.items()
+        if case and any(_repeats(read_request(frame).args) for frame in segment.requests[:200])
+    ]
+
+
+def _repeats(arguments: list[Encoded]) -> bool:
+    lists = [argument for argument in arguments if isinstance(argument, list) and argument[:1] in (["list"], ["tuple"])]
+    return any(len(items := [item for item in found if isinstance(item, bytes)]) > len(set(items)) for found in lists)
