@@ -234,7 +234,11 @@ class Store:
 
     def sweep(self) -> None:
         """Remove the drafts that a killed command left."""
-        for draft in (*self.root.glob(".*.tmp"), *self.root.glob("students/**/.*.tmp")):
+        for draft in (
+            *self.root.glob(".*.tmp"),
+            *self.root.glob("cache/.*.tmp"),
+            *self.root.glob("students/**/.*.tmp"),
+        ):
             draft.unlink(missing_ok=True)
 
     def clear(self) -> None:
