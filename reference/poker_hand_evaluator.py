@@ -17,8 +17,7 @@ def has_pair(cards: list[Card]) -> bool:
 
 def has_rainbow(cards: list[Card]) -> bool:
     """Return whether all four suits occur."""
-    suits = [card.suit for card in cards]
-    return all(suit in suits for suit in SUITS)
+    return all(_count_suit(cards, suit) > 0 for suit in SUITS)
 
 
 def has_two_pair(cards: list[Card]) -> bool:
@@ -43,7 +42,7 @@ def has_even_straight(cards: list[Card]) -> bool:
 
 def has_flush(cards: list[Card]) -> bool:
     """Return whether all five cards share a suit."""
-    return all(card.suit == cards[0].suit for card in cards)
+    return any(_count_suit(cards, suit) == len(cards) for suit in SUITS)
 
 
 def has_full_house(cards: list[Card]) -> bool:
@@ -70,6 +69,10 @@ def _count_groups(cards: list[Card], size: int) -> int:
     """Count the different values that occur at least `size` times."""
     values = [card.value for card in cards]
     return sum(values.count(value) >= size for value in VALUES)
+
+
+def _count_suit(cards: list[Card], suit: int) -> int:
+    return sum(card.suit == suit for card in cards)
 
 
 def _holds_values(cards: list[Card], wanted: tuple[int, ...]) -> bool:
