@@ -171,3 +171,12 @@ def test_new_cards_count():
     game.deal(2)
     game.toggle_card(4)
     assert game.draw() == 18
+
+
+def test_two_players():
+    """Turning a card in one game turns none in another."""
+    mine, yours = rigged(NOTHING), rigged(TWO_PAIR)
+    mine.deal(1)
+    yours.deal(1)
+    mine.toggle_card(0)
+    assert faces(yours) == [True] * 5
