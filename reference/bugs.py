@@ -177,6 +177,11 @@ def has_rainbow__wants_suits_in_order(cards):
     return list(dict.fromkeys(card.suit for card in cards)) == [SPADES, HEARTS, CLUBS, DIAMONDS]
 
 
+def has_rainbow__wants_neighbours_to_differ(cards):
+    """Misses a rainbow when its two cards of one suit lie side by side."""
+    return has_rainbow(cards) and all(left.suit != right.suit for left, right in pairwise(cards))
+
+
 def has_rainbow__rejects_other_hands(cards):
     """Misses a rainbow whose values make another hand too, such as a pair or a straight."""
     return has_rainbow(cards) and not has_pair(cards) and not _is_straight(cards)
@@ -477,6 +482,11 @@ def has_full_house__accepts_two_pair(cards):
     return has_two_pair(cards)
 
 
+def has_full_house__accepts_any_matches(cards):
+    """Is content with a pair or three of a kind, where it needs both."""
+    return has_pair(cards)
+
+
 def has_full_house__misses_a_low_triple(cards):
     """Misses a full house whose three cards are lower than its pair."""
     return _counts(cards) == [2, 3]
@@ -490,6 +500,11 @@ def has_full_house__misses_a_high_triple(cards):
 def has_full_house__forgets_to_sort(cards):
     """Misses a full house when equal cards are not side by side."""
     return has_full_house(cards) and _is_grouped(cards)
+
+
+def has_full_house__misses_aces_and_kings(cards):
+    """Misses a full house at the ends of the range of values."""
+    return has_full_house(_without_aces_and_kings(cards))
 
 
 def has_four_of_a_kind__wants_five_cards(cards):
@@ -572,9 +587,19 @@ def has_straight_rainbow__misses_aces(cards):
     return has_straight_rainbow(cards) and ACE not in _values(cards)
 
 
-def has_straight_rainbow__accepts_lookalikes(cards):
-    """Accepts a rainbow with an ordinary straight, or with a straight that has one wrong card."""
-    return has_rainbow(cards) and (_is_nearly_straight(cards) or _is_ordinary_straight(cards))
+def has_straight_rainbow__needs_an_ace(cards):
+    """Finds only the straights that hold an ace."""
+    return has_straight_rainbow(cards) and ACE in _values(cards)
+
+
+def has_straight_rainbow__accepts_ordinary_straights(cards):
+    """Accepts a rainbow with an ordinary straight, whose values go up by one."""
+    return has_rainbow(cards) and (_is_straight(cards) or _is_ordinary_straight(cards))
+
+
+def has_straight_rainbow__accepts_one_wrong_card(cards):
+    """Accepts a rainbow whose straight has one wrong card."""
+    return has_rainbow(cards) and _is_nearly_straight(cards)
 
 
 def has_straight_rainbow__accepts_three_suits(cards):
@@ -627,9 +652,19 @@ def has_straight_flush__misses_aces(cards):
     return has_straight_flush(cards) and ACE not in _values(cards)
 
 
-def has_straight_flush__accepts_lookalikes(cards):
-    """Accepts a flush with an ordinary straight, or with a straight that has one wrong card."""
-    return has_flush(cards) and (_is_nearly_straight(cards) or _is_ordinary_straight(cards))
+def has_straight_flush__needs_an_ace(cards):
+    """Finds only the straights that hold an ace."""
+    return has_straight_flush(cards) and ACE in _values(cards)
+
+
+def has_straight_flush__accepts_ordinary_straights(cards):
+    """Accepts a flush with an ordinary straight, whose values go up by one."""
+    return has_flush(cards) and (_is_straight(cards) or _is_ordinary_straight(cards))
+
+
+def has_straight_flush__accepts_one_wrong_card(cards):
+    """Accepts a flush whose straight has one wrong card."""
+    return has_flush(cards) and _is_nearly_straight(cards)
 
 
 def has_straight_flush__misses_black_suits(cards):
