@@ -141,3 +141,4 @@ def test_straight_flush():
     assert poker.has_straight_flush(hand("5S 7S 9S JS KS"))
     assert poker.has_straight_flush(hand("4H 6H 8H 10H QH"))
     assert not poker.has_straight_flush(hand("2H 4S 6S 8S 10S"))
+    assert not poker.has_straight_flush(hand("AD 3D 5D 7D JD"))
