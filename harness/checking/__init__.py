@@ -1,0 +1,1 @@
+"""`harness check`: a student's own view of their work, before they submit it."""

@@ -1,0 +1,83 @@
+"""Explains failing tests to a beginner: each cause once, however many tests it fails."""
+
+from collections.abc import Hashable, Sequence
+
+from msgspec.structs import replace
+
+from harness.reports.explain import _print_failure
+from harness.reports.terminal import Terminal, plain, shorten
+from harness.results.details import CheckedTest, Failure
+from harness.results.wording import count
+
+_UNWRITTEN = "not written yet"
+_MOST_LISTED = 12
+_LINE = 160
+
+
+def _cause(test: CheckedTest) -> Hashable:
+    failure = test.failure or Failure()
+    if failure.actual.startswith("raised NotImplementedError"):
+        return _UNWRITTEN
+    if failure.where and (failure.actual.startswith(("raised ", "no answer")) or not failure.actual):
+        return (failure.where, failure.message, failure.actual)
+    # Two tests that fail alike with nothing to show for it may well have different causes.
+    return replace(failure, case="") if failure.call or failure.message else test.id
+
+
+def print_failure(terminal: Terminal, test: CheckedTest) -> None:
+    if test.failure:
+        _print_failure(terminal, test.failure)
+
+
+class Causes:
+    """Remembers what has been explained, since one mistake often fails the public tests and the student's own."""
+
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
+        self._told: set[Hashable] = set()
+
+    def explain(self, tests: Sequence[CheckedTest]) -> None:
+        groups: dict[Hashable, list[CheckedTest]] = {}
+        for test in tests:
+            groups.setdefault(_cause(test), []).append(test)
+        unwritten = groups.pop(_UNWRITTEN, [])
+        for cause, (first, *others) in groups.items():
+            self._terminal.say()
+            title = f"{first.name}: {first.title}" if first.title else first.name
+            self._terminal.say(plain(title), "bold", 2, f"{first.verdict.value.upper()} ")
+            if cause in self._told and first.failure and not first.failure.call:
+                self._terminal.say("The cause is the same as above.", indent=4)
+            else:
+                print_failure(self._terminal, first)
+            self._told.add(cause)
+            if others:
+                self._terminal.say(f"The same cause fails {count(len(others), 'more test')}:", indent=4)
+                self._list([_in_brief(test) for test in others], indent=6)
+        if unwritten:
+            self._explain_unwritten(unwritten)
+
+    def _explain_unwritten(self, tests: Sequence[CheckedTest]) -> None:
+        places: dict[str, str] = {}
+        for failure in (test.failure for test in tests if test.failure):
+            call = _last_call(failure)
+            places.setdefault(failure.where or call, ": ".join(filter(None, [failure.where, call])))
+        self._terminal.say()
+        headline = f"{count(len(tests), 'test')} reached code that is not written yet (NotImplementedError):"
+        self._terminal.say(headline, "bold", 2, "FAILED ")
+        self._list(list(places.values()), indent=4, most=len(places))
+
+    def _list(self, lines: Sequence[str], indent: int, most: int = _MOST_LISTED) -> None:
+        for line in lines[:most]:
+            self._terminal.item(shorten(plain(line), _LINE), indent=indent)
+        if lines[most:]:
+            self._terminal.say(f"... and {len(lines) - most} more", "dim", indent)
+
+
+def _last_call(failure: Failure) -> str:
+    return failure.call.rpartition("\n")[2]
+
+
+def _in_brief(test: CheckedTest) -> str:
+    failure = test.failure or Failure()
+    facts = [_last_call(failure), failure.expected and f"expected {failure.expected}"]
+    return ": ".join(filter(None, [test.name, ", ".join(filter(None, facts))]))

@@ -1,0 +1,85 @@
+"""What `harness check` prints: each part, and then a summary."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from harness.assignment.model import Rubric
+from harness.checking.failures import Causes
+from harness.reports.explain import print_details
+from harness.reports.terminal import Terminal
+from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.scores import share
+from harness.results.tokens import counted, failed
+from harness.results.wording import count, out_of, points
+
+TITLES = {"public": "Public tests", "student_tests": "Your tests", "style": "Style"}  # In the order shown.
+
+
+@dataclass(frozen=True)
+class Summary:
+    text: str
+    failed: bool = False
+    to_do: bool = False  # Nothing failed, but points are still to be earned.
+
+
+def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
+    causes = Causes(terminal)
+    for part, found in details.items():
+        terminal.heading(TITLES[part], "bold underline")
+        if isinstance(found, SuiteDetails):
+            terminal.say(f"{_passed(found)}.", indent=2)
+            causes.explain(failed(found))
+        elif isinstance(found, StudentTestsDetails):
+            # Until the tests pass, the lines that they miss are beside the point.
+            unrun = found.unrun_lines if found.rule is Rule.SCORED else {}
+            print_details(terminal, replace(found, failing=(), unrun_lines=unrun))
+            causes.explain(found.failing)
+        else:
+            print_details(terminal, found)
+
+
+def _passed(details: SuiteDetails) -> str:
+    total = len(counted(details))
+    return f"{total - len(failed(details))} of {count(total, 'test')} passed"
+
+
+def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
+    possible = rubric.points[part]
+    if isinstance(details, StudentTestsDetails):
+        return _own_tests(details, possible)
+    score = f"{out_of(possible * share(details, rubric), possible)} points"
+    if isinstance(details, SuiteDetails):
+        return Summary(f"{_passed(details)} ({score})", failed=bool(failed(details)))
+    return _style(details, score, rubric)
+
+
+def _style(details: StyleDetails, score: str, rubric: Rubric) -> Summary:
+    text = f"{count(len(details.findings), 'thing') if details.findings else 'nothing'} to mend ({score})"
+    if rubric.style and rubric.style.banned_penalty and any(finding.banned for finding in details.findings):
+        text += f"; a banned construct also takes {points(rubric.style.banned_penalty)} off your total"
+    return Summary(text, failed=bool(details.findings))
+
+
+def _own_tests(details: StudentTestsDetails, possible: Fraction) -> Summary:
+    nothing = f"({out_of(Fraction(0), possible)} points)"
+    if details.rule is Rule.OWN_CODE_FAILS:
+        return Summary(f"they do not all pass {nothing}", failed=True)
+    if details.rule is not Rule.SCORED:
+        return Summary(f"there are none yet {nothing}", to_do=True)
+    unrun = sum(map(len, details.unrun_lines.values()))
+    lines = f"; {count(unrun, 'line')} of your code never ran" if unrun else ""
+    return Summary(f"{count(details.test_count, 'test')} passed{lines} (the grader scores them by the bugs they catch)")
+
+
+def print_summary(terminal: Terminal, summaries: Mapping[str, Summary], rubric: Rubric) -> None:
+    terminal.heading("Summary", "bold underline")
+    for title, summary in summaries.items():
+        mark, colour = (
+            ("FAILED", "red") if summary.failed else ("TO DO", "yellow") if summary.to_do else ("OK", "green")
+        )
+        terminal.say(summary.text, colour, 2, f"{mark:<7}{title + ':':<14}")
+    if hidden := sum(rule.points for rule in rubric.suites if rule.name != "public"):
+        terminal.say(f"The grader also runs tests that you do not have, worth {count(hidden, 'point')}.", indent=2)

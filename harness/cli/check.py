@@ -1,0 +1,113 @@
+"""`harness check`."""
+
+import argparse
+from pathlib import Path
+
+from harness.assignment.find import describe, find_assignment, load_assignment
+from harness.assignment.model import RUBRIC_FILE, Assignment, Files, Rubric
+from harness.checking.public_copy import changes, public_copy
+from harness.checking.report import TITLES, Summary, print_parts, print_summary, summarise
+from harness.checking.work import missing_files, pack, read_work
+from harness.cli import options
+from harness.errors import Exit, GraderFault, InputError
+from harness.grading.grader import Grader
+from harness.grading.job import Job
+from harness.intake.repair import listed
+from harness.reports.terminal import Terminal
+
+_TOO_SLOW = Summary("not finished, as your code used up all its time. Look for slow code or an endless loop", True)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="your work (default: this folder)")
+    parser.add_argument("--zip", type=Path, metavar="FILE", help="also pack the files to submit, as in submission.zip")
+    parser.add_argument("--token", action="store_true", help="with --zip: the upload asks to spend a release token")
+    options.add_assignment(parser)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    terminal = Terminal()
+    assignment = _assignment(args)
+    _check_usage(args, assignment.rubric)
+    source = _source(args.folder, assignment)
+    terminal.say(describe(assignment))
+    work = read_work(source, assignment)
+    if work.held:
+        terminal.section("The grader could not use these files, so nothing was run or packed", [work.held], "bold red")
+        return Exit.FAILED
+    if not work.files:
+        wanted = listed(missing_files({}, assignment))
+        raise InputError(f"{source} holds none of the files to submit ({wanted}). Is it the right folder?")
+    terminal.section("Notes", [*work.notes, *changes(assignment, source)], "bold yellow")
+    if args.zip:  # First, so that nothing that happens in the tests can keep a student from submitting.
+        pack(work.files, args.zip, args.token)
+    summaries: dict[str, Summary] = {}
+    try:
+        summaries = _check(terminal, assignment, work.files, source)
+    finally:
+        if args.zip:
+            _print_packed(terminal, args, assignment, work.files, summaries.get(TITLES["public"]))
+    return Exit.FAILED if any(summary.failed for summary in summaries.values()) else Exit.DONE
+
+
+def _assignment(args: argparse.Namespace) -> Assignment:
+    if args.folder and not args.folder.exists():
+        raise InputError(f"{args.folder}: no such file or folder.")
+    if args.folder and args.assignment is None:
+        start = args.folder.resolve()
+        for folder in (start, *start.parents):
+            if (folder / RUBRIC_FILE).is_file():
+                return load_assignment(folder)
+    return find_assignment(args.assignment)
+
+
+def _check_usage(args: argparse.Namespace, rubric: Rubric) -> None:
+    if args.token and not args.zip:
+        raise InputError("--token goes with --zip: harness check --zip submission.zip --token")
+    if args.token and not (rubric.suite("release") and rubric.tokens.count):
+        raise InputError(f"{rubric.name} has no release tokens. Leave out --token.")
+    # A slip such as `--zip deck.py` must not overwrite the student's work.
+    if args.zip and (args.zip.suffix.lower() != ".zip" or args.zip.is_dir()):
+        raise InputError(f"--zip takes the name of a .zip file to write, as in submission.zip, not {args.zip}.")
+
+
+def _source(named: Path | None, assignment: Assignment) -> Path:
+    source, root = named or Path.cwd(), assignment.root
+    if not assignment.rubric.handout:
+        if source.resolve() == root:
+            raise InputError(f"{source} is the assignment's own folder. Name the work, as in: harness check reference")
+    elif named is None and source.resolve().is_relative_to(root):
+        has_work = any((source / name).exists() for name in assignment.rubric.submitted)
+        if not has_work or source.resolve().is_relative_to(assignment.reference):
+            return root  # The student has wandered into a subfolder of the handout.
+    return source
+
+
+def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Path) -> dict[str, Summary]:
+    rubric = assignment.rubric
+    parts = tuple(part for part in TITLES if part in rubric.points)
+    with public_copy(assignment) as copy, Grader(copy, hidden=[assignment.root, source]) as grader:
+        outcome = grader.grade(Job("check", files, parts))
+    print_parts(terminal, outcome.details)
+    if outcome.fault:
+        raise GraderFault(outcome.held)
+    summaries = {
+        TITLES[part]: summarise(part, outcome.details[part], rubric) if part in outcome.details else _TOO_SLOW
+        for part in parts
+    }
+    if missing := [name for name in missing_files(files, assignment) if name in rubric.submitted]:
+        summaries["Files"] = Summary(f"missing: {listed(missing)}", failed=True)
+    print_summary(terminal, summaries, rubric)
+    return summaries
+
+
+def _print_packed(
+    terminal: Terminal, args: argparse.Namespace, assignment: Assignment, files: Files, public: Summary | None
+) -> None:
+    terminal.section(f"Packed {args.zip}, ready to upload", list(files))
+    if missing := missing_files(files, assignment):
+        terminal.say(f"Missing from it: {listed(missing)}.", "bold red", indent=2)
+    if args.token and public and public.failed:
+        terminal.say("It asks for a release token, which is declined at no cost while a public test fails.", indent=2)
+    elif args.token:
+        terminal.say("It asks to spend a release token when you upload it.", indent=2)

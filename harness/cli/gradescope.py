@@ -1,0 +1,70 @@
+"""`harness gradescope`."""
+
+import argparse
+from collections.abc import Iterator
+from fractions import Fraction
+from pathlib import Path
+
+from harness.assignment.bundled import STARTER_FOLDER
+from harness.assignment.find import describe, find_assignment
+from harness.assignment.model import Assignment, Rubric
+from harness.atomic import write_atomically
+from harness.cli import options
+from harness.errors import Exit, InputError
+from harness.gradescope.bundle import autograder_zip
+from harness.grading.grader import Grader
+from harness.reports.terminal import Terminal
+from harness.results.wording import count
+
+_MINUTES = range(1, 41)  # What Gradescope allows.
+_CONTAINER_MB, _OUR_MB = 768, 256
+_SLOWDOWN = 2  # The default container has half a CPU.
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.zip", help="the file to write")
+    parser.add_argument(
+        "--minutes", type=int, default=10, metavar="N", help="the timeout that you set on Gradescope (default: 10)"
+    )
+    options.add_assignment(parser)
+
+
+def run(args: argparse.Namespace) -> Exit:
+    terminal = Terminal()
+    assignment = find_assignment(args.assignment)
+    terminal.say(describe(assignment))
+    _check_usage(args, assignment)
+    _ = Grader(assignment).keys  # A missing or stale bug set is refused here, not on Gradescope.
+    write_atomically(args.out, autograder_zip(assignment, args.minutes))
+    terminal.say(f"Wrote {args.out}. It holds the solution and the hidden tests, so keep it from students.")
+    terminal.section("On Gradescope", list(_steps(assignment.rubric, args.minutes)))
+    return Exit.DONE
+
+
+def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
+    if assignment.rubric.handout:
+        raise InputError(f"{assignment.root} is a handout. Give the instructor's folder as --assignment.")
+    if args.minutes not in _MINUTES:
+        raise InputError(f"--minutes is {args.minutes}, and Gradescope's timeout is from 1 to {_MINUTES[-1]} minutes.")
+    if args.out.suffix.lower() != ".zip" or args.out.is_dir():
+        raise InputError(f"--out takes the name of a .zip file to write, as in autograder.zip, not {args.out}.")
+    for folder in ["reference", STARTER_FOLDER, *(suite.folder for suite in assignment.rubric.suites)]:
+        if args.out.resolve().is_relative_to(assignment.root / folder):
+            raise InputError(f"{args.out} would become part of the assignment's {folder}/. Write it elsewhere.")
+
+
+def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
+    limits, total = rubric.limits, sum(rubric.points.values(), Fraction(0))
+    yield f"Make a programming assignment, with the autograder worth {count(total, 'point')}."
+    yield "Upload the zip under Configure Autograder, with Ubuntu 22.04 or later as the base image."
+    if minutes != 10:
+        yield f"Set the autograder's timeout to {count(minutes, 'minute')}."
+    if limits.memory_mb + _OUR_MB > _CONTAINER_MB:
+        yield f"Choose a container with {limits.memory_mb + _OUR_MB} MB or more, since limits.memory_mb is high."
+    if _SLOWDOWN * limits.submission_seconds > 60 * (minutes - 1):
+        yield (
+            "At half a CPU, a slow submission may reach the timeout before it has used up limits.submission_seconds. "
+            "Choose a larger container, or a longer timeout with --minutes."
+        )
+    if rubric.deadline:
+        yield "The score already has the rubric's late penalty. Let Gradescope accept late uploads, and add no other."

@@ -1,0 +1,1 @@
+"""The Gradescope autograder: the zip that an instructor uploads, and what runs inside it."""

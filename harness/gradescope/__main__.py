@@ -1,0 +1,15 @@
+"""What setup.sh and run_autograder call: `python -m harness.gradescope (prepare | grade) ROOT`."""
+
+import sys
+from pathlib import Path
+
+from harness.errors import HarnessError
+from harness.gradescope import run
+from harness.gradescope.layout import Layout
+
+if __name__ == "__main__":
+    step, root = sys.argv[1:]
+    try:
+        {"prepare": run.prepare, "grade": run.grade}[step](Layout(Path(root)))
+    except HarnessError as error:
+        sys.exit(f"harness: {error}")

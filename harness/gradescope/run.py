@@ -1,0 +1,100 @@
+"""Grades one upload inside Gradescope's container. What is printed here goes to the staff's log."""
+
+import traceback
+from collections.abc import Mapping
+
+from harness.assignment.find import load_assignment
+from harness.assignment.model import SUITES, Assignment, Files
+from harness.atomic import write_atomically
+from harness.errors import GraderFault, HarnessError, InputError
+from harness.gradescope import report
+from harness.gradescope.history import History, read_history
+from harness.gradescope.layout import Layout
+from harness.grading.grader import Grader
+from harness.grading.job import Job
+from harness.grading.release import course_time, request_for
+from harness.intake.collect import read_submission
+from harness.intake.entries import list_folder
+from harness.intake.expected import Expected, plain_name
+from harness.intake.unpack import unpack
+from harness.results import tokens
+from harness.results.details import Details, SuiteDetails
+from harness.results.model import Result
+from harness.results.scores import score
+
+# Hidden parts come last. Without Landlock, code could leave what it saw in /tmp and print it in a visible part.
+_ORDER = ("public", "style", "student_tests", "release", "secret")
+_OUR_FAULT = "The autograder has a fault. It is not caused by your work. Please tell your instructor."
+_TOO_SLOW = "Your code took so long that the tests could not finish. Look for slow code or an endless loop."
+_HOW_TO_ASK = "To spend one, upload the file from: harness check --zip submission.zip --token"
+
+
+def prepare(layout: Layout) -> None:
+    """Try the reference in this image, which also leaves its runs in the cache."""
+    assignment = load_assignment(layout.assignment)
+    parts = tuple(part for part in assignment.rubric.points if part != "student_tests")
+    with Grader(assignment, layout.cache, layout.hidden) as grader:
+        outcome = grader.grade(Job("reference", assignment.solution_files(), parts))
+    if outcome.held:
+        raise GraderFault(f"the reference could not be graded. {outcome.held}")
+    print(f"The autograder for {assignment.rubric.name} is ready.")
+
+
+def grade(layout: Layout) -> None:
+    """Write results.json: first one that only carries the tokens forward, in case this process is killed."""
+    try:
+        history = read_history(layout.metadata)
+    except InputError as error:
+        print(error)
+        history = None
+    spends = history.spends if history else None
+    write_atomically(layout.results_file, report.encode(report.not_graded(spends)))
+    try:
+        found = report.encode(_report(layout, history))
+    except Exception as error:
+        cause = str(error) if isinstance(error, HarnessError) else traceback.format_exc()
+        print(f"NOT GRADED: {cause}")
+        found = report.encode(report.not_graded(spends, _OUR_FAULT, cause))
+    write_atomically(layout.results_file, found)
+
+
+def _report(layout: Layout, history: History | None) -> report.Report:
+    assignment = load_assignment(layout.assignment)
+    rubric, spends = assignment.rubric, history.spends if history else None
+    if rubric.deadline and history is None:
+        raise GraderFault("the rubric has a deadline, and the time of the upload is unknown.")
+    submission = read_submission(layout.submission, assignment, "student")
+    if reason := submission.held or (submission.missing and "The upload is empty."):
+        print(f"NOT GRADED: {reason}")
+        return report.not_graded(spends, f"{reason} Mend that, and upload again.", reason)
+    with Grader(assignment, layout.cache, layout.hidden) as grader:
+        outcome = grader.grade(Job("upload", submission.files, tuple(p for p in _ORDER if p in rubric.points)))
+        keys = grader.keys
+    for gap in outcome.unprotected:
+        print(gap)
+    facts = Result(student="student", notes=submission.notes, submitted_at=history.created_at if history else None)
+    result = score(facts, outcome.details, rubric)
+    if result.total is None:
+        print(f"NOT GRADED: {outcome.held}")
+        return report.unfinished(result, rubric, spends, _OUR_FAULT if outcome.fault else _TOO_SLOW, outcome.held)
+    if history is None or not (rubric.suite("release") and rubric.tokens.count):
+        return report.graded(result, rubric, spends, "")
+    if not _asks_for_token(layout, assignment):
+        left = tokens.standing(history.spends, course_time(history.created_at, rubric), rubric.tokens)
+        return report.graded(result, rubric, spends, f"This upload did not ask for a token. {left}\n{_HOW_TO_ASK}")
+    reply = _reply(assignment, keys, submission.files, outcome.details, history)
+    return report.graded(result, rubric, reply.spends, reply.text)
+
+
+def _asks_for_token(layout: Layout, assignment: Assignment) -> bool:
+    files = unpack(list_folder(layout.submission, ""), Expected(assignment)).files
+    return any(plain_name(entry.path[-1]) == tokens.MARKER for entry in files)
+
+
+def _reply(
+    assignment: Assignment, keys: Mapping[str, str], files: Files, details: Mapping[str, Details], history: History
+) -> tokens.Reply:
+    suites = dict.fromkeys(SUITES, SuiteDetails(tests=()))
+    suites |= {name: found for name, found in details.items() if isinstance(found, SuiteDetails)}
+    request = request_for(assignment, keys, files, history.created_at)
+    return tokens.reply(history.spends, request, assignment.rubric.tokens, suites.__getitem__)
