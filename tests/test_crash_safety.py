@@ -8,6 +8,7 @@ import sys
 import time
 
 import pytest
+from support import write_tree
 from tiny_course import ABSOLUTE, RIGHT, TinyCourse
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")]
@@ -95,6 +96,16 @@ def test_two_runs_on_one_folder_take_turns(tmp_path):
         outputs = [process.communicate(timeout=120)[0] for process in (one, other)]
     assert (one.returncode, other.returncode) == (0, 0), outputs
     assert course.grades() == GRADES
+
+
+def test_a_fault_holds_one_student_who_is_tried_again(tmp_path):
+    course = TinyCourse(tmp_path).start(ada=RIGHT, bo=ABSOLUTE, cy=RIGHT)
+    course.run("grade", "class/ada")
+    obstacle = write_tree(course.results, {"students/bo/files": "not a folder"}) / "students/bo/files"
+    assert "held 1 student" in course.run("grade", "class", status=3)
+    assert course.grades() == {"ada": "100", "bo": "held", "cy": "100"}
+    obstacle.unlink()
+    assert "bo: held -> 70: graded again" in course.run("grade", "class")
 
 
 def test_a_damaged_result_is_made_afresh(tmp_path):

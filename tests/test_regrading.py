@@ -7,6 +7,12 @@ import pytest
 from support import harness, write_tree
 from tiny_course import ABSOLUTE, RIGHT, TYPO, TinyCourse
 
+from harness.assignment.find import load_assignment
+from harness.grading.course import Course
+from harness.grading.grader import Grader
+from harness.intake.model import Submission
+from harness.results.store import Store
+
 FIRST = {"ada": "100", "bo": "70", "cy": "0", "di": "100"}
 DEADLINE = "deadline: {due: 2027-03-01 23:59, timezone: America/New_York, percent_per_day: 10, max_days: 3}"
 slow = pytest.mark.slow
@@ -30,6 +36,15 @@ def test_a_class_is_graded_and_summed_up(graded_once):
     assert ["bo", "40", "30", "70"] in [line.split() for line in out.splitlines()]
     assert (course.results / "students/bo/files/twice.py").read_text() == ABSOLUTE
     assert (course.results / "index.html").exists()
+
+
+def test_identical_files_make_one_job(graded_once, tmp_path):
+    assignment = load_assignment(graded_once[0].folder)
+    work = {"ada": RIGHT, "bo": RIGHT, "cy": TYPO}
+    with Grader(assignment) as grader:
+        course = Course(Store.create(tmp_path, assignment), assignment, grader)
+        course.receive([Submission(student, files={"twice.py": code.encode()}) for student, code in work.items()])
+        assert next(course.update()) == (0, 2)
 
 
 def test_show_needs_only_the_results_and_honours_the_view(course, tmp_path):

@@ -92,6 +92,8 @@ def _print_tests(terminal: Terminal, tests: list[CheckedTest] | tuple[CheckedTes
                 f"{name}: {plain(test.title)}" if test.title else name, "", 2, f"{test.verdict.value.upper()} "
             )
         if failure is not None:
+            if group[1:]:
+                terminal.say(f"These {len(group)} fail in the same way:", "dim", indent=4)
             _print_failure(terminal, failure)
 
 
