@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from harness.bridge import chance
 from harness.bridge.codec import CannotCross
@@ -87,6 +87,11 @@ class Client:
         with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
             yield out, err
 
+    def interrupt(self, reason: str) -> NoReturn:
+        self.codec.sharing.finish([])
+        self.trail.interruption = reason
+        raise Interrupted(reason) from None
+
     def module(self, name: str) -> ModuleType:
         return self.modules.get(name)
 
@@ -122,9 +127,7 @@ class Client:
             codec.sharing.finish([])
             raise
         except Garbled:
-            codec.sharing.finish([])
-            trail.interruption = "sent an answer that the grader cannot read"
-            raise Interrupted(trail.interruption) from None
+            self.interrupt("sent an answer that the grader cannot read")
         if answer.kind is Kind.RAISED:
             trail.raised = value
             raise value
@@ -173,9 +176,7 @@ class Client:
     def _read(self, answer: Answer) -> Any:
         kind, codec = answer.kind, self.codec
         if kind is Kind.FATAL or kind is Kind.ABANDON:
-            codec.sharing.finish([])
-            self.trail.interruption = str(answer.value)
-            raise Interrupted(self.trail.interruption)
+            self.interrupt(str(answer.value))
         if kind is Kind.CANNOT_CROSS:
             raise CannotCross(str(answer.value))
         value = Kind.IS_METHOD if kind is Kind.IS_METHOD else codec.decode(answer.value)

@@ -243,7 +243,8 @@ class Codec:
                 members = dict(zip(fields[::2], fields[1::2], strict=True))
                 if not all(is_public(member) and type(value) in _ATOMS for member, value in members.items()):
                     raise Garbled("an enum has an improper member")
-                self._records[key] = (enum.IntEnum if shape == "int enum" else enum.Enum)(name, members)  # type: ignore[operator]
+                factory: Any = enum.IntEnum if shape == "int enum" else enum.Enum
+                self._records[key] = factory(name, members)
             elif all(type(field) is str and not field.startswith("__") for field in fields):
                 self._records[key] = dataclasses.make_dataclass(name, fields, frozen=shape == "frozen")
         return self._records[key]

@@ -134,9 +134,9 @@ def _bases(kind: type, is_own: Callable[[type], bool], by_name: Callable[[type],
     return list(dict.fromkeys(found))
 
 
-def _plain_value(value: Any, base: type) -> Any:
+def _plain_value(value: Any, base: Any) -> Any:
     if base is tuple:
         return tuple(tuple.__iter__(value))
     if base is str:
         return str.__str__(value)
-    return bytes(memoryview(value)) if base is bytes else base.__pos__(value)  # type: ignore[attr-defined]
+    return bytes(memoryview(value)) if base is bytes else base.__pos__(value)

@@ -80,8 +80,9 @@ class Host:
             frame = self._wire.receive()
             kind, body = frame[:1], frame[1:]
             if kind == messages.VARIANT and self._secret:
-                self._secret.choose(msgspec.msgpack.decode(body, type=Variant | None))
-                self._codec = self._new_codec()
+                variant = msgspec.msgpack.decode(body, type=Variant)
+                self._secret.choose(variant)
+                self._codec = self._codec if variant.stateless else self._new_codec()
             elif kind == messages.BATCH:
                 self._waiting.extend(messages.read_batch(body))
                 self._batch = []
@@ -175,7 +176,8 @@ class Host:
         if op is Op.MARK:
             return Kind.VALUE, self._begin_test(name, *args)
         if op is Op.IMPORT:
-            return Kind.VALUE, self._import(name)
+            self._import(name)
+            return Kind.VALUE, None
         if op is Op.SCRIPT and not self._secret:
             return Kind.VALUE, self._run_script(name, args)
         raise _Refused("a request that the bridge does not know")
@@ -188,9 +190,10 @@ class Host:
             visible = (*self._interface.names[module], *self._interface.imported.get(module, ()), "__doc__")
             if self._secret and name not in visible and f"{module}.{name}" not in self._interface.names:
                 raise AttributeError(f"module {module!r} has no attribute {name!r}")
-        elif not self._codec.is_own(subject if isinstance(subject, type) else type(subject)):
-            if name not in _GENERATOR_METHODS:
-                raise _Refused(f"the attribute {name} of an object of type {type(subject).__name__}")
+        elif name not in _GENERATOR_METHODS and not self._codec.is_own(
+            subject if isinstance(subject, type) else type(subject)
+        ):
+            raise _Refused(f"the attribute {name} of an object of type {type(subject).__name__}")
 
     def _attribute(self, subject: Any, name: str) -> Any:
         self._check(subject, name)

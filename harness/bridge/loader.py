@@ -23,7 +23,7 @@ class _AsksForInput(BaseException):
 
 
 class _NoInput(io.StringIO):
-    def readline(self, size: int | None = -1, /) -> NoReturn:  # type: ignore[override]
+    def readline(self, size: int | None = -1, /) -> NoReturn:
         # A bare `except:` in a loop would ask again for ever, so the next line to run raises as well.
         frame: FrameType | None = sys._getframe(1)
         while frame is not None and frame.f_code is not _run_forgiving.__code__:
@@ -31,7 +31,7 @@ class _NoInput(io.StringIO):
         sys.settrace(lambda *_: None)
         raise _AsksForInput
 
-    read = readlines = readline  # type: ignore[assignment]
+    read = readlines = readline
 
 
 def _raise_again(frame: FrameType, event: str, _: object) -> Any:

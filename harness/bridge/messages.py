@@ -83,6 +83,7 @@ class Variant(Struct, frozen=True):
     code: bytes
     replacement: str  # The function of `code` that stands in for it; without one, `code` is the whole module.
     alone: bool  # The module's other functions go on using the correct version.
+    stateless: bool = False  # The modules remember nothing, so they need no fresh start.
 
 
 class HostSetup(Struct, frozen=True):

@@ -32,10 +32,10 @@ IMMUTABLE = {
     "datetime": Immutable(
         datetime.datetime,
         lambda v: (v.year, v.month, v.day, *_clock(v)),
-        lambda *parts: datetime.datetime(*parts[:-1], fold=parts[-1]),  # type: ignore[misc]
+        lambda *parts: datetime.datetime(*parts[:-1], fold=parts[-1]),
     ),
     "date": Immutable(datetime.date, lambda v: (v.year, v.month, v.day), datetime.date),
-    "time": Immutable(datetime.time, _clock, lambda *parts: datetime.time(*parts[:-1], fold=parts[-1])),  # type: ignore[misc]
+    "time": Immutable(datetime.time, _clock, lambda *parts: datetime.time(*parts[:-1], fold=parts[-1])),
     "timedelta": Immutable(datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta),
     "timezone": Immutable(datetime.timezone, lambda v: v.__getinitargs__(), datetime.timezone),
     "zone": Immutable(zoneinfo.ZoneInfo, lambda v: (v.key,), zoneinfo.ZoneInfo),

@@ -21,6 +21,7 @@ class Caller(Protocol):
     def request(self, op: Op, subject: Any, name: str, args: Any = (), kwargs: Any = None) -> Any: ...
     def attribute(self, subject: Any, name: str) -> Any: ...
     def module(self, name: str) -> Any: ...
+    def interrupt(self, reason: str) -> NoReturn: ...
     def method(self, subject: Any, name: str) -> "Method": ...
 
 
@@ -63,6 +64,20 @@ class Missing:
         return hash(self.__name__)
 
     __eq__ = __ne__ = __bool__ = __iter__ = __len__ = __getitem__ = __instancecheck__ = __call__
+
+
+class _Untouchable:
+    """Fails the test at any use, which shows that the test looks at where it lies."""
+
+    __slots__ = ("_caller",)
+
+    def __init__(self, caller: Caller) -> None:
+        self._caller = caller
+
+    def _touched(self, *_: Any) -> NoReturn:
+        self._caller.interrupt("gave back an object that is of no use")
+
+    __getattr__ = __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = __lt__ = __gt__ = __le__ = __ge__ = _touched
 
 
 class StandInType(abc.ABCMeta):
@@ -160,6 +175,7 @@ class StandIns(Codec):
             "handle": self._decode_handle,
             "class": self._decode_class,
             "module": caller.module,
+            "untouchable": lambda: _Untouchable(caller),
             "method": lambda subject, name: caller.method(self._decode(subject), str(name)),
         }
 
@@ -219,7 +235,7 @@ class StandIns(Codec):
         kind, parts = self._decode(description), self._decode_all(carried or [])
         if not isinstance(kind, StandInType) or type(key) is not str:
             raise Garbled("a handle has no class")
-        if kind._foreign:  # type: ignore[attr-defined]
+        if kind._foreign:
             self.foreign.append(kind.__name__)
         if key not in self._objects:
             self._objects[key] = value = self._instance(kind, parts)
@@ -235,7 +251,7 @@ class StandIns(Codec):
             return error
         for base in _CARRIED:
             if issubclass(kind, base):
-                return base.__new__(kind, parts[0])  # type: ignore[call-overload]
+                return base.__new__(kind, parts[0])
         return object.__new__(kind)
 
     def _decode_class(self, key: str, *description: Any) -> Any:

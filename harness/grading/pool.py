@@ -72,10 +72,11 @@ class Pool:
             finished.clear()
             if not busy:
                 return
-            for connection in wait(list(busy)):
+            ready: list[Any] = wait(list(busy))
+            for connection in ready:
                 task = busy.pop(connection)
                 try:
-                    result = connection.recv()  # type: ignore[union-attr]
+                    result = connection.recv()
                 except (EOFError, OSError):
                     self._workers.pop(connection).join()
                     connection, result = self._start(), _lost(task) if task in retried else None

@@ -139,7 +139,7 @@ def _share(workshop: Workshop, details: StyleDetails | StudentTestsDetails) -> F
 def _reference_earns_all(workshop: Workshop) -> Iterator[Check]:
     assignment, rule = workshop.assignment, workshop.assignment.rubric.student_tests
     files = assignment.solution_files() | read_files(assignment.reference, [rule.file] if rule else [])
-    parts = [part for part in ("style", "student_tests") if part in assignment.rubric.points]
+    parts: list[str] = [part for part in ("style", "student_tests") if part in assignment.rubric.points]
     for details in _grade(workshop, files, parts).values():
         if isinstance(details, StyleDetails):
             findings = tuple(f"{found.file}:{found.line}: {found.message}" for found in details.findings)

@@ -60,7 +60,7 @@ def library_path() -> tuple[str, ...]:
 def readable_paths(hidden: Iterable[Path]) -> tuple[str, ...]:
     """Python, its libraries and the system's, less whatever is hidden among them."""
     prefixes = {sys.prefix, sys.base_prefix, "/usr", "/usr/local"}
-    wanted = [*_SYSTEM, *library_path(), PACKAGE, sys.executable, Path(sys.prefix, "pyvenv.cfg")]
+    wanted: list[str | Path] = [*_SYSTEM, *library_path(), PACKAGE, sys.executable, Path(sys.prefix, "pyvenv.cfg")]
     wanted += [Path(prefix, "lib") for prefix in prefixes]
     secrets = [*hidden, PACKAGE / "bundled", Path.home()]
     for prefix in prefixes:  # Another installation of the harness carries the same assignments.

@@ -45,6 +45,7 @@ def _environment(root: Path) -> dict[str, str]:
         "TZ": "UTC",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
+        "PYTHONBREAKPOINT": "0",
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         "MALLOC_ARENA_MAX": "1",  # Each arena, and each numerical thread, counts against the memory limit.
         "OPENBLAS_NUM_THREADS": "1",

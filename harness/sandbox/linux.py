@@ -110,7 +110,7 @@ def _prctl(option: int, first: int, second: int = 0) -> bool:
 
 @functools.cache
 def _python_is_public() -> bool:
-    paths = [Path(path).resolve() for path in (*library_path(), sys.executable, PACKAGE) if os.path.exists(path)]
+    paths = [Path(path).resolve() for path in (*library_path(), sys.executable, str(PACKAGE)) if os.path.exists(path)]
     return all(folder.stat().st_mode & stat.S_IXOTH for path in paths for folder in (path, *path.parents))
 
 

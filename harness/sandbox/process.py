@@ -86,6 +86,9 @@ class Process:
                 if (frame := wire.take()) is not None:
                     return frame
                 wire.read_more()
+                # Before any look at the process: one that has answered may already have ended.
+                if (frame := wire.take()) is not None:
+                    return frame
                 if time.monotonic() - began < _TICK:
                     continue
             except TimeoutError:

@@ -10,6 +10,7 @@ import os
 import signal
 import socket
 import sys
+from collections.abc import Callable
 
 from harness.sandbox import child
 from harness.sandbox.folders import remove_tree
@@ -21,9 +22,7 @@ def main() -> None:
     children: set[int] = set()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
-        _warm_up(root, confined)
-        with contextlib.suppress(ConnectionError):
-            _serve(control, children)
+        _prepare(confined)(os.path.join(root, "warm"), lambda: _serve(control, children))
     finally:
         for pid in children:
             _stop(pid)
@@ -31,19 +30,22 @@ def main() -> None:
     os._exit(0)
 
 
-def _warm_up(root: str, confined: bool) -> None:
+def _prepare(confined: bool) -> Callable[[str, Callable[[], None]], None]:
+    """Import all that the forks will run."""
+    gc.disable()
     from harness.bridge import host  # noqa: F401
-    from harness.suites import runner
+    from harness.suites import runner, standby  # noqa: F401
 
     if confined:
         from harness.sandbox import linux
 
         linux.prepare()
-    runner.warm_up(os.path.join(root, "warm"))
-    gc.freeze()
+    return standby.stand_by
 
 
 def _serve(control: socket.socket, children: set[int]) -> None:
+    gc.freeze()
+    gc.enable()
     while True:
         message, descriptors, _, _ = socket.recv_fds(control, COMMAND.size, 1)
         if not message:

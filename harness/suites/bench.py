@@ -1,6 +1,7 @@
 """Starts the processes that run an assignment's tests and hold its modules."""
 
 import contextlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from harness.sandbox.display import Display
 from harness.sandbox.process import Budget, Process
 from harness.sandbox.sandbox import Sandbox
 
+SHORTCUTS_SETTING = "HARNESS_SHORTCUTS"  # 0 runs everything the plain way, to audit the faster ways.
 MODULES = "reference"  # A run's modules lie where the assignment's own do, so paths relative to a test still work.
 
 
@@ -20,6 +22,7 @@ class Bench:
         self.provided, self.solution = assignment.provided_files(), assignment.solution_files()
         self.interface = read_interface(self.provided, self.solution)
         self.budget = Budget()
+        self.shortcuts = os.environ.get(SHORTCUTS_SETTING) != "0"
 
     @contextlib.contextmanager
     def workspace(self, files: Files, beside: Files | None = None) -> Iterator[Path]:

@@ -18,13 +18,13 @@ class RunOrder(Struct, frozen=True, kw_only=True):
     root: str
     paths: tuple[str, ...]
     modules: str  # The folder of the provided files, and of the student's where they are imported directly.
-    ignore: tuple[str, ...] = ()
     import_path: tuple[str, ...] = ()
     stand_ins: tuple[str, ...] = ()  # The modules that lie across the bridge.
     by_student: bool = False  # The tests are the student's.
     pure: bool = False  # The tests use no file, clock or process.
     explain: bool = True  # Rewrite assertions and describe failures.
     logging: bool = True
+    ready_made: bool = False  # The session that the server holds ready will do.
     only: frozenset[str] | None = None
     done: frozenset[str] = frozenset()
     backwards: bool = False

@@ -5,7 +5,7 @@ from harness.results.details import SuiteDetails
 from harness.suites.events import Case, Ending
 from harness.suites.recording import Recording
 from harness.suites.session import Run
-from harness.suites.shortcut import Shortcut, shortcuts_allowed
+from harness.suites.shortcut import Shortcut
 from harness.suites.suite import Suite
 from harness.suites.verdicts import checked_tests, ending_of
 
@@ -15,7 +15,7 @@ class Judge:
 
     def __init__(self, suite: Suite, recording: Recording | None) -> None:
         self._suite, suite.recording = suite, recording
-        usable = recording is not None and recording.replayable and shortcuts_allowed()
+        usable = recording is not None and recording.replayable and suite.bench.shortcuts
         self._shortcut = Shortcut(suite, recording) if recording and usable else None
 
     def details(self, files: Files) -> SuiteDetails:

@@ -5,10 +5,10 @@ import hashlib
 import inspect
 import sys
 from collections.abc import Callable, Generator
+from dataclasses import dataclass
 from typing import Any
 
 import pytest
-import pytest_jsonreport.plugin
 
 from harness.bridge.client import Client
 from harness.bridge.messages import clean
@@ -20,37 +20,32 @@ from harness.suites.watch import CutShort, Watch
 Wrapper = Generator[None, Any, Any]
 
 
-def json_report(order: RunOrder) -> tuple[list[str], list[object]]:
-    """The options and plugins that carry each stage's outcome to the Reporter."""
-    if not order.explain:
-        return [], [_Reports()]
-    omitted = ("collectors", "keywords", "log", "traceback", "warnings")
-    options = ["--json-report-omit", *omitted, "--json-report", "--json-report-file=none"]
-    return options, [pytest_jsonreport.plugin, _Stages()]
+def outcome_carrier(order: RunOrder, reporter: "Reporter") -> object:
+    return _Stages(reporter) if order.explain else _Reports(reporter)
 
 
+@dataclass(eq=False)
 class _Stages:
-    """Takes each stage of the JSON report as it is made: a killed process writes no report at the end, and the
-    finished report would show only the last stage of a test whose subTest failed."""
+    """Takes each stage of pytest-json-report's report as it is made. A killed process writes no report at the end,
+    and the finished report would show only the last stage of a test whose subTest failed."""
 
-    def pytest_configure(self, config: pytest.Config) -> None:
-        self._reporter = config.stash[_REPORTER]
+    reporter: "Reporter"
 
     @pytest.hookimpl(wrapper=True, optionalhook=True)
     def pytest_json_runtest_stage(self) -> Wrapper:
         stage = yield
-        self._reporter.stage(stage["outcome"], stage.get("stdout", "") + stage.get("stderr", ""))
+        self.reporter.stage(stage["outcome"], stage.get("stdout", "") + stage.get("stderr", ""))
         return stage
 
 
+@dataclass(eq=False)
 class _Reports:
     """The same without the JSON report, for the many runs of a student's tests that need only pass or fail."""
 
-    def pytest_configure(self, config: pytest.Config) -> None:
-        self._reporter = config.stash[_REPORTER]
+    reporter: "Reporter"
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._reporter.stage(report.outcome, "")
+        self.reporter.stage(report.outcome, "")
 
 
 class Reporter:
@@ -66,7 +61,6 @@ class Reporter:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[_REPORTER] = self
         config.addinivalue_line("markers", "weight(n): how much the test counts")
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
@@ -119,7 +113,7 @@ class Reporter:
         self._outcomes, self._printed, self._failure = [], "", None
         self._by_assertion = self._cut_short = False
         # pytest would spend longer on its own account of a failure than the test took.
-        item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign]
+        item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
         self.tell(Started(name, client.begin_test(hashlib.blake2b(name.encode(), digest_size=5).hexdigest())))
         self._watch.begin_test()
         result = yield
@@ -187,9 +181,6 @@ class Reporter:
             return Finished(ending, foreign=foreign[0] if foreign else "")
         failure = self._explainer.with_output(self._failure or Failure(message="The test failed."), self._printed)
         return Finished(Ending.FAILED, failure, self._by_assertion, trail.cannot_cross, foreign[0] if foreign else "")
-
-
-_REPORTER = pytest.StashKey[Reporter]()
 
 
 def _case(item: pytest.Item, in_full: bool) -> Case:

@@ -4,11 +4,13 @@ Only then does a transcript say all that matters about a run. When in doubt the 
 """
 
 import ast
+import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 
 from harness.bridge.interface import imported_modules
 
+_WORTH_READING = 50_000
 _PURE_MODULES = frozenset(
     "__future__ abc bisect builtins collections contextlib copy dataclasses datetime decimal enum fractions functools "  # noqa: SIM905
     "heapq io itertools json math numbers operator pytest random re statistics string sys textwrap types typing "
@@ -58,3 +60,54 @@ def _names_of(path: str) -> set[str]:
 def _from_names(tree: ast.Module) -> set[str]:
     relative = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
     return {name for node in relative for name in (*str(node.module).split("."), *(a.name for a in node.names))}
+
+
+def could_keep_state(files: Mapping[str, bytes], provided: Iterable[str]) -> bool:
+    """Whether a student's modules could remember anything outside the objects that a test itself makes."""
+    own = {name for path in files for name in _names_of(path)}
+    allowed = own.union(provided, ("__future__", "copy", "dataclasses", "math", "typing"))
+    for path, source in files.items():
+        if not path.endswith(".py") or b"def test" in source:
+            continue
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                tree = ast.parse(source) if len(source) < _WORTH_READING else None
+        except (SyntaxError, ValueError):
+            continue  # It cannot run at all.
+        except (RecursionError, MemoryError):
+            return True
+        if tree is None or not imported_modules(tree) <= allowed or any(map(_is_state, ast.walk(tree))):
+            return True
+    return False
+
+
+def _is_state(node: ast.AST) -> bool:
+    match node:
+        case ast.Global() | ast.Name(id="globals" | "setattr" | "vars" | "exec" | "eval" | "open" | "__import__"):
+            return True
+        case ast.Attribute(ctx=ast.Store(), value=owner):
+            return not (isinstance(owner, ast.Name) and owner.id == "self")
+        case ast.Attribute(attr="__dict__"):
+            return True
+        case ast.arguments(defaults=defaults, kw_defaults=more):
+            return not all(_is_constant(default) for default in (*defaults, *more))
+        case ast.Module(body=body) | ast.ClassDef(body=body):
+            return not all(map(_defines_constant, body))
+    return False
+
+
+def _defines_constant(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.FunctionDef(decorator_list=decorators):
+            return all(ast.unparse(decorator) in ("staticmethod", "property") for decorator in decorators)
+        case ast.Assign(value=value) | ast.AnnAssign(value=value) | ast.Expr(value=value):
+            return _is_constant(value)
+        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"), ops=[ast.Eq()]), orelse=[]):
+            return True
+    return isinstance(statement, (ast.ClassDef, ast.Import, ast.ImportFrom, ast.Pass))
+
+
+def _is_constant(value: ast.expr | None) -> bool:
+    kinds = (ast.Constant, ast.Tuple, ast.Name, ast.BinOp, ast.UnaryOp, ast.operator, ast.unaryop, ast.expr_context)
+    return value is None or all(isinstance(node, kinds) for node in ast.walk(value))

@@ -17,6 +17,7 @@ class Recording(Struct, frozen=True):
     slowest: dict[str, float]
     replayable: bool
     skipped: list[str]
+    shares_objects: bool  # A test uses an object that was made before it began.
     format: int = 1
 
 

@@ -8,6 +8,7 @@ from harness.suites.events import Case, Ending
 from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.suite import Suite
+from harness.suites.transcript import shares_objects
 from harness.suites.verdicts import spellings, weight_of
 
 
@@ -29,7 +30,8 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
     _check_weights(suite, [case for run in runs for case in run.cases])
     slowest = {case: seconds for run in runs for case, seconds in run.slowest.items()}
     replayable = source.pure and bool(source.bridged) and not bridged.restarts and _is_whole(bridged)
-    return Recording(cases, bridged.transcript, slowest, replayable, sorted({case.function for case in skipped}))
+    left_out = sorted({case.function for case in skipped})
+    return Recording(cases, bridged.transcript, slowest, replayable, left_out, shares_objects(bridged.transcript))
 
 
 def _is_whole(run: Run) -> bool:

@@ -1,6 +1,5 @@
 """The test process: runs pytest once, and tells the grader about each test as it happens."""
 
-import contextlib
 import importlib
 import importlib.util
 import os
@@ -9,32 +8,20 @@ import sys
 import traceback
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import msgspec
-import pytest
 
 from harness.bridge.client import Client
 from harness.bridge.loader import StudentFinder, forget_modules, place_in
-from harness.bridge.messages import Extras, Interface, pack
+from harness.bridge.messages import Extras, pack
 from harness.sandbox.process import LAST_WORDS
 from harness.sandbox.wire import Wire
 from harness.suites import surroundings
-from harness.suites.events import EVENT, REQUEST, Done, Event, RunOrder
-from harness.suites.plugin import Reporter, json_report
+from harness.suites.events import EVENT, REQUEST, Event, RunOrder
+from harness.suites.plugin import Reporter
+from harness.suites.standby import run_pytest
 from harness.suites.watch import Watch
-
-_UNUSED_PLUGINS = (
-    *("cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "setupplan"),
-    *("stepwise", "threadexception", "unraisableexception", "warnings"),
-)
-_WARM_UP = """
-import pytest, unittest
-@pytest.mark.parametrize("n", [1, 2])
-def test_numbers(n, tmp_path): assert [n] == [1]
-class Case(unittest.TestCase):
-    def test_case(self): self.assertTrue(True)
-"""
 
 
 def serve(wire: Wire) -> None:
@@ -51,7 +38,7 @@ def serve(wire: Wire) -> None:
     _arrange_imports(order, client)
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, lambda _, frame: _last_words(wire, order, watch, frame))
-    _run_pytest(order, Reporter(order, client, watch, tell))
+    run_pytest(order, Reporter(order, client, watch, tell))
 
 
 def _arrange_imports(order: RunOrder, client: Client) -> None:
@@ -91,21 +78,6 @@ class _OwnVersions:
         return self._modules[name]
 
 
-def _run_pytest(order: RunOrder, reporter: Reporter) -> None:
-    options = [
-        *("-c", os.devnull, f"--rootdir={order.root}", f"--confcutdir={order.root}"),
-        *("--capture=sys", "--tb=no", "--continue-on-collection-errors", "--no-header", "--no-summary", "-qq"),
-        f"--basetemp={os.path.join(os.getcwd(), '.tmp')}",
-        f"--assert={'rewrite' if order.explain else 'plain'}",
-        *(f"-pno:{name}" for name in (*_UNUSED_PLUGINS, *(() if order.logging else ("logging",)))),
-        *(f"--ignore={path}" for path in order.ignore),
-        *(["--noconftest"] if order.by_student else []),
-    ]
-    report_options, plugins = json_report(order)
-    status = pytest.main([*options, *report_options, *order.paths], plugins=[reporter, *plugins])
-    reporter.tell(Done(error=reporter.internal_error or f"pytest ended with status {status}"))
-
-
 def _last_words(wire: Wire, order: RunOrder, watch: Watch, frame: FrameType | None) -> NoReturn:
     try:
         sys.settrace(None)
@@ -113,20 +85,3 @@ def _last_words(wire: Wire, order: RunOrder, watch: Watch, frame: FrameType | No
         wire.send(LAST_WORDS + pack(Extras(where=where, code=code, err=watch.last_call())))
     finally:
         os._exit(1)
-
-
-def warm_up(folder: str) -> None:
-    """Run pytest once before forking, so that every fork finds its lazy imports and caches done."""
-    for name in ("dataclasses", "decimal", "fractions", "itertools", "math", "pkgutil", "string", "typing", "unittest"):
-        importlib.import_module(name)
-    os.mkdir(folder)
-    Path(folder, "test_warm_up.py").write_text(_WARM_UP, encoding="utf-8")
-    order = RunOrder(interface=Interface((), {}, {}, (), (), ()), root=folder, paths=(folder,), modules=folder)
-    path, here = list(sys.path), os.getcwd()
-    os.chdir(folder)
-    client: Any = Client(order.interface, lambda _: b"", folder)
-    with contextlib.suppress(SystemExit):
-        _run_pytest(order, Reporter(order, client, Watch(order), lambda _: None))
-    os.chdir(here)
-    sys.path[:] = path
-    forget_modules(["test_warm_up"])

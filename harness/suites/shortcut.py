@@ -1,65 +1,114 @@
-"""Reaches a suite's verdicts from one replay of the reference's calls, where that provably changes nothing.
+"""Reaches a suite's verdicts from one replay of the reference's calls, where that changes nothing.
 
 1. The submission answers the recorded calls in batches. It is sent no answer.
 2. A test whose answers all equal the reference's would go exactly as it did for the reference, so it passes.
-3. pytest runs the other tests against the submission's answers.
-4. If a test then stopped early, a new process is given just the calls that were really made, and must repeat itself.
+   So does one that differs only in prints that the suite never reads, or in the order of a list that it never reads.
+3. pytest runs the other tests against the submission's answers, unless it has run them on those very answers before.
+4. If a test then stopped early and the code could keep state, a new process is given just the calls that were really
+   made, and must repeat its answers.
 
 Whenever a step does not hold, the suite is simply run live.
 """
 
-import os
+from collections.abc import Iterable
 
 from harness.assignment.model import Files
+from harness.bridge.messages import read_answer
+from harness.sandbox.wire import Garbled
 from harness.suites.events import COLLECTION, Ending, Finished
+from harness.suites.indifference import only_reorders, with_untouchable_lists, without_prints
+from harness.suites.purity import could_keep_state
 from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.suite import Suite
-from harness.suites.transcript import Transcript, replay
+from harness.suites.transcript import Segment, Transcript, replay
 
-SETTING = "HARNESS_SHORTCUTS"
-
-
-def shortcuts_allowed() -> bool:
-    return os.environ.get(SETTING) != "0"
+_PASSED = Finished(Ending.PASSED)
+_REMEMBERED, _REMEMBERED_BYTES = 12, 200_000  # For each test.
 
 
 class Shortcut:
     def __init__(self, suite: Suite, recording: Recording) -> None:
-        self._suite, self._recording = suite, recording
+        self._suite, self._recorded = suite, recording.transcript
+        self._shares_objects = recording.shares_objects
         self._stands_alone: dict[frozenset[str], bool] = {}
+        self._ignores_order: dict[str, bool] = {}
+        self._runs: dict[str, list[tuple[Segment, Finished]]] = {case: [] for case in self._recorded}
 
     def run(self, files: Files) -> Run | None:
-        recorded = self._recording.transcript
+        recorded = self._recorded
         theirs = self._replay(files, recorded)
-        if theirs is None:
-            return None
-        differing = frozenset(case for case in recorded if theirs[case].answers != recorded[case].answers)
-        if any(theirs[case].answers[0] != recorded[case].answers[0] for case in differing - {COLLECTION}):
-            return None  # Threads were left running.
-        only = None if COLLECTION in differing else differing
-        run = (
-            self._suite.run_canned(theirs, only, lambda _, end: end.ending is Ending.CUT_SHORT) if differing else Run()
-        )
-        if run.abandoned or run.restarts or run.errors or (only and set(run.endings) != only):
-            return None
-        if only and not all(map(run.passed, only)) and not self._passes_on_reference(only):
+        if theirs is None or any(theirs[case].answers[0] != recorded[case].answers[0] for case in recorded if case):
+            return None  # A mark's answer differs when threads were left running.
+        run = self._judge(theirs)
+        if run is None:
             return None
         made = {case: run.transcript.get(case, segment) for case, segment in theirs.items()}
-        if made != theirs and self._replay(files, made) != made:
-            return None
-        if only is not None:
-            run.endings |= {case: Finished(Ending.PASSED) for case in recorded if case and case not in only}
-        return run
+        interface = self._suite.bench.interface
+        doubtful = made != theirs and (self._shares_objects or could_keep_state(files, interface.provided))
+        return None if doubtful and self._replay(files, made) != made else run
 
     def _replay(self, files: Files, transcript: Transcript) -> Transcript | None:
         bench = self._suite.bench
         with bench.workspace(files) as folder, bench.module_process(folder) as process:
             return replay(process, transcript, bench.limits.call_seconds)
 
-    def _passes_on_reference(self, selection: frozenset[str]) -> bool:
-        """Whether these tests can run without the others, so that a failure is the submission's."""
+    def _judge(self, theirs: Transcript) -> Run | None:
+        differing = self._differing(theirs)
+        if COLLECTION in differing or (differing and self._shares_objects):
+            return self._run_canned(theirs, None)
+        known = {case: found for case in differing if (found := self._recall(case, theirs[case]))}
+        only = frozenset(differing - known.keys())
+        run = self._run_canned(theirs, only) if only else Run()
+        if run is None or set(run.endings) != only or not self._failures_are_theirs(run):
+            return None
+        for case in only:
+            if sum(map(len, run.transcript[case].answers)) < _REMEMBERED_BYTES:
+                self._runs[case] = [(run.transcript[case], run.endings[case]), *self._runs[case][: _REMEMBERED - 1]]
+        for case, (segment, finished) in known.items():
+            run.transcript[case], run.endings[case] = segment, finished
+        run.endings |= {case: _PASSED for case in theirs if case and case not in differing}
+        return run
+
+    def _differing(self, theirs: Transcript) -> set[str]:
+        recorded, reads_output = self._recorded, self._suite.source.reads_output
+        answers = {case: part.answers for case, part in theirs.items() if part.answers != recorded[case].answers}
+        if not reads_output:
+            answers = {case: without_prints(theirs[case]) for case in answers}
+        differing = {case for case in answers if answers[case] != recorded[case].answers}
+        reordered = {case for case in differing if case and only_reorders(recorded[case], answers[case])}
+        return differing - (set() if self._shares_objects else self._indifferent(reordered))
+
+    def _indifferent(self, cases: set[str]) -> set[str]:
+        if new := cases - self._ignores_order.keys():
+            script = self._recorded | {case: with_untouchable_lists(self._recorded[case]) for case in new}
+            run = self._suite.run_canned(script, new)
+            self._ignores_order |= {case: run.endings.get(case) == _PASSED for case in new}
+        return {case for case in cases if self._ignores_order[case]}
+
+    def _recall(self, case: str, theirs: Segment) -> tuple[Segment, Finished] | None:
+        """An earlier run of this test that heard, up to its end, just what it would hear now."""
+        runs = self._runs[case]
+        return next((run for run in runs if run[0].answers == theirs.answers[: len(run[0].answers)]), None)
+
+    def _run_canned(self, script: Transcript, only: Iterable[str] | None) -> Run | None:
+        run = self._suite.run_canned(script, only, lambda _, finished: finished.ending is Ending.CUT_SHORT)
+        return None if run.abandoned or run.restarts or run.errors else run
+
+    def _failures_are_theirs(self, run: Run) -> bool:
+        """A test that did not fail straight after a wrong answer might only be missing the tests that were left out."""
+        if all(run.passed(case) or self._ended_on_wrong_answer(case, run.transcript[case]) for case in run.endings):
+            return True
+        selection = frozenset(run.endings)
         if selection not in self._stands_alone:
-            run = self._suite.run_canned(self._recording.transcript, selection)
-            self._stands_alone[selection] = not run.abandoned and all(map(run.passed, selection))
+            control = self._run_canned(self._recorded, selection)
+            self._stands_alone[selection] = control is not None and all(map(control.passed, selection))
         return self._stands_alone[selection]
+
+    def _ended_on_wrong_answer(self, case: str, heard: Segment) -> bool:
+        last = len(heard.answers) - 1
+        try:
+            theirs, ours = read_answer(heard.answers[last]), read_answer(self._recorded[case].answers[last])
+        except Garbled:
+            return True
+        return (theirs.kind, repr(theirs.value)) != (ours.kind, repr(ours.value))

@@ -53,8 +53,25 @@ class SuiteSource:
         return is_pure(self._used_by(self.bridged), trees, submitted)
 
     @functools.cached_property
+    def _words(self) -> set[str]:
+        return set().union(*map(words, self._trees.values()))
+
+    @property
     def uses_logging(self) -> bool:
-        return any("caplog" in words(tree) for tree in self._trees.values())
+        return "caplog" in self._words
+
+    @property
+    def reads_output(self) -> bool:
+        return any(
+            word.startswith(("capsys", "capfd", "captee", "redirect_", "stdout", "stderr")) for word in self._words
+        )
+
+    @functools.cached_property
+    def needs_little(self) -> bool:
+        """Whether the tests need none of pytest's set-up that depends on their folder."""
+        if any(path.endswith(("conftest.py", "__init__.py")) for path in self.files):
+            return False
+        return not any(word.startswith(("tmp", "caplog", "pytest_", "pytestconfig")) for word in self._words)
 
     def files_for(self, path: str) -> dict[str, bytes]:
         """What a `together` file takes into the sandbox: itself, the helpers that it imports, and data files."""

@@ -93,7 +93,7 @@ class _Surroundings:
     def forward_scripts(self) -> None:
         runpy.run_module = self._forwarding(self._module)
         runpy.run_path = self._forwarding(self._script)
-        subprocess.run = self._run
+        subprocess.run = self._run  # type: ignore[assignment]
         subprocess.Popen.__init__ = lambda *_, **__: self._refuse("another program")  # type: ignore[method-assign]
         os.system = lambda command: self._refuse("another program")
 

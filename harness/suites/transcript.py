@@ -1,5 +1,7 @@
 """A transcript: the calls that each test made, and the answers that it got."""
 
+import re
+
 from msgspec import Struct
 
 from harness.bridge import messages
@@ -7,6 +9,7 @@ from harness.sandbox.process import Process, Stopped
 from harness.sandbox.wire import Garbled
 
 _BATCH_SIZE = 1000
+_KEY = re.compile(rb"(?:handle|same)[\xa0-\xbf]([0-9a-f]*)\.")  # The key of an object starts with its test's label.
 
 
 class Segment(Struct, array_like=True):
@@ -18,6 +21,15 @@ class Segment(Struct, array_like=True):
 
 
 Transcript = dict[str, Segment]  # By test id, in the order of the run.
+
+
+def shares_objects(transcript: Transcript) -> bool:
+    """Whether some test passes or calls an object that another test, or the collection, made."""
+    for case, segment in transcript.items():
+        own = messages.read_request(segment.requests[0]).name.encode() if case else b""
+        if set(_KEY.findall(b"\0".join(segment.requests))) - {own}:
+            return True
+    return False
 
 
 def ask_all(process: Process, requests: list[bytes], seconds: float) -> list[bytes] | None:

@@ -110,10 +110,10 @@ def _bug_notes(targets: Targets, catcher: Catcher, baseline: Run, gates: set[Bug
     if baseline.errors:
         yield f"{targets.rule.file} cannot be imported with a correct solution, so it catches nothing."
     if wrong:
-        yield f"A correct solution fails {listed(wrong)}. Such a test is wrong and catches nothing; the others still count."
+        yield f"A correct solution fails {listed(wrong)}. A wrong test catches nothing; the others still count."
     if needy:
         yield f"Not counted: {listed(needy)}. A correct solution cannot be given {next(iter(needy.values()))}."
     if catcher.unreliable:
-        yield f"Not counted: {listed(sorted(catcher.unreliable))}. With the same answers, a test must always end the same way."
+        yield f"Not counted: {listed(sorted(catcher.unreliable))}. A test must not pass or fail by chance."
     if unchecked := sorted(targets.label(gate) for gate in gates - catcher.gates_caught):
         yield f"No test checks that the answer is the right one for: {', '.join(unchecked)}."

@@ -41,7 +41,7 @@ def written_bugs(targets: Targets) -> list[Bug]:
 
 
 def mutants(targets: Targets) -> Iterator[Bug]:
-    """A mutant of a private helper comes once for each function that it belongs to, with the same id after the colon."""
+    """A mutant of a private helper comes once for each function that it belongs to, with one id after the colon."""
     for file in targets.files:
         source, seen = targets.text(file), {ast.dump(targets.trees[file])}
         ids: set[str] = set()

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 from harness.suites.events import COLLECTION, Ending, Finished
 from harness.suites.session import Run
-from harness.suites.shortcut import shortcuts_allowed
 from harness.suites.transcript import Transcript
 from harness.thoroughness.bugset import Bug
 from harness.thoroughness.replaying import replayer
@@ -64,7 +63,7 @@ class Catcher:
     def _replay(self, bugs: list[Bug]) -> None:
         baseline = self._baseline
         whole = not baseline.restarts and all(part.complete for part in baseline.transcript.values())
-        if not (shortcuts_allowed() and self._targets.pure and whole):
+        if not (self._targets.bench.shortcuts and self._targets.pure and whole):
             self._differences = dict.fromkeys(bugs)
             return
         with replayer(self._targets, baseline.transcript) as replays:

@@ -24,8 +24,8 @@ def repeated_names(source: bytes) -> Iterator[str]:
         warnings.simplefilter("ignore")
         tree = ast.parse(source)
         repeats = []
-        for scope in (tree, *(node for node in tree.body if isinstance(node, ast.ClassDef))):
-            names = [node.name for node in scope.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+        for body in (tree.body, *(node.body for node in tree.body if isinstance(node, ast.ClassDef))):
+            names = [node.name for node in body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
             repeats += [
                 name for name, n in collections.Counter(names).items() if n > 1 and name.lower().startswith("test")
             ]

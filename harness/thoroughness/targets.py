@@ -107,8 +107,8 @@ class Targets:
                 code, replacement = self._written_code, bug.id
             else:
                 code, replacement = _compile(_OPPOSITE.format(module=module, name=bug.function), bug.file), "opposite"
-            alone = self.is_stateless(bug.file) or not bug.id
-            self._variants[bug] = pack(Variant(module, bug.function, code, replacement, alone))
+            alone, stateless = self.is_stateless(bug.file) or not bug.id, all(map(self.is_stateless, self.files))
+            self._variants[bug] = pack(Variant(module, bug.function, code, replacement, alone, stateless))
         return self._variants[bug]
 
     @functools.cached_property
