@@ -1,6 +1,7 @@
-"""Video Poker's window and suites under plain pytest, on a virtual display of the test's own."""
+"""Video Poker's window and suites under plain pytest and in the harness, on a virtual display of the test's own."""
 
 import ast
+import json
 import os
 import re
 import select
@@ -9,9 +10,10 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, need_program
+from support import ROOT, harness, need_program
 
 from harness.assignment.find import load_assignment
+from harness.assignment.model import SUITES
 from harness.assignment.starter import starter_files
 
 pytest.importorskip("tkinter")
@@ -130,3 +132,14 @@ def test_a_fault_in_the_window_fails_only_the_tests_of_its_rule(display, tmp_pat
     source = (ASSIGNMENT / "reference/video_poker_window.py").read_text(encoding="utf-8")
     failed = outcomes(display, tmp_path, {"video_poker_window.py": source.replace(right, wrong).encode()})[1]
     assert failed and all(failing in name for name in failed)
+
+
+@pytest.mark.slow
+def test_the_harness_fails_the_same_tests_as_plain_pytest(display, tmp_path):
+    submission = ASSIGNMENT / "examples/submissions/bruno_teixeira"
+    expected = outcomes(display, tmp_path, {path.name: path.read_bytes() for path in submission.glob("*.py")})[1]
+    harness("grade", submission, "--assignment", "video-poker", cwd=tmp_path, env={"DISPLAY": ""})
+    parts = json.loads((tmp_path / "results/students/bruno_teixeira/result.json").read_bytes())["parts"]
+    tests = [test for suite in SUITES for test in parts[suite]["details"]["tests"]]
+    assert {test["id"].partition("::")[2] for test in tests if test["verdict"] != "passed"} == expected
+    assert {"test_middle_payouts", "test_click_beside_the_cards"} <= expected

@@ -120,7 +120,7 @@ def test_second_game():
     game.draw()
     deck.stack(make_cards("4S 4H 9D 9C KS"))
     game.deal(5)
-    assert game.get_cards() == make_cards("4S 4H 9D 9C KS")
+    assert game.get_cards() == make_cards("4S 4H 9D 9C KS"), "The test stacked the deck anew. Does every deal shuffle?"
     assert game.get_money() == 65
     assert game.draw() == 10
     assert game.get_money() == 75

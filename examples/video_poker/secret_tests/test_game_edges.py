@@ -126,7 +126,7 @@ def test_get_cards_returns_a_new_list():
     """Changing the list from get_cards does not change the hand."""
     game = dealt_game()
     game.get_cards().reverse()
-    assert game.get_cards() == make_cards(LOSING_HAND)
+    assert game.get_cards() == make_cards(LOSING_HAND), "The test reversed the list that it got. Return a copy."
 
 
 def test_players_share_nothing():

@@ -23,9 +23,11 @@ def test_whole_card_can_be_clicked(root):
     for position, turned in [(0, "back 9H KD 5C 7H"), (4, "3S 9H KD 5C back")]:
         for across in (NEAR, CARD_WIDTH - NEAR):
             player.click_card(position, across, NEAR)
-            assert player.cards() == turned
+            assert player.cards() == turned, f"A click near a top corner of card {position} should turn it."
             player.click_card(position, across, CARD_HEIGHT - NEAR)
-            assert player.cards() == "3S 9H KD 5C 7H"
+            assert player.cards() == "3S 9H KD 5C 7H", (
+                f"A click near a bottom corner of card {position} should turn it."
+            )
 
 
 def test_click_beside_the_cards(root):
@@ -40,7 +42,8 @@ def test_click_beside_the_cards(root):
         for across, down in misses:
             if not any(is_near_card(left + across - x, top + down - y) for x, y in corners):
                 player.click_card(position, across, down)
-                assert player.cards() == "3S 9H back 5C 7H"
+                where = f"{across} pixels across and {down} down from the top left corner of card {position}"
+                assert player.cards() == "3S 9H back 5C 7H", f"A click {where} should change nothing."
 
 
 def is_near_card(across, down):
