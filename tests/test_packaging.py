@@ -3,6 +3,7 @@ import csv
 import hashlib
 import io
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -12,11 +13,23 @@ import pytest
 from ruff import find_ruff_bin
 from support import ROOT, need_program, write_tree
 
-from harness.assignment.bundled import BUNDLED, assignment_files
-from harness.assignment.model import read_files
+from harness.assignment.bundled import BUNDLED, EXAMPLE_CLASS, assignment_files
+from harness.assignment.model import PARTS, read_files
 from harness.assignment.wheel import student_wheel
 
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+GRADE = """
+import sys
+from harness.assignment.find import load_assignment
+from harness.assignment.model import PARTS
+from harness.grading.grader import Grader
+from harness.grading.job import Job
+
+assignment = load_assignment(sys.argv[1])
+tests = b"import card, poker_hand_evaluator as hands\\ndef test_it(): assert hands.has_pair([card.Card(1, 0)] * 5)"
+with Grader(assignment, cache=None, hidden=[]) as grader:
+    print(*sorted(grader.grade(Job("ada", assignment.solution_files() | {"student_tests.py": tests}, PARTS)).details))
+"""
 
 
 def run(*command, cwd, status=0):
@@ -30,6 +43,11 @@ def run(*command, cwd, status=0):
 def contents(wheel):
     with zipfile.ZipFile(io.BytesIO(wheel)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+def grades(results):
+    with (results / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
 
 
 def install(folder, source):
@@ -47,10 +65,13 @@ def install(folder, source):
 
 @pytest.fixture
 def project(tmp_path):
-    """A copy of the working tree, as a git repository."""
+    """A copy of the working tree, as a git repository. To save time, each example class keeps one student."""
     git = need_program("git")
     names = ["harness", "examples", "hatch_build.py", "pyproject.toml", "README.md", "LICENSE", ".gitignore"]
     folder = write_tree(tmp_path / "project", read_files(ROOT, names) | assignment_files(ROOT))
+    for place in BUNDLED.values():
+        for student in sorted((folder / place / EXAMPLE_CLASS).iterdir())[1:]:
+            shutil.rmtree(student) if student.is_dir() else student.unlink()
     run(git, "init", "-q", cwd=folder)
     run(git, "add", ".", cwd=folder)
     run(git, "-c", "user.name=Ada", "-c", "user.email=ada@example.org", "commit", "-qm", "Copy", cwd=folder)
@@ -80,32 +101,33 @@ def test_an_editable_install_gets_no_copy_of_the_assignments(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_harness_works_anywhere(project, tmp_path, route):
+@pytest.mark.parametrize(("route", "assignment"), [("wheel", "video-poker"), ("git", "wacky-poker")])
+def test_an_installed_harness_works_anywhere(project, tmp_path, route, assignment):
     source = f"git+{project.as_uri()}"
     if route == "wheel":  # `build` makes an sdist, and the wheel from that.
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path / "dist", cwd=project)
         (source,) = tmp_path.glob("dist/*.whl")
     command = install(tmp_path / "venv", source)
-    project.rename(tmp_path / "moved")
-    work = write_tree(tmp_path / "work", {f"ada/{n}": data for n, data in read_files(ROOT / "reference").items()})
+    moved = project.rename(tmp_path / "moved")
+    work = write_tree(tmp_path / "work", {"ada/deck.py": (ROOT / "reference/deck.py").read_bytes()})
     for name, place in BUNDLED.items():
-        run(command, "new", name, "--from", name, cwd=work)
-        assert assignment_files(ROOT / place).items() <= assignment_files(work / name).items()
+        run(command, "new", f"my-{name}", "--from", name, cwd=work)
+        assert assignment_files(moved / place).items() <= assignment_files(work / f"my-{name}").items()
     assert "bundled as wacky-poker" in run(command, "grade", "ada", cwd=work)
-    with (work / "results/grades.csv").open(encoding="utf-8-sig", newline="") as stream:
-        assert [float(row["total"]) for row in csv.DictReader(stream)] == [100]
-    assignment = {"wheel": "video-poker", "git": "wacky-poker"}[route]
-    (tmp_path / "empty").mkdir()
-    assert f"bundled as {assignment}" in run(command, "demo", "--assignment", assignment, cwd=tmp_path / "empty")
+    assert [(row["status"], row["style"]) for row in grades(work / "results")] == [("graded", "2.5")]
+    assert f"bundled as {assignment}" in run(command, "demo", "--assignment", assignment, "--results", "demo", cwd=work)
+    assert [float(row["total"]) > 50 for row in grades(work / "demo")] == [True]
     run(command, "handout", "--out", "handout", cwd=work)
     (theirs,) = work.glob("handout/grader/*.whl")
     assert [name for name in contents(theirs.read_bytes()) if "bundled/" in name or "template/" in name] == []
 
 
 @pytest.mark.slow
-def test_the_students_wheel_installs_and_points_to_the_handout(tmp_path):
+def test_the_students_wheel_grades_without_the_libraries_it_leaves_out(tmp_path):
     name, wheel = student_wheel()
     command = install(tmp_path / "venv", write_tree(tmp_path, {name: wheel}) / name)
     assert "Go to the handout's folder" in run(command, "handout", "--out", "out", cwd=tmp_path, status=2)
     assert "students' copy" in run(command, "new", "week1", cwd=tmp_path, status=2)
+    blockers = {f"{name}.py": "raise ImportError" for name in ("jinja2", "markupsafe", "mutmut", "libcst")}
+    write_tree(next(tmp_path.glob("venv/**/site-packages")), blockers)
+    assert run(command.with_name("python"), "-c", GRADE, ROOT, cwd=tmp_path).split() == sorted(PARTS)
