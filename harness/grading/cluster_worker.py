@@ -1,0 +1,120 @@
+"""The part of a cluster run that lives on Dask's workers and scheduler."""
+
+import asyncio
+import contextlib
+import dataclasses
+import functools
+import pickle
+import threading
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from distributed import SchedulerPlugin, WorkerPlugin, get_worker
+
+from harness.assignment.model import Assignment
+from harness.errors import GraderFault, HarnessError
+from harness.grading.job import Job, Outcome
+from harness.grading.shipment import Shipment, objection
+from harness.grading.workshop import Workshop
+from harness.sandbox.sandbox import Sandbox
+
+_WIND_DOWN_SECONDS = 10
+
+
+def unfit(worker: str, reason: str) -> str:
+    return f"the worker {worker} cannot grade: {reason}"
+
+
+class Station(WorkerPlugin):
+    """One run on one worker. The scheduler gives it to every worker, also to one that joins or restarts later.
+
+    The shipment stays pickled until the worker is known to run the same harness.
+    """
+
+    def __init__(self, versions: Mapping[str, str], needs_display: bool, shipment: bytes) -> None:
+        self._versions, self._needs_display, self._pickled = versions, needs_display, shipment
+
+    def setup(self, worker: Any) -> None:
+        self._worker = str(worker.name)
+        self._changed = threading.Condition()
+        self._stack = contextlib.ExitStack()
+        self._workshops: dict[int, Workshop] = {}  # By thread.
+        self._busy, self._ended = 0, False
+
+    async def teardown(self, worker: Any) -> None:
+        self._ended = True
+        await asyncio.to_thread(self._close)
+
+    def _close(self) -> None:
+        with self._changed:
+            self._stack.close()  # This also cuts short whatever is being graded.
+            self._changed.wait_for(lambda: not self._busy, _WIND_DOWN_SECONDS)
+
+    @functools.cached_property
+    def _unpacked(self) -> tuple[Assignment, Shipment]:
+        if reason := objection(self._versions, self._needs_display):
+            raise GraderFault(reason)
+        shipment: Shipment = pickle.loads(self._pickled)
+        # A sandbox's folder is removed even when the worker is killed. No student code runs in this one.
+        keeper = self._stack.enter_context(Sandbox())
+        return Assignment(keeper.private_folder(shipment.files), shipment.rubric), shipment
+
+    def _open_workshop(self) -> Workshop:
+        try:
+            assignment, shipment = self._unpacked
+            workshop = Workshop(assignment, map(Path, shipment.hidden), shipment.bug_set)
+        except (HarnessError, OSError) as error:
+            raise GraderFault(unfit(self._worker, str(error))) from None
+        workshop.recordings = shipment.recordings
+        return self._stack.enter_context(workshop)
+
+    @contextlib.contextmanager
+    def _own_workshop(self) -> Iterator[Workshop | None]:
+        thread = threading.get_ident()
+        with self._changed:
+            if thread not in self._workshops and not self._ended:
+                self._workshops[thread] = self._open_workshop()
+            workshop = None if self._ended else self._workshops[thread]
+            self._busy += 1
+        try:
+            yield workshop
+        finally:
+            with self._changed:
+                if workshop and self._ended:
+                    workshop.close()  # Being cut short made it open a new sandbox.
+                self._busy -= 1
+                self._changed.notify_all()
+
+    def grade(self, job: Job) -> Outcome | None:
+        """None if the worker began to close, since tests that were cut short prove nothing."""
+        with self._own_workshop() as workshop:
+            outcome = workshop.grade(job) if workshop else None
+        if outcome is None or self._ended:
+            return None
+        held = f"{outcome.held} (On the worker {self._worker}.)" if outcome.fault else outcome.held
+        unprotected = tuple(f"Worker {self._worker}: {gap}" for gap in outcome.unprotected)
+        return dataclasses.replace(outcome, held=held, unprotected=unprotected)
+
+
+def grade(run: str, job: bytes) -> Outcome | GraderFault | None:
+    """The task. The job is pickled so that Dask does not search its files' names for the keys of other tasks."""
+    station: Any = get_worker().plugins.get(run)
+    try:
+        outcome: Outcome | None = station.grade(pickle.loads(job)) if station else None
+    except GraderFault as refusal:
+        return refusal
+    return outcome
+
+
+class Janitor(SchedulerPlugin):
+    """Ends a run on the workers when its client has gone without doing so."""
+
+    def __init__(self, run: str, client: str) -> None:
+        self._run, self._client = run, client
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        if client == self._client:
+            scheduler.remove_plugin(self._run)
+            if self._run in scheduler.worker_plugins:
+                self._ending = asyncio.ensure_future(scheduler.unregister_worker_plugin(None, self._run))
