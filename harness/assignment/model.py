@@ -11,6 +11,7 @@ SUITES = ("public", "release", "secret")  # From the least hidden to the most.
 PARTS = (*SUITES, "style", "student_tests")
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
+RECORDINGS_FOLDER = "recordings"  # The reference's runs of the suites, as `harness verify` leaves them.
 HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
 
 Files = Mapping[str, bytes]  # Contents by relative path, with forward slashes.

@@ -41,6 +41,7 @@ class Codec:
         self.interface = interface
         self.sharing = Sharing()
         self._frozen: dict[bytes, Any] = {}
+        self._frozen_classes: dict[str, tuple[Any, frozenset[str]]] = {}
         self._records: dict[tuple[Any, ...], type] = {}
         self._encoders: dict[type, Callable[[Any], Encoded]] = dict.fromkeys((type(None), bool, float), _same)
         self._encoders |= {int: _encode_int, str: _encode_str, bytes: lambda value: ["bytes", value]}
@@ -212,11 +213,17 @@ class Codec:
 
     def _decode_frozen(self, data: bytes) -> Any:
         label, state = _read_frozen(data)
-        kind = self._provided(*label.split(":"))
-        if not _is_frozen(kind):
-            raise Garbled("a value's class is not frozen")
+        if label not in self._frozen_classes:
+            kind = self._provided(*label.split(":"))
+            if not _is_frozen(kind):
+                raise Garbled("a value's class is not frozen")
+            self._frozen_classes[label] = kind, frozenset(field.name for field in dataclasses.fields(kind))
+        kind, fields = self._frozen_classes[label]
         value = self._frozen[data] = object.__new__(kind)
-        plain.fill(value, [part for item in state.items() for part in item])
+        if fields.issuperset(state):
+            value.__dict__.update(state)
+        else:
+            plain.fill(value, [part for item in state.items() for part in item])
         return value
 
     def describe_record(self, kind: type) -> Encoded | None:

@@ -10,14 +10,18 @@ from typing import Any
 
 from harness.bridge import plain
 from harness.bridge.codec import Codec, error_text
-from harness.bridge.messages import OPERATORS, Encoded, Interface, is_public
+from harness.bridge.messages import OPERATORS, Encoded, Interface, Request, is_public
 
 _CARRIED = (tuple, int, float, str)  # A handle on a subclass of one of these carries its plain value too.
 
 
 class Exports(Codec):
     def __init__(
-        self, interface: Interface, is_own: Callable[[str], bool], find_module: Callable[[str], ModuleType]
+        self,
+        interface: Interface,
+        is_own: Callable[[str], bool],
+        find_module: Callable[[str], ModuleType],
+        attribute: Callable[[Any, str], Any],
     ) -> None:
         super().__init__(interface)
         self._is_own = is_own
@@ -29,15 +33,34 @@ class Exports(Codec):
             "handle": self._objects.__getitem__,
             "class": self._objects.__getitem__,
             "module": find_module,
-            "method": lambda subject, name: self.attribute(self._decode(subject), name),
+            "method": lambda subject, name: attribute(self._decode(subject), name),
         }
-        self.attribute: Callable[[Any, str], Any] = getattr
 
     def begin(self, test: str) -> None:
         """Keys are numbered within a test, so that its messages are the same whichever tests ran before."""
         self.begin_test()
         self._test, self._count = test, 0
         self._described.clear()
+
+    def subject(self, data: Encoded) -> Any:
+        """As `decode`, but quick for what a call is nearly always made on."""
+        try:
+            tag, key = data
+            if tag in ("module", "handle"):
+                return self._decoders[tag](key)
+        except Exception:
+            pass
+        return self.decode(data)
+
+    def lone_list(self, request: Request) -> list[Any] | None:
+        """The items, if a request is the commonest kind: a call with one list of familiar frozen values."""
+        if len(request.args) != 1 or request.kwargs or request.extras or self.sharing.in_use:
+            return None
+        data = request.args[0]
+        try:
+            return list(map(self._frozen.__getitem__, data[1:])) if type(data) is list and data[0] == "list" else None
+        except (LookupError, TypeError):
+            return None
 
     def new_key(self) -> str:
         self._count += 1

@@ -4,6 +4,7 @@ import collections
 import datetime
 import decimal
 import fractions
+import functools
 import pathlib
 import zoneinfo
 from collections.abc import Callable
@@ -104,7 +105,8 @@ def fill(value: Any, flat: list[Any]) -> None:
 
 
 def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
-    kind, slots = type(value), _slots(type(value))
+    kind: type = type(value)
+    slots = _slots(kind)
     getattr(value, "__dict__", {}).clear()
     for name, item in attributes.items():
         if not isinstance(name, str) or name.startswith("__"):
@@ -115,6 +117,7 @@ def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
             value.__dict__[name] = item
 
 
+@functools.cache
 def _slots(kind: type) -> list[str]:
     return [name for base in kind.__mro__ for name, member in vars(base).items() if type(member) is _MEMBER]
 

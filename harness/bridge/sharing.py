@@ -48,6 +48,15 @@ class Sharing:
         self._passing.append(entry)
         return entry
 
+    def add_late(self, box: list[Any], before: list[Any], *, needless: bool) -> bool:
+        """Number a list after the call that it was given to. Returns True instead if the call has left no trace on it
+        and `needless` says that the result cannot refer to it."""
+        untouched = len(box[0]) == len(before) and all(map(is_, box[0], before))
+        if needless and untouched and _references(box) <= _ONLY_THE_BOX:
+            return True
+        self.add(box[0])[1] = before
+        return False
+
     def agree(self, key: Key) -> None:
         entry = self._lasting[key] if isinstance(key, str) else self._passing[key]
         entry[1] = contents(entry[0])
@@ -100,6 +109,10 @@ class Sharing:
     def forget(self, key: str) -> None:
         if entry := self._lasting.pop(key, None):
             self._keys.pop(id(entry[0]), None)
+
+    @property
+    def in_use(self) -> bool:
+        return bool(self._passing or self._lasting)
 
     @property
     def has_lasting(self) -> bool:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from harness.assignment.model import Assignment
+from harness.fingerprint import fingerprint
 from harness.grading.job import Job, Outcome
-from harness.grading.keys import part_keys, recording_key
+from harness.grading.keys import part_keys
 from harness.results.details import CheckedTest, SuiteDetails
 from harness.suites.recording import Recording, load_recording, save_recording
 from harness.suites.source import SuiteSource
@@ -64,7 +66,7 @@ class Grader:
         return workshop
 
     def _cache_path(self, suite: str) -> Path | None:
-        key = recording_key(self._sources[suite], self.keys[suite])
+        key = fingerprint(self._sources[suite].recording_key, sys.version)
         return self._cache / f"{suite}-{key}.recording" if self._cache else None
 
     def _unrecorded(self, parts: Iterable[str]) -> list[str]:

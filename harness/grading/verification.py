@@ -13,10 +13,12 @@ from harness.grading.job import Job
 from harness.grading.workshop import Workshop
 from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails, Verdict
 from harness.sandbox.display import require_display
+from harness.suites.frozen_runs import freeze_run
 from harness.suites.recording import Recording
+from harness.suites.reference import record
 from harness.thoroughness.bugset import Bug, save_bug_set
 from harness.thoroughness.candidates import mutant_name
-from harness.thoroughness.freezing import Fate, freeze
+from harness.thoroughness.freezing import Fate, Frozen, freeze
 from harness.thoroughness.score import share_caught
 
 
@@ -47,12 +49,13 @@ def _reference_passes(workshop: Workshop, name: str, recordings: dict[str, Recor
     if any(map(source.opens_window, source.together)):
         require_display(allow_desktop=False)
     try:
-        recording = workshop.record(name)
-        workshop.record(name, backwards=True)
+        recording = record(suite)
+        record(suite, backwards=True)
     except GraderFault as fault:
         first, *rest = str(fault).split("\n")
         return Check(False, first[0].upper() + first[1:] if first.startswith("the ") else first, tuple(rest))
     suite.recording = recordings[name] = recording
+    freeze_run(suite, recording)
     notes = [f"Not counted, since the reference skips or fails it: {test}" for test in recording.skipped]
     notes += [
         f"{path} runs together with student code, which could read that file or forge its verdicts."
@@ -75,7 +78,8 @@ def _bug_checks(workshop: Workshop, progress: Callable[[int, int], None]) -> Ite
     counts = collections.Counter(fates.values())
     dropped = ", ".join(f"{counts[fate]} ({fate.value})" for fate in Fate if counts[fate] and fate is not Fate.KEPT)
     notes = [f"Dropped: {dropped}."] if dropped else []
-    notes += [f"The written bug {bug.id} was dropped: {fate.value}." for bug, fate in fates.items() if _idle(bug, fate)]
+    repeats = [bug.id for bug, fate in fates.items() if bug.edit is None and fate is Fate.DUPLICATE]
+    notes += [f"The written bug {name} is left out, as the suites cannot tell it from another." for name in repeats]
     unknown = set(targets.rule.equivalent) - {mutant_name(bug) for bug in fates}
     notes += [f"The rubric lists {name} as equivalent, but there is no such mutant now." for name in sorted(unknown)]
     written, functions = sum(bug.edit is None for bug in bugs), len({(bug.file, bug.function) for bug in bugs})
@@ -83,11 +87,17 @@ def _bug_checks(workshop: Workshop, progress: Callable[[int, int], None]) -> Ite
         f"{state} {BUG_SET_FILE}: {written} written bugs and {len(bugs) - written} mutants in {functions} functions."
     )
     yield Check(True, summary, tuple(notes))
+    yield from _broken_written_bugs(frozen)
     yield _survivors(workshop, fates)
 
 
-def _idle(bug: Bug, fate: Fate) -> bool:
-    return bug.edit is None and fate not in (Fate.KEPT, Fate.SURVIVES)
+def _broken_written_bugs(frozen: Frozen) -> Iterator[Check]:
+    lines = [f"{bug.id} raises on nearly every call: {text}" for bug, text in frozen.errors.items() if not bug.edit]
+    lines += [
+        f"{bug.id} hangs or crashes." for bug, fate in frozen.fates.items() if fate is Fate.HANGS and not bug.edit
+    ]
+    if lines:
+        yield Check(False, "Some written bugs cannot be used. Mend or remove them:", tuple(lines))
 
 
 def _survivors(workshop: Workshop, fates: dict[Bug, Fate]) -> Check:

@@ -14,6 +14,7 @@ from harness.sandbox import kernel
 from harness.sandbox.process import Budget, OutOfTime
 from harness.sandbox.sandbox import Sandbox
 from harness.suites.bench import Bench
+from harness.suites.frozen_runs import thaw
 from harness.suites.judge import Judge
 from harness.suites.recording import Recording
 from harness.suites.reference import record
@@ -59,9 +60,9 @@ class Workshop:
             self._suites[name] = Suite(self.bench, SuiteSource(self.assignment, rule))
         return self._suites[name]
 
-    def record(self, name: str, *, backwards: bool = False) -> Recording:
+    def record(self, name: str) -> Recording:
         self.bench.budget = Budget()
-        return record(self.suite(name), backwards=backwards)
+        return thaw(self.suite(name)) or record(self.suite(name))
 
     def grade(self, job: Job) -> Outcome:
         """Whatever goes wrong holds this submission alone."""

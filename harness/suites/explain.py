@@ -62,6 +62,8 @@ class Explainer:
         found = Failure(call=call or self._watch.last_call(), where=where, code=code)
         if trail.import_problem:
             return Failure(message=shorten(trail.import_problem), where=trail.place[0], code=trail.place[1])
+        if isinstance(error, ModuleNotFoundError) and error.name in order.interface.names:
+            return Failure(message=f"{error.name.replace('.', '/')}.py was not submitted.")
         if trail.cannot_cross:
             return replace(found, message=shorten(f"The test cannot work with {trail.cannot_cross}."))
         if trail.interruption or error is trail.raised:

@@ -4,8 +4,6 @@ Many correct solutions sort their argument in place. Rather than run pytest for 
 the reference's answers, but with every list that it passes refilled with objects that object to any use.
 """
 
-from msgspec.structs import replace
-
 from harness.bridge.messages import Answer, Extras, Kind, pack, read_answer, read_request
 from harness.sandbox.wire import Garbled
 from harness.suites.transcript import Segment
@@ -30,20 +28,6 @@ def with_untouchable_lists(segment: Segment) -> Segment:
             answer.extras = Extras(changed=[(0, [_UNTOUCHABLE] * length)])
         answers.append(pack(answer))
     return Segment(segment.requests, answers)
-
-
-def without_prints(segment: Segment) -> list[bytes]:
-    """The answers as a test sees them that does not read what is printed."""
-    return [_quiet(frame) if b"\xa3out" in frame or b"\xa3err" in frame else frame for frame in segment.answers]
-
-
-def _quiet(frame: bytes) -> bytes:
-    try:
-        answer = read_answer(frame)
-    except Garbled:
-        return frame
-    extras = replace(answer.extras or Extras(), out="", err="")
-    return pack(Answer(answer.kind, answer.value, None if extras == Extras() else extras))
 
 
 def only_reorders(recorded: Segment, answers: list[bytes]) -> bool:

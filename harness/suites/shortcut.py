@@ -16,12 +16,12 @@ from harness.assignment.model import Files
 from harness.bridge.messages import read_answer
 from harness.sandbox.wire import Garbled
 from harness.suites.events import COLLECTION, Ending, Finished
-from harness.suites.indifference import only_reorders, with_untouchable_lists, without_prints
+from harness.suites.indifference import only_reorders, with_untouchable_lists
 from harness.suites.purity import could_keep_state
 from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.suite import Suite
-from harness.suites.transcript import Segment, Transcript, replay
+from harness.suites.transcript import Segment, Transcript, as_seen, replay
 
 _PASSED = Finished(Ending.PASSED)
 _REMEMBERED, _REMEMBERED_BYTES = 12, 200_000  # For each test.
@@ -71,12 +71,14 @@ class Shortcut:
         return run
 
     def _differing(self, theirs: Transcript) -> set[str]:
-        recorded, reads_output = self._recorded, self._suite.source.reads_output
-        answers = {case: part.answers for case, part in theirs.items() if part.answers != recorded[case].answers}
-        if not reads_output:
-            answers = {case: without_prints(theirs[case]) for case in answers}
-        differing = {case for case in answers if answers[case] != recorded[case].answers}
-        reordered = {case for case in differing if case and only_reorders(recorded[case], answers[case])}
+        recorded, prints = self._recorded, self._suite.source.reads_output
+        differing, reordered = set(), set()
+        for case, ours in recorded.items():
+            if theirs[case].answers != ours.answers:
+                answers, ours = as_seen(theirs[case], prints=prints).answers, as_seen(ours, prints=prints)
+                if answers != ours.answers:
+                    differing.add(case)
+                    reordered |= {case} if case and only_reorders(ours, answers) else set()
         return differing - (set() if self._shares_objects else self._indifferent(reordered))
 
     def _indifferent(self, cases: set[str]) -> set[str]:

@@ -4,6 +4,7 @@ import ast
 import functools
 from pathlib import PurePosixPath
 
+from harness import __version__
 from harness.assignment.model import SUITES, Assignment, SuiteRule, module_name, read_files
 from harness.bridge.interface import imported_modules, parse_sources
 from harness.fingerprint import fingerprint
@@ -14,6 +15,13 @@ from harness.suites.purity import is_pure, reachable, words
 def is_test_file(path: str) -> bool:
     name = PurePosixPath(path).name
     return name.endswith(".py") and (name.startswith("test_") or name.endswith("_test.py"))
+
+
+def running_key(assignment: Assignment) -> str:
+    """Covers what every run depends on. The overall time limit is left out: it only ever holds a submission."""
+    limits, libraries = assignment.rubric.limits, assignment.rubric.libraries
+    settings = (limits.call_seconds, limits.test_seconds, limits.memory_mb, limits.output_kb, libraries)
+    return fingerprint(__version__, repr(settings), assignment.provided_files(), assignment.solution_files())
 
 
 class SuiteSource:
@@ -45,6 +53,12 @@ class SuiteSource:
         code = {path: _without_weights(self.files[path], self._trees[path]) for path in used}
         data = {path: content for path, content in self.files.items() if path not in self._trees}
         return fingerprint(code, data, *self.together)
+
+    @functools.cached_property
+    def recording_key(self) -> str:
+        """A recording holds the weights too."""
+        weights = repr(sorted(self.rule.weights.items()))
+        return fingerprint(running_key(self._assignment), self.files, weights, *self.together)
 
     @functools.cached_property
     def pure(self) -> bool:

@@ -3,12 +3,15 @@
 import re
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from harness.bridge import messages
+from harness.bridge.messages import Extras
 from harness.sandbox.process import Process, Stopped
 from harness.sandbox.wire import Garbled
 
 _BATCH_SIZE = 1000
+_UNSEEN = re.compile(rb"\xa3out|\xa3err|\xa5where")
 _KEY = re.compile(rb"(?:handle|same)[\xa0-\xbf]([0-9a-f]*)\.")  # The key of an object starts with its test's label.
 
 
@@ -56,3 +59,19 @@ def replay(process: Process, transcript: Transcript, seconds: float) -> Transcri
             return None
         replayed[case] = Segment(segment.requests, answers)
     return replayed
+
+
+def as_seen(segment: Segment, *, prints: bool) -> Segment:
+    """Without what a test cannot see: the line that raised, and prints unless it reads them."""
+    answers = [_bare(frame, prints) if _UNSEEN.search(frame) else frame for frame in segment.answers]
+    return Segment(segment.requests, answers, segment.complete)
+
+
+def _bare(frame: bytes, prints: bool) -> bytes:
+    try:
+        answer = messages.read_answer(frame)
+    except Garbled:
+        return frame
+    extras = replace(answer.extras or Extras(), where="", code="")
+    extras = extras if prints else replace(extras, out="", err="")
+    return messages.pack(replace(answer, extras=None if extras == Extras() else extras))

@@ -9,16 +9,16 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from harness.assignment.model import module_name
-from harness.bridge.messages import Kind, Op, Request, read_answer, read_request
+from harness.bridge.messages import Encoded, Kind, Op, Request, read_answer, read_request
 from harness.suites.events import COLLECTION, Ending, Finished
 from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.suite import Suite
-from harness.suites.transcript import Transcript
+from harness.suites.transcript import Transcript, as_seen
 from harness.suites.verdicts import weight_of
 from harness.thoroughness.bugset import FORMAT, Bug, BugSet, current_fingerprint
 from harness.thoroughness.candidates import mutant_name, mutants, written_bugs
-from harness.thoroughness.replaying import Replayer, replayer, start_secret
+from harness.thoroughness.replaying import replayer, start_secret
 from harness.thoroughness.targets import Targets
 
 _NEARLY_ALL = 0.9
@@ -48,14 +48,16 @@ class Sighting:
 class Frozen:
     bug_set: BugSet
     fates: dict[Bug, Fate]
+    errors: dict[Bug, str]  # What each bug raises that raises on nearly every call.
 
 
 class _Observer:
     """Shows bugs to one suite."""
 
-    def __init__(self, targets: Targets, suite: Suite, recording: Recording, replays: Replayer) -> None:
-        self._targets, self._suite, self._replays = targets, suite, replays
-        self.transcript = recording.transcript
+    def __init__(self, targets: Targets, suite: Suite, recording: Recording, stack: contextlib.ExitStack) -> None:
+        self._targets, self._suite = targets, suite
+        self.transcript = {case: as_seen(segment, prints=True) for case, segment in recording.transcript.items()}
+        self._replays = stack.enter_context(replayer(targets, self.transcript))
         self._quick = recording.replayable and targets.pure
         self._counted = {case.id for case in recording.cases if weight_of(case, suite.source.rule)}
 
@@ -108,7 +110,7 @@ def freeze(targets: Targets, suites: Sequence[Suite], progress: Callable[[int, i
     candidates = [*written_bugs(targets), *mutants(targets)]
     with contextlib.ExitStack() as stack:
         observers = [
-            _Observer(targets, suite, recording, stack.enter_context(replayer(targets, recording.transcript)))
+            _Observer(targets, suite, recording, stack)
             for suite in suites
             if (recording := suite.recording) and suite.source.bridged
         ]
@@ -117,13 +119,14 @@ def freeze(targets: Targets, suites: Sequence[Suite], progress: Callable[[int, i
             progress(number, len(candidates))
             sorter.sort(bug)
     fingerprint = current_fingerprint(targets.bench.assignment, targets.rule)
-    return Frozen(BugSet(FORMAT, fingerprint, sorter.kept(), sorter.yes_or_no()), sorter.fates)
+    return Frozen(BugSet(FORMAT, fingerprint, sorter.kept(), sorter.yes_or_no()), sorter.fates, sorter.errors)
 
 
 class _Sorter:
     def __init__(self, targets: Targets, observers: list[_Observer]) -> None:
         self._targets, self._observers = targets, observers
         self.fates: dict[Bug, Fate] = {}
+        self.errors: dict[Bug, str] = {}
         self._hints: dict[Bug, str] = {}
         self._patterns: set[tuple[str, str, frozenset[tuple[str, int]]]] = set()
         self._always_wrong: set[Bug] = set()
@@ -153,6 +156,7 @@ class _Sorter:
         calls = self._calls_of(bug.file, bug.function)
         wrong = [read_answer(seen.differences[place]) for place in calls if place in seen.differences]
         if calls and sum(answer.kind is Kind.RAISED for answer in wrong) >= _NEARLY_ALL * len(calls):
+            self.errors[bug] = _error_text(next(answer.value for answer in wrong if answer.kind is Kind.RAISED))
             return Fate.OBVIOUS
         pattern = (bug.file, bug.function, frozenset(seen.differences))
         if pattern in self._patterns:
@@ -192,6 +196,15 @@ def _called(request: Request) -> str:
         case ["class", key] if request.op is Op.CALL:
             return f"{key.split(':')[1]}()"
     return request.name
+
+
+def _error_text(error: Encoded) -> str:
+    match error:
+        case ["error", [*_, name], text, *_]:
+            return f"{name}: {text}"
+        case ["handle", _, _, [text, *_]]:
+            return str(text)
+    return "an exception"
 
 
 def _effect(wrong: list[tuple[Kind, object]]) -> str:

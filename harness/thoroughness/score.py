@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from harness.results.details import FunctionBugs, Rule, StudentTestsDetails
+from harness.results.details import BugOutcome, FunctionBugs, Rule, StudentTestsDetails
 
 
 def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Fraction:
@@ -14,5 +14,7 @@ def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Frac
 
 
 def _share_of_function(function: FunctionBugs, written_weight: Fraction) -> Fraction:
-    weights = [(written_weight if bug.written else Fraction(1), bug.caught) for bug in function.bugs]
-    return sum((weight for weight, caught in weights if caught), Fraction(0)) / sum(weight for weight, _ in weights)
+    def weight(bugs: list[BugOutcome]) -> int:
+        return sum(written_weight.numerator if bug.written else written_weight.denominator for bug in bugs)
+
+    return Fraction(weight([bug for bug in function.bugs if bug.caught]), weight(list(function.bugs)))
