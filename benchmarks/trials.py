@@ -1,0 +1,157 @@
+"""The measurements. Each is made at most once, when a row first needs it."""
+
+import csv
+import functools
+import shutil
+import statistics
+import sys
+import tempfile
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks import ROOT
+from benchmarks.cohort import make_class
+from benchmarks.peer import PeerRun, run_peer
+from benchmarks.processes import BenchmarkError, Command, Footprint, run, watch
+from harness.assignment.find import load_assignment
+
+_TRIVIAL_TESTS = "".join(f"def test_{number}():\n    assert {number} + 1 > {number}\n\n\n" for number in range(100))
+_UNITS_AT_A_TIME = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    few: int = 10  # Three sizes of class.
+    small: int = 100
+    large: int = 1000
+    peers: int = 3  # How many submissions the peer grades.
+    repeats: int = 5  # How often a short command is run.
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class ClassRun:
+    seconds: float
+    command: Command
+
+
+class Trials:
+    def __init__(self, plan: Plan, scratch: Path) -> None:
+        self.plan, self._scratch = plan, scratch
+        self.units: list[float] = []
+        self.doubts: dict[str, None] = {}  # An ordered set of reasons to distrust the figures.
+        self.peer_runs: list[PeerRun] = []
+        self.class_runs: dict[tuple[int, int], ClassRun] = {}  # By size and cores.
+        self.footprints: dict[int, Footprint] = {}  # By size.
+        self._faulty: dict[int, set[str]] = {}
+
+    def _new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._scratch))
+
+    def _begin(self, work: str) -> None:
+        """The unit is measured before each piece of work, so that it follows the machine through the run."""
+        print(f"Measuring {work} ...", file=sys.stderr, flush=True)
+        self.measure_unit()
+
+    def measure_unit(self) -> None:
+        for _ in range(_UNITS_AT_A_TIME):
+            folder = self._new_folder()
+            (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
+            (folder / "test_trivial.py").write_text(_TRIVIAL_TESTS, encoding="utf-8")
+            self.units.append(run(Command(["pytest", "-q"], folder, cores=1)).seconds)
+
+    def _class(self, size: int) -> Path:
+        folder = self._scratch / f"class-{size}"
+        if size not in self._faulty:
+            self._faulty[size] = make_class(folder, size, self.plan.seed)
+        return folder
+
+    def _submissions(self, count: int) -> list[Path]:
+        return sorted(self._class(count).iterdir())
+
+    def _grade(self, source: Path, cores: int) -> Command:
+        """The command for a cold run: its results folder is new, so even the reference has yet to run."""
+        return Command(
+            ["harness", "grade", source, "--assignment", ROOT, "--jobs", str(cores)], self._new_folder(), cores
+        )
+
+    def _check_grades(self, command: Command, students: Iterable[str], faulty: set[str]) -> None:
+        with (command.folder / "results" / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
+            rows = {row["student"]: row for row in csv.DictReader(stream) if row["status"] == "graded"}
+        if ungraded := sorted(set(students) - rows.keys()):
+            raise BenchmarkError(f"{len(ungraded)} submissions were not graded, the first being {ungraded[0]}.")
+        suites = load_assignment(ROOT).rubric.suites
+        for student, row in rows.items():
+            if any(float(row[suite.name]) < suite.points for suite in suites) != (student in faulty):
+                wrong = "is faulty but passed every suite" if student in faulty else "is right but failed a suite"
+                self.doubts[f"{student} {wrong}."] = None
+            if not float(row["student_tests"]):
+                self.doubts[f"{student} has tests that pass, but they earned nothing."] = None
+
+    def class_run(self, size: int, cores: int) -> ClassRun:
+        if (size, cores) not in self.class_runs:
+            command = self._grade(self._class(size), cores)
+            self._begin(f"a class of {size:,} on {'one core' if cores == 1 else 'two cores'}")
+            finished = run(command)
+            self._check_grades(command, (path.name for path in self._submissions(size)), self._faulty[size])
+            if "Not isolated" in finished.output:
+                self.doubts["Student code was not fully isolated. `harness doctor` says why."] = None
+            self.class_runs[size, cores] = ClassRun(finished.seconds, command)
+        return self.class_runs[size, cores]
+
+    def slope(self, smaller: int, larger: int, cores: int) -> float:
+        """Seconds for one more submission."""
+        first, second = (self.class_run(size, cores).seconds for size in (smaller, larger))
+        return (second - first) / (larger - smaller)
+
+    def footprint(self, size: int) -> Footprint:
+        if size not in self.footprints:
+            command = self._grade(self._class(size), cores=2)
+            self._begin(f"the memory of a class of {size:,}")
+            self.footprints[size] = watch(command)
+            self._check_grades(command, (path.name for path in self._submissions(size)), self._faulty[size])
+        return self.footprints[size]
+
+    @functools.cached_property
+    def peer(self) -> float:
+        runs = []
+        for submission in self._submissions(self.plan.peers):
+            self._begin(f"the peer on {submission.name}")
+            runs.append(run_peer(submission, self._new_folder() / "work"))
+        self.peer_runs = runs
+        # A median, so that a mutant that loops until mutmut's timeout does not flatter us.
+        return statistics.median(peer.seconds for peer in self.peer_runs)
+
+    def regrade(self) -> float:
+        command = self.class_run(self.plan.large, cores=2).command
+        self._begin("the same class again")
+        runs = [run(command) for _ in range(self.plan.repeats)]
+        if not all("No grade moved" in again.output for again in runs):
+            self.doubts["Grading the same class again moved a grade."] = None
+        return statistics.median(again.seconds for again in runs)
+
+    def single(self) -> float:
+        self._begin("single submissions")
+        times = []
+        for submission in self._submissions(self.plan.repeats):
+            command = self._grade(submission, cores=2)
+            times.append(run(command).seconds)
+            self._check_grades(command, [submission.name], self._faulty[self.plan.repeats])
+        return statistics.median(times)
+
+    def check(self) -> float:
+        self._begin("harness check")
+        handout = self._new_folder() / "handout"
+        run(Command(["harness", "handout", "--assignment", ROOT, "--out", handout], handout.parent, cores=2))
+        times = []
+        for submission in self._submissions(self.plan.repeats):
+            folder = shutil.copytree(handout, self._new_folder() / "work")
+            shutil.copytree(submission, folder, dirs_exist_ok=True)
+            times.append(run(Command(["harness", "check"], folder, cores=2, statuses=(0, 1))).seconds)
+        return statistics.median(times)
+
+    def help(self) -> float:
+        self._begin("harness --help")
+        command = Command(["harness", "--help"], self._new_folder(), cores=2)
+        return statistics.median(run(command).seconds for _ in range(self.plan.repeats))
