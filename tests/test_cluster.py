@@ -150,6 +150,25 @@ def test_an_unreachable_scheduler_is_a_clear_error(course, listens):
 
 
 @pytest.mark.slow
+def test_tls_without_certificates_is_a_clear_error(course, cluster):
+    address = cluster.address.replace("tcp://", "tls://")
+    assert "no Dask scheduler answers" in course.run("grade", "class", "--scheduler", address, status=2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("machine", "complaint"), [("worker", "the worker tcp://"), ("scheduler", "the scheduler at")])
+def test_a_machine_without_the_harness_is_named(course, tmp_path, machine, complaint):
+    lacking = {machine: {"PYTHONPATH": str(write_tree(tmp_path / "site", {"harness/__init__.py": ""}))}}
+    with contextlib.closing(LoopbackCluster(tmp_path / "cluster", **lacking.get("scheduler", {}))) as cluster:
+        cluster.add_worker("one", **lacking.get("worker", {}))
+        cluster.wait_for_workers()
+        with Grader(load_assignment(course.folder)) as grader, pytest.raises(GraderFault) as refusal:
+            list(grader.grade_all(jobs_of(ada=RIGHT), scheduler=cluster.address))
+    assert str(refusal.value).startswith(complaint)
+    assert "cannot load this harness" in str(refusal.value)
+
+
+@pytest.mark.slow
 def test_no_workers_or_an_unfit_one_is_a_clear_error(course, cluster, tmp_path):
     assert "has no workers" in course.run("grade", "class", "--scheduler", cluster.address, status=2)
     cluster.add_worker("bare")

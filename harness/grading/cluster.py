@@ -43,10 +43,15 @@ def connect(address: str) -> Iterator["Cluster"]:
     _check_address(address)
     if importlib.util.find_spec("distributed") is None:
         raise InputError("--scheduler needs Dask, which is not installed. Run: pip install 'grading-harness[cluster]'")
-    distributed: Any = importlib.import_module("distributed")
+    from distributed import Client
+
+    class QuietClient(Client):
+        def __del__(self) -> None:
+            """Dask's own tries to close a client that never opened, which takes long and prints a traceback."""
+
     _quieten_dask()
     try:
-        opening = functools.partial(distributed.Client, address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        opening = functools.partial(QuietClient, address, timeout=_CONNECT_SECONDS, set_as_default=False)
         client = _within(_CONNECT_SECONDS + 2, opening)
     except Exception as error:
         raise InputError(
