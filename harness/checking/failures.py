@@ -18,7 +18,10 @@ def _cause(test: CheckedTest) -> Hashable:
     failure = test.failure or Failure()
     if failure.actual.startswith("raised NotImplementedError"):
         return _UNWRITTEN
-    if failure.where and (failure.actual.startswith(("raised ", "no answer")) or not failure.actual):
+    is_error = failure.actual.startswith(("raised ", "no answer")) or not failure.actual
+    if failure.where and is_error and not (failure.call or failure.expected):
+        return failure.where  # A file that cannot be imported. Each part words that in its own way.
+    if failure.where and is_error:
         return (failure.where, failure.message, failure.actual)
     # Two tests that fail alike with nothing to show for it may well have different causes.
     return replace(failure, case="") if failure.call or failure.message else test.id
