@@ -119,4 +119,4 @@ class Access:
         if len(args) > 1:
             return scripts.run_as_program(self._folder, self._own - {"__main__"}, target, *args)
         found = scripts.run_here(self._folder, target, *args)
-        return {name: value for name, value in found.items() if not name.startswith("_")}
+        return {name: value for name, value in found.items() if name[0] != "_" and not isinstance(value, ModuleType)}

@@ -37,10 +37,13 @@ def _same(value: Any) -> Any:
 class Codec:
     """Subclasses say what becomes of the objects that do not cross by value."""
 
+    marks_copies = False  # Whether to say that a frozen value only equals one that was received, so `is` can tell.
+
     def __init__(self, interface: Interface) -> None:
         self.interface = interface
         self.sharing = Sharing()
         self._frozen: dict[bytes, Any] = {}
+        self._received: set[bytes] = set()
         self._frozen_classes: dict[str, tuple[Any, frozenset[str]]] = {}
         self._records: dict[tuple[Any, ...], type] = {}
         self._encoders: dict[type, Callable[[Any], Encoded]] = dict.fromkeys((type(None), bool, float), _same)
@@ -50,6 +53,7 @@ class Codec:
             "str": lambda data: data.decode("utf-8", "surrogatepass"),
             "bytes": lambda data: b"" + data,
             "same": self.same,
+            "copy": self._build_frozen,
             "type": plain.TYPES.__getitem__,
             "provided": self._provided,
             "error type": _error_type,
@@ -62,6 +66,7 @@ class Codec:
 
     def begin_test(self) -> None:
         self._frozen.clear()
+        self._received.clear()
 
     def encode(self, value: Any) -> Encoded:
         kind = type(value)
@@ -95,7 +100,9 @@ class Codec:
         if kind in _ATOMS:
             return data
         if kind is bytes:
-            return self._decode_frozen(data)
+            value = self._frozen[data] = self._build_frozen(data)
+            self._received.add(data)
+            return value
         if kind is not list:
             raise Garbled("a value has no tag")
         tag = data[0]
@@ -195,6 +202,7 @@ class Codec:
 
     def _frozen_encoder(self, name: Encoded) -> Callable[[Any], Encoded]:
         label, memo, simple = f"{name[1]}:{name[2]}", self._frozen, _ATOMS.issuperset
+        received = self._received if self.marks_copies else frozenset()
 
         def encode(value: Any) -> Encoded:
             state = value.__dict__
@@ -203,15 +211,17 @@ class Codec:
                     data = pack((label, state))
                 except (OverflowError, UnicodeError):
                     return self._encode_mutable(["object", name], value)
+                if data in received and memo.get(data) is not value:
+                    return ["copy", data]
                 if len(memo) > _MEMO_SIZE:
-                    memo.clear()
+                    self.begin_test()
                 memo[data] = value  # So an object that comes back is the one that was sent.
                 return data
             return self._encode_mutable(["object", name], value)
 
         return encode
 
-    def _decode_frozen(self, data: bytes) -> Any:
+    def _build_frozen(self, data: bytes) -> Any:
         label, state = _read_frozen(data)
         if label not in self._frozen_classes:
             kind = self._provided(*label.split(":"))
@@ -219,7 +229,7 @@ class Codec:
                 raise Garbled("a value's class is not frozen")
             self._frozen_classes[label] = kind, frozenset(field.name for field in dataclasses.fields(kind))
         kind, fields = self._frozen_classes[label]
-        value = self._frozen[data] = object.__new__(kind)
+        value = object.__new__(kind)
         if fields.issuperset(state):
             value.__dict__.update(state)
         else:
@@ -276,15 +286,25 @@ class Codec:
     # Exceptions.
 
     def encode_error(self, error: BaseException) -> Encoded:
-        name = next(filter(None, map(self.by_name, type(error).__mro__)))
+        name = next(filter(None, map(self.by_name, type(error).__mro__[:-1])), self.by_name(Exception))
         attributes = {key: item for key, item in vars(error).items() if is_public(key)}
         for key in ("errno", "strerror", "filename", "code", "value"):
             if getattr(error, key, None) is not None:
                 attributes[key] = getattr(error, key)
         flat = [part for item in attributes.items() for part in item]
-        return ["error", name, error_text(error), self.encode_all(error.args), self.encode_all(flat)]
+        return [
+            "error",
+            name,
+            error_text(error),
+            self.encode_all(error.args),
+            self.encode_all(flat),
+            type(error).__name__,
+        ]
 
-    def _decode_error(self, name: Encoded, text: str, args: list[Encoded], attributes: list[Encoded]) -> BaseException:
+    def _decode_error(
+        self, name: Encoded, text: str, args: list[Encoded], attributes: list[Encoded], called: str = ""
+    ) -> BaseException:
+        """The class is the nearest one that both sides have; `called` is the name of the real one."""
         kind = self._decode(name) if name[0] in ("provided", "error type") else None
         if not isinstance(kind, type) or not issubclass(kind, BaseException) or type(text) is not str:
             raise Garbled("an exception's class does not fit it")
@@ -299,9 +319,9 @@ class Codec:
             return error
 
         error = build(kind)
-        if error_text(error) == text:
+        if error_text(error) == text and called in ("", kind.__name__):
             return error
-        return build(type(kind.__name__, (kind,), {"__str__": lambda _: text, "__module__": kind.__module__}))
+        return build(type(called or kind.__name__, (kind,), {"__str__": lambda _: text, "__module__": kind.__module__}))
 
 
 def error_text(error: BaseException) -> str:

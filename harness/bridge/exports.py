@@ -16,6 +16,8 @@ _CARRIED = (tuple, int, float, str)  # A handle on a subclass of one of these ca
 
 
 class Exports(Codec):
+    marks_copies = True
+
     def __init__(
         self,
         interface: Interface,

@@ -144,7 +144,7 @@ class Grader:
 
         with connect(address) as cluster:
             self._record(parts)
-            yield from cluster.grade(self.assignment, self._bug_set, self._recordings, jobs)
+            yield from cluster.grade(self.assignment, self._bug_set, self._recordings, jobs, hidden=self._hidden)
 
 
 def _reweighed(test: CheckedTest, current: CheckedTest | None) -> CheckedTest:

@@ -4,6 +4,7 @@ import enum
 import functools
 import os
 import sys
+import threading
 from typing import Any
 
 from harness.errors import InputError
@@ -68,7 +69,7 @@ def spare_user() -> int | None:
     """An unused user for student code to run as, if the grader is root and may change to one."""
     if not mode().confines or os.geteuid() != 0:
         return None
-    user = _FIRST_USER + os.getpid() % _USERS
+    user = _FIRST_USER + threading.get_native_id() % _USERS
     with open("/proc/self/status", encoding="utf-8", errors="replace") as status:
         capabilities = int(status.read().partition("CapEff:")[2].split()[0], 16)
     needed = 0b11000011  # CHOWN, DAC_OVERRIDE, SETGID and SETUID.

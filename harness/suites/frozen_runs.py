@@ -8,9 +8,11 @@ import contextlib
 import lzma
 
 import msgspec
+from msgspec.structs import replace
 
 from harness.assignment.model import RECORDINGS_FOLDER
 from harness.atomic import write_atomically
+from harness.suites.indifference import ignoring_order
 from harness.suites.recording import Recording
 from harness.suites.suite import Suite
 from harness.suites.transcript import replay
@@ -36,10 +38,11 @@ def thaw(suite: Suite) -> Recording | None:
 
 
 def freeze_run(suite: Suite, recording: Recording) -> None:
-    """Only a suite whose transcript says everything can be checked by a replay."""
+    """For a suite that passes in both orders. A replay can only check one whose transcript says everything."""
     if not recording.replayable or suite.source.together or recording.skipped:
         return
-    stored = _read(suite)
-    if stored is None or (stored.cases, stored.transcript) != (recording.cases, recording.transcript):
+    indifferent = ignoring_order(suite, recording.transcript, [case.id for case in recording.cases])
+    recording, stored = replace(recording, any_order=True, ignores_order=indifferent), _read(suite)
+    if stored is None or replace(stored, slowest=recording.slowest) != recording:
         path = suite.bench.assignment.root / RECORDINGS_FOLDER / f"{suite.source.rule.name}.xz"
         write_atomically(path, lzma.compress(msgspec.msgpack.encode((suite.source.recording_key, recording))))

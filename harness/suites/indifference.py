@@ -4,9 +4,13 @@ Many correct solutions sort their argument in place. Rather than run pytest for 
 the reference's answers, but with every list that it passes refilled with objects that object to any use.
 """
 
+from collections.abc import Collection
+
 from harness.bridge.messages import Answer, Extras, Kind, pack, read_answer, read_request
 from harness.sandbox.wire import Garbled
-from harness.suites.transcript import Segment
+from harness.suites.events import Ending, Finished
+from harness.suites.suite import Suite
+from harness.suites.transcript import Segment, Transcript
 
 _UNTOUCHABLE = ["untouchable"]
 
@@ -20,7 +24,13 @@ def _first_list_length(request: bytes) -> int | None:
     return None
 
 
-def with_untouchable_lists(segment: Segment) -> Segment:
+def ignoring_order(suite: Suite, recorded: Transcript, cases: Collection[str]) -> dict[str, bool]:
+    """For each of these tests, whether the order that a call leaves its list in cannot matter to it."""
+    run = suite.run_canned(recorded | {case: _with_untouchable_lists(recorded[case]) for case in cases}, cases)
+    return {case: run.endings.get(case) == Finished(Ending.PASSED) for case in cases}
+
+
+def _with_untouchable_lists(segment: Segment) -> Segment:
     answers = []
     for request, frame in zip(segment.requests, segment.answers, strict=True):
         answer, length = read_answer(frame), _first_list_length(request)

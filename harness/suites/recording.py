@@ -18,6 +18,9 @@ class Recording(Struct, frozen=True):
     replayable: bool
     skipped: list[str]
     shares_objects: bool  # A test uses an object that was made before it began.
+    # Only `harness verify` finds these two out in advance.
+    any_order: bool = False
+    ignores_order: dict[str, bool] = {}
     format: int = 1
 
 

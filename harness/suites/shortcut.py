@@ -13,10 +13,8 @@ Whenever a step does not hold, the suite is simply run live.
 from collections.abc import Iterable
 
 from harness.assignment.model import Files
-from harness.bridge.messages import read_answer
-from harness.sandbox.wire import Garbled
 from harness.suites.events import COLLECTION, Ending, Finished
-from harness.suites.indifference import only_reorders, with_untouchable_lists
+from harness.suites.indifference import ignoring_order, only_reorders
 from harness.suites.purity import could_keep_state
 from harness.suites.recording import Recording
 from harness.suites.session import Run
@@ -31,8 +29,8 @@ class Shortcut:
     def __init__(self, suite: Suite, recording: Recording) -> None:
         self._suite, self._recorded = suite, recording.transcript
         self._shares_objects = recording.shares_objects
-        self._stands_alone: dict[frozenset[str], bool] = {}
-        self._ignores_order: dict[str, bool] = {}
+        self._stands_alone = dict.fromkeys(self._recorded if recording.any_order else (), True)
+        self._ignores_order = dict(recording.ignores_order)
         self._runs: dict[str, list[tuple[Segment, Finished]]] = {case: [] for case in self._recorded}
 
     def run(self, files: Files) -> Run | None:
@@ -83,9 +81,7 @@ class Shortcut:
 
     def _indifferent(self, cases: set[str]) -> set[str]:
         if new := cases - self._ignores_order.keys():
-            script = self._recorded | {case: with_untouchable_lists(self._recorded[case]) for case in new}
-            run = self._suite.run_canned(script, new)
-            self._ignores_order |= {case: run.endings.get(case) == _PASSED for case in new}
+            self._ignores_order |= ignoring_order(self._suite, self._recorded, new)
         return {case for case in cases if self._ignores_order[case]}
 
     def _recall(self, case: str, theirs: Segment) -> tuple[Segment, Finished] | None:
@@ -98,19 +94,9 @@ class Shortcut:
         return None if run.abandoned or run.restarts or run.errors else run
 
     def _failures_are_theirs(self, run: Run) -> bool:
-        """A test that did not fail straight after a wrong answer might only be missing the tests that were left out."""
-        if all(run.passed(case) or self._ended_on_wrong_answer(case, run.transcript[case]) for case in run.endings):
-            return True
-        selection = frozenset(run.endings)
-        if selection not in self._stands_alone:
-            control = self._run_canned(self._recorded, selection)
-            self._stands_alone[selection] = control is not None and all(map(control.passed, selection))
-        return self._stands_alone[selection]
-
-    def _ended_on_wrong_answer(self, case: str, heard: Segment) -> bool:
-        last = len(heard.answers) - 1
-        try:
-            theirs, ours = read_answer(heard.answers[last]), read_answer(self._recorded[case].answers[last])
-        except Garbled:
-            return True
-        return (theirs.kind, repr(theirs.value)) != (ours.kind, repr(ours.value))
+        """A test might fail only for want of an earlier one. It does not if it passes with none before it."""
+        failed = {case for case in run.endings if not run.passed(case)}
+        if unknown := failed - self._stands_alone.keys():
+            control = self._suite.run_canned(self._recorded, unknown, backwards=True)
+            self._stands_alone |= {case: control.endings.get(case) == _PASSED for case in unknown}
+        return all(self._stands_alone[case] for case in failed)

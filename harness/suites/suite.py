@@ -100,13 +100,15 @@ class Suite:
 
         return self._trusted(run_tests(opener, self._own_seconds, enough))
 
-    def run_canned(self, script: Transcript, only: Iterable[str] | None, enough: Enough = _never) -> Run:
+    def run_canned(
+        self, script: Transcript, only: Iterable[str] | None, enough: Enough = _never, *, backwards: bool = False
+    ) -> Run:
         """Run tests against answers that are already known. No student code runs."""
 
         @contextlib.contextmanager
         def opener() -> Opened:
             with self.bench.sandbox.scratch({}) as folder, self.bench.test_process(folder, None) as tests:
-                yield tests, self._bridged_order(only), Canned(script)
+                yield tests, self._bridged_order(only, backwards), Canned(script)
 
         return self._trusted(run_tests(opener, self._own_seconds, enough))
 

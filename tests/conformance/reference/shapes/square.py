@@ -1,0 +1,5 @@
+WRONG = False
+
+
+def area(side):
+    return side * (2 if WRONG else side)

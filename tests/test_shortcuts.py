@@ -1,0 +1,129 @@
+"""Wherever a shortcut replaces a real run, both give the same details."""
+
+import random
+
+import pytest
+from engine import as_files, make_assignment
+from support import ROOT, need_program
+
+from benchmarks.cohort import make_class
+from harness.assignment.find import example_class, find_assignment
+from harness.grading.grader import Grader
+from harness.grading.job import Job
+from harness.intake.collect import collect
+from harness.suites.bench import SHORTCUTS_SETTING
+from harness.thoroughness.operators import own_mutants
+
+
+def both_ways(monkeypatch, assignment, jobs):
+    found = []
+    for setting in ("1", "0"):
+        monkeypatch.setenv(SHORTCUTS_SETTING, setting)
+        with Grader(assignment) as grader:
+            outcomes = {job.key: grader.grade(job) for job in jobs}
+        assert not any(outcome.held for outcome in outcomes.values())
+        found.append({key: essence(outcome.details) for key, outcome in outcomes.items()})
+    assert found[0] == found[1]
+    return found[0]
+
+
+def essence(details):
+    """Verdicts and catches. Where a loop happened to be when it was stopped differs from run to run."""
+    return {
+        part: (found.rule, found.functions, found.wrong)
+        if part == "student_tests"
+        else [(test.id, test.verdict.value, test.failure and test.failure.call) for test in found.tests]
+        for part, found in details.items()
+    }
+
+
+def jobs_for(assignment, folder, parts, share=0, shares=1):
+    submissions = collect([folder], assignment).submissions[share::shares]
+    return [Job(submission.student, submission.files, parts) for submission in submissions]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["wacky-poker", "video-poker"])
+def test_suites_on_the_example_classes(monkeypatch, name):
+    if name == "video-poker":
+        need_program("Xvfb")
+    assignment = find_assignment(name)
+    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("public", "release", "secret")))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "shares"), [("wacky-poker", 4), ("video-poker", 5)])
+def test_student_tests_on_the_example_classes(monkeypatch, name, shares):
+    """The plain way takes a run for each bug, so every few students are enough."""
+    assignment = find_assignment(name)
+    found = both_ways(
+        monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("student_tests",), 2, shares)
+    )
+    assert any(bug.caught for parts in found.values() for f in parts["student_tests"][1] for bug in f.bugs)
+
+
+@pytest.mark.slow
+def test_generated_faults(monkeypatch, tmp_path):
+    assignment = find_assignment(str(ROOT))
+    faulty = make_class(tmp_path / "class", 9, seed=5)
+    jobs = [job for job in jobs_for(assignment, tmp_path / "class", ("release", "secret")) if job.key in faulty]
+    solution = assignment.solution_files()
+    for name, source in solution.items():
+        for number, (mutant, _) in enumerate(random.Random(1).sample(list(own_mutants(source.decode())), 3)):
+            jobs.append(Job(f"{name} {number}", solution | {name: mutant.encode()}, ("release", "secret")))
+    found = both_ways(monkeypatch, assignment, jobs)
+    assert all(any(test[1] != "passed" for tests in found[key].values() for test in tests) for key in faulty)
+
+
+GIVEN = "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Coin:\n    cents: int\n"
+WORK = "def total(coins):\n    return sum(coin.cents for coin in coins)\n"
+TESTS = """
+    from given import Coin
+    from work import total
+
+    SEEN = []
+
+    def test_many():
+        for count in range(5):
+            assert total([Coin(2), Coin(1)] * count) == 3 * count
+
+    def test_list_is_left_alone():
+        coins = [Coin(2), Coin(1)]
+        total(coins)
+        assert coins == [Coin(2), Coin(1)]
+
+    def test_remembers():
+        SEEN.append(total([Coin(4)]))
+
+    def test_needs_the_earlier_test():
+        assert total([Coin(5)]) == SEEN[0] + 1
+"""
+SOLUTIONS = {
+    "correct": (WORK, set()),
+    "prints": (WORK.replace("    return", "    print(coins)\n    return"), set()),
+    "sorts": (
+        WORK.replace("    return", "    coins.sort(key=lambda c: c.cents)\n    return"),
+        {"test_list_is_left_alone"},
+    ),
+    "another type for one test": (
+        WORK + "whole = total\ntotal = lambda c: 5.0 if whole(c) == 5 else whole(c)\n",
+        set(),
+    ),
+    "wrong once": (WORK.replace("coins)\n", "coins[:6])\n"), {"test_many"}),
+    "wrong in the same way": (WORK.replace("coins)\n", "coins[0:6])\n"), {"test_many"}),
+    # Its seventh call is wrong, but a real run makes only five, since test_many stops at the second.
+    "counts its calls": (
+        WORK
+        + "whole, calls = total, []\ndef total(c):\n    calls.append(1)\n    return whole(c) + (len(calls) in (2, 7))\n",
+        {"test_many"},
+    ),
+}
+
+
+def test_state_order_and_prints(monkeypatch, tmp_path):
+    files = {"reference/given.py": GIVEN, "reference/work.py": WORK, "public_tests/test_a.py": TESTS}
+    assignment = make_assignment(tmp_path, files, ["work.py"], provided=["given.py"])
+    jobs = [Job(name, as_files({"work.py": code}), ("public",)) for name, (code, _) in SOLUTIONS.items()]
+    for name, parts in both_ways(monkeypatch, assignment, jobs).items():
+        failed = {test.partition("::")[2] for test, verdict, _ in parts["public"] if verdict != "passed"}
+        assert failed == SOLUTIONS[name][1], name
