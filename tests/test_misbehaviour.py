@@ -173,7 +173,7 @@ def test_a_failure_shows_the_line_and_the_prints(tmp_path):
 def test_slow_code_that_uses_up_its_overall_time_is_held(tmp_path):
     files = {
         "reference/work.py": WORK,
-        "public_tests/test_a.py": "import work\ndef test_a():\n    for _ in range(300):\n        assert work.touched()\n",
+        "public_tests/test_a.py": "import work\ndef test_a():\n    for _ in range(300): assert work.touched()\n",
     }
     slow = touched("end = time.process_time() + 0.1\nwhile time.process_time() < end: pass\nreturn 2")
     with Grader(make_assignment(tmp_path, files, ["work.py"], more="limits: {submission_seconds: 2}")) as grader:

@@ -114,7 +114,7 @@ SOLUTIONS = {
     # Its seventh call is wrong, but a real run makes only five, since test_many stops at the second.
     "counts its calls": (
         WORK
-        + "whole, calls = total, []\ndef total(c):\n    calls.append(1)\n    return whole(c) + (len(calls) in (2, 7))\n",
+        + "old, calls = total, []\ndef total(c):\n    calls.append(1)\n    return old(c) + (len(calls) in (2, 7))\n",
         {"test_many"},
     ),
 }

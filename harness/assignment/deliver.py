@@ -6,12 +6,12 @@ from pathlib import Path
 import msgspec
 
 from harness.assignment.bundled import EXAMPLE_CLASS, STARTER_FOLDER
-from harness.assignment.model import HANDOUT_REFERENCE, Assignment, Files, read_files
+from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, Files, read_files
 from harness.atomic import write_atomically
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
 
-_MANIFEST = f"{HANDOUT_REFERENCE}/handout.json"
+_MANIFEST = f"{HANDOUT_REFERENCE}/{HANDOUT_RECORD}"
 _FORMAT = 1
 
 

@@ -13,6 +13,7 @@ RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
 RECORDINGS_FOLDER = "recordings"  # The reference's runs of the suites, as `harness verify` leaves them.
 HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
+HANDOUT_RECORD = "handout.json"  # In that folder: the fingerprint of each file as it was handed out.
 
 Files = Mapping[str, bytes]  # Contents by relative path, with forward slashes.
 

@@ -79,7 +79,8 @@ def contents(value: Any) -> list[Any]:
             factory = value.default_factory
             return [factory if isinstance(factory, type) and factory in _FACTORIES else None, *flat]
         return flat
-    slots = [name for name in _slots(type(value)) if hasattr(value, name)]
+    kind: type = type(value)
+    slots = [name for name in _slots(kind) if hasattr(value, name)]
     attributes = {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
     return [part for item in attributes.items() for part in item]
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
 
-from harness.reports.explain import _print_failure
+from harness.reports.explain import print_failure_fields
 from harness.reports.terminal import Terminal, plain, shorten
 from harness.results.details import CheckedTest, Failure
 from harness.results.wording import count
@@ -29,7 +29,7 @@ def _cause(test: CheckedTest) -> Hashable:
 
 def print_failure(terminal: Terminal, test: CheckedTest) -> None:
     if test.failure:
-        _print_failure(terminal, test.failure)
+        print_failure_fields(terminal, test.failure)
 
 
 class Causes:

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.assignment.model import HANDOUT_REFERENCE, Assignment, SuiteRule, read_files
+from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, SuiteRule, read_files
 from harness.assignment.starter import parse_all, starter_files
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
@@ -28,7 +28,7 @@ def _as_issued(assignment: Assignment) -> dict[str, str]:
     """The fingerprints of the public tests, and of a handout's untouched copies, as they were handed out."""
     if assignment.rubric.handout:
         with contextlib.suppress(stored.DamagedFile):  # It serves only for notes, so the check can do without.
-            if issued := stored.load(assignment.reference / "handout.json", _Issued, ""):
+            if issued := stored.load(assignment.reference / HANDOUT_RECORD, _Issued, ""):
                 tops = (*_PUBLIC, HANDOUT_REFERENCE)
                 return {name: mark for name, mark in issued.files.items() if name.partition("/")[0] in tops}
     return {name: fingerprint(data) for name, data in read_files(assignment.root, _PUBLIC).items()}

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from harness import __version__
+from harness.assignment.bundled import STARTER_FOLDER
 from harness.assignment.model import Assignment, Files, Rubric, read_files
-from harness.assignment.starter import STARTER_FOLDER
 from harness.errors import HarnessError
 from harness.fingerprint import fingerprint
 from harness.sandbox import kernel

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE
+from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, RUBRIC_FILE
 from harness.intake import imports
 from harness.intake.archives import MB, is_archive
 from harness.intake.encoding import repair_source
@@ -15,7 +15,6 @@ from harness.intake.unpack import unpack
 
 _SPARE_DATA = 5  # Data files that no source names come along up to this many times the limit for one file.
 _UNPORTABLE = re.compile(r'[\x00-\x1f<>:"|?*\\]|[. ](/|$)|(^|/)(con|prn|aux|nul|com\d|lpt\d)(\.|/|$)', re.IGNORECASE)
-_HANDOUT_RECORD = "handout.json"
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".ipynb", ".whl")
 _LONGEST_PATH = 150  # In bytes. It has to fit below the results folder on Windows too.
 
@@ -30,7 +29,7 @@ def without_handout(entries: Sequence[Entry], expected: Expected) -> list[Entry]
     """Leaves out the handout's own folders. One that is all alone is a wrapper that happens to have the name."""
     folders = HANDOUT_FOLDERS - expected.top_names
     kept = [entry for entry in entries if folders.isdisjoint(entry.path[:-1])]
-    is_handout = any(entry.path[-1] in (RUBRIC_FILE, _HANDOUT_RECORD) for entry in entries)
+    is_handout = any(entry.path[-1] in (RUBRIC_FILE, HANDOUT_RECORD) for entry in entries)
     if is_handout or any(expected.wants(entry.path) for entry in kept):
         return kept
     return [entry for entry in entries if (folders - {HANDOUT_REFERENCE}).isdisjoint(entry.path[:-1])]

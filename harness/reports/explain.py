@@ -94,10 +94,10 @@ def _print_tests(terminal: Terminal, tests: list[CheckedTest] | tuple[CheckedTes
         if failure is not None:
             if group[1:]:
                 terminal.say(f"These {len(group)} fail in the same way:", "dim", indent=4)
-            _print_failure(terminal, failure)
+            print_failure_fields(terminal, failure)
 
 
-def _print_failure(terminal: Terminal, failure: Failure) -> None:
+def print_failure_fields(terminal: Terminal, failure: Failure) -> None:
     if failure.message:
         terminal.say(_cut(failure.message), "yellow", indent=4)
     fields = {

@@ -38,21 +38,34 @@ class Shortcut:
         theirs = self._replay(files, recorded)
         if theirs is None or any(theirs[case].answers[0] != recorded[case].answers[0] for case in recorded if case):
             return None  # A mark's answer differs when threads were left running.
-        run = self._judge(theirs)
+        differing = self._differing(theirs)
+        run = self._judge(theirs, differing)
         if run is None:
-            return None
+            return self._run_live_in_part(files, differing)
         made = {case: run.transcript.get(case, segment) for case, segment in theirs.items()}
-        interface = self._suite.bench.interface
-        doubtful = made != theirs and (self._shares_objects or could_keep_state(files, interface.provided))
+        doubtful = made != theirs and not self._tests_are_separate(files)
         return None if doubtful and self._replay(files, made) != made else run
+
+    def _tests_are_separate(self, files: Files) -> bool:
+        """Whether nothing that one test does to this code can show in another."""
+        return not self._shares_objects and not could_keep_state(files, self._suite.bench.interface.provided)
+
+    def _run_live_in_part(self, files: Files, differing: set[str]) -> Run | None:
+        """A test has made a call that the reference's run did not, as when it passes an answer back."""
+        if COLLECTION in differing or not all(map(self._stands_alone.get, differing)):
+            return None
+        if not self._tests_are_separate(files):
+            return None
+        run = self._suite.run_live(files, only=differing)
+        run.endings |= {case: _PASSED for case in self._recorded if case and case not in differing}
+        return run
 
     def _replay(self, files: Files, transcript: Transcript) -> Transcript | None:
         bench = self._suite.bench
         with bench.workspace(files) as folder, bench.module_process(folder) as process:
             return replay(process, transcript, bench.limits.call_seconds)
 
-    def _judge(self, theirs: Transcript) -> Run | None:
-        differing = self._differing(theirs)
+    def _judge(self, theirs: Transcript, differing: set[str]) -> Run | None:
         if COLLECTION in differing or (differing and self._shares_objects):
             return self._run_canned(theirs, None)
         known = {case: found for case in differing if (found := self._recall(case, theirs[case]))}

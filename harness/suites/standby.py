@@ -111,6 +111,8 @@ class _Standby:
         else:
             for plugin in (config._json_report, config.pluginmanager.get_plugin("terminalreporter")):
                 config.pluginmanager.unregister(plugin)
+            if not order.captures:
+                config.pluginmanager.unregister(name="capturemanager")
         plugins = [reporter, outcome_carrier(order, reporter)]
         for plugin in plugins:
             config.pluginmanager.register(plugin)

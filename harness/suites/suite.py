@@ -80,6 +80,7 @@ class Suite:
         self,
         files: Files,
         *,
+        only: Iterable[str] | None = None,
         backwards: bool = False,
         enough: Enough = _never,
         start_module: Callable[[Path], Process] | None = None,
@@ -87,7 +88,7 @@ class Suite:
         """Run the tests that are not listed under `together`, with the modules behind the bridge."""
         if not self.source.bridged:
             return Run()
-        bench, patience, order = self.bench, self._patience(), self._bridged_order(None, backwards)
+        bench, patience, order = self.bench, self._patience(), self._bridged_order(only, backwards)
 
         @contextlib.contextmanager
         def opener() -> Opened:

@@ -35,6 +35,7 @@ class Trials:
             modules=str(folder),
             by_student=True,
             logging=b"caplog" in self._text,
+            captures=b"cap" in self._text or b"std" in self._text,
             ready_made=self._bench.shortcuts and not any(word in self._text for word in (b"tmp", b"caplog")),
             **more,  # type: ignore[arg-type]
         )
@@ -58,9 +59,17 @@ class Trials:
         return run_tests(opener, lambda case: 2 * seconds if case == COLLECTION else seconds, enough)
 
     def on_own_code(self, *, trace_lines: bool = False) -> Run:
+        """Explaining failures takes longer than the tests do, so that is done in a second run, if there are any."""
+        if self._bench.shortcuts and not trace_lines:
+            run = self._own_run(explain=False)
+            if not run.errors and not any(end.ending is Ending.FAILED for end in run.endings.values()):
+                return run
+        return self._own_run(trace_lines=trace_lines)
+
+    def _own_run(self, **more: object) -> Run:
         """It ends at the first endless loop or crash, which already decides the score."""
-        watching = {"watched": self._targets.files, "max_calls": self._rule.max_calls, "trace_lines": trace_lines}
-        return self._run(lambda _: contextlib.nullcontext(Answerer()), lambda _, end: was_stopped(end), **watching)
+        more |= {"watched": self._targets.files, "max_calls": self._rule.max_calls}
+        return self._run(lambda _: contextlib.nullcontext(Answerer()), lambda _, end: was_stopped(end), **more)
 
     def _behind_bridge(
         self, answerer: Callable[[Path], contextlib.AbstractContextManager[Answerer]], enough: Enough
