@@ -88,6 +88,10 @@ def is_card(answer: object) -> bool:
     return isinstance(answer, Card)
 
 
+def is_bool(answer: object) -> bool:
+    return isinstance(answer, bool)
+
+
 class Game:
     """One game: the student's deck, the cards dealt from it, and what has gone wrong."""
 
@@ -172,9 +176,7 @@ class Game:
     def _has(self, name: str, cards: list[Card]) -> bool:
         if name not in self.broken:
             try:
-                return ask(
-                    self.evaluator, f"has_{name}", cards, wanted="True or False", is_valid=lambda a: type(a) is bool
-                )
+                return bool(ask(self.evaluator, f"has_{name}", cards, wanted="True or False", is_valid=is_bool))
             except StudentError as error:
                 self.broken[name] = str(error)
         return False
@@ -208,13 +210,13 @@ class Table(tk.Canvas):
         for position, card in enumerate(game.fan):
             self._draw_card(35 + FAN_STEP * position, 38, card, "deck", f"position:{position}")
         self._write(WIDTH / 2, 168, "Community cards")
-        for place, card in enumerate([*game.community, *[None] * (5 - len(game.community))]):
-            self._draw_card(WIDTH / 2 - 200 + 82 * place, 184, card, "community")
+        for place, shared in enumerate([*game.community, *[None] * (5 - len(game.community))]):
+            self._draw_card(WIDTH / 2 - 200 + 82 * place, 184, shared, "community")
         for player in range(PLAYERS):
             middle = 105 + 170 * player
             self._write(middle, 322, f"Player {player + 1}")
-            for place, card in enumerate(game.players[player] if game.players else (None, None)):
-                self._draw_card(middle - 74 + 76 * place, 338, card, "player")
+            for place, own in enumerate(game.players[player] if game.players else (None, None)):
+                self._draw_card(middle - 74 + 76 * place, 338, own, "player")
             if game.labels:
                 self._write(middle, 462, game.labels[player], 17, GOLD, "bold", tags="label")
 

@@ -1,8 +1,9 @@
 """Draws cards on a Tk canvas. This file is provided: do not change it."""
 
 import math
+import tkinter as tk
 
-from poker_card import ACE, CLUBS, DIAMONDS, HEARTS, JACK, SPADES, VALUE_NAMES
+from poker_card import ACE, CLUBS, DIAMONDS, HEARTS, JACK, SPADES, VALUE_NAMES, PokerCard
 
 CARD_WIDTH = 79
 CARD_HEIGHT = 123
@@ -11,7 +12,7 @@ CARD_HEIGHT = 123
 CARD_TAG = "playing-card"
 
 # For each value, the heights of the suit symbols in the two side columns and in the middle one, from -1 to 1.
-_SYMBOLS = {
+_SYMBOLS: dict[int, tuple[list[float], list[float]]] = {
     2: ([], [-1, 1]),
     3: ([], [-1, 0, 1]),
     4: ([-1, 1], []),
@@ -24,7 +25,7 @@ _SYMBOLS = {
 }
 
 
-def draw_card(canvas, card, x, y):
+def draw_card(canvas: tk.Canvas, card: PokerCard, x: float, y: float) -> None:
     """Draw a card face up, with its top left corner at (x, y)."""
     _draw_blank(canvas, x, y, str(card))
     color = "#c01c28" if card.suit in (HEARTS, DIAMONDS) else "#1a1a1a"
@@ -45,7 +46,7 @@ def draw_card(canvas, card, x, y):
                 _draw_suit(canvas, card.suit, middle_x + across, middle_y + 31 * height, 8, color)
 
 
-def draw_face_down_card(canvas, x, y):
+def draw_face_down_card(canvas: tk.Canvas, x: float, y: float) -> None:
     """Draw the back of a card, with its top left corner at (x, y)."""
     _draw_blank(canvas, x, y, "back")
     canvas.create_rectangle(x + 5, y + 5, x + CARD_WIDTH - 5, y + CARD_HEIGHT - 5, fill="#24478f", width=0)
@@ -54,24 +55,24 @@ def draw_face_down_card(canvas, x, y):
             _draw_suit(canvas, DIAMONDS, x + 15 + 12 * across, y + 16 + 15 * down, 6, "#7d9bd9")
 
 
-def _draw_blank(canvas, x, y, shows):
+def _draw_blank(canvas: tk.Canvas, x: float, y: float, shows: str) -> None:
     corners = (x, y, x + CARD_WIDTH - 1, y + CARD_HEIGHT - 1)
     canvas.create_rectangle(*corners, fill="white", outline="#1a1a1a", tags=(CARD_TAG, f"shows:{shows}"))
 
 
-def _draw_suit(canvas, suit, x, y, size, color):
+def _draw_suit(canvas: tk.Canvas, suit: int, x: float, y: float, size: float, color: str) -> None:
     """Draw shapes, because not every computer has a font with the four suits."""
     for shape in _SHAPES[suit]:
         canvas.create_polygon([(x + size * across, y + size * down) for across, down in shape], fill=color)
 
 
-def _circle(x, y, radius):
+def _circle(x: float, y: float, radius: float) -> list[tuple[float, float]]:
     return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in _ANGLES]
 
 
 _ANGLES = [math.tau * step / 24 for step in range(24)]
-_STEM = [(0, 0), (0.35, 1), (-0.35, 1)]
-_SHAPES = {
+_STEM: list[tuple[float, float]] = [(0, 0), (0.35, 1), (-0.35, 1)]
+_SHAPES: dict[int, list[list[tuple[float, float]]]] = {
     SPADES: [
         _circle(-0.42, 0.22, 0.45),
         _circle(0.42, 0.22, 0.45),

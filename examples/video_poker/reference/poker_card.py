@@ -19,23 +19,23 @@ class PokerCard:
     value: int
     suit: int
 
-    def __post_init__(self):
+    def __post_init__(self) -> None:
         if self.value not in VALUES:
             raise ValueError(f"a card's value is from 2 to 14, not {self.value!r}")
         if self.suit not in SUITS:
             raise ValueError(f"a card's suit is from 0 to 3, not {self.suit!r}")
 
-    def __str__(self):
+    def __str__(self) -> str:
         return VALUE_NAMES[self.value] + SUIT_NAMES[self.suit][0]
 
-    def __repr__(self):
+    def __repr__(self) -> str:
         return f"PokerCard({self.value}, {SUIT_NAMES[self.suit]})"
 
 
 _BY_NAME = {str(card): card for card in [PokerCard(value, suit) for suit in SUITS for value in VALUES]}
 
 
-def make_cards(names):
+def make_cards(names: str) -> list[PokerCard]:
     """Return a list of the named cards: "AS 10H 2C" is the ace of spades, the ten of hearts and the two of clubs."""
     for name in names.split():
         if name not in _BY_NAME:

@@ -2,7 +2,7 @@
 
 import enum
 
-from poker_card import ACE, JACK
+from poker_card import ACE, JACK, PokerCard
 
 
 class PokerRank(enum.IntEnum):
@@ -20,7 +20,7 @@ class PokerRank(enum.IntEnum):
     ROYAL_FLUSH = 9
 
 
-def get_poker_rank(cards):
+def get_poker_rank(cards: list[PokerCard]) -> PokerRank:
     """Return the PokerRank of five different cards, in any order. A pair below jacks is NOTHING."""
     if len(cards) != 5 or len(set(cards)) != 5:
         raise ValueError(f"a hand is five different cards, not {cards!r}")
@@ -36,7 +36,7 @@ def get_poker_rank(cards):
     return PokerRank.STRAIGHT if straight else PokerRank.NOTHING
 
 
-def _rank_with_repeats(values):
+def _rank_with_repeats(values: list[int]) -> PokerRank:
     commonest = max(values, key=values.count)
     copies = values.count(commonest)
     different = len(set(values))

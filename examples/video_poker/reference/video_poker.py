@@ -1,5 +1,6 @@
 """The rules of Video Poker. Nothing in this file prints, asks for input or opens a window."""
 
+from poker_card import PokerCard
 from poker_deck import PokerDeck
 from poker_rank import PokerRank, get_poker_rank
 
@@ -31,30 +32,30 @@ class WrongTimeError(Exception):
 class VideoPoker:
     """One player's money and cards, over any number of games. A call that raises an exception changes nothing."""
 
-    def __init__(self, deck=None):
+    def __init__(self, deck: PokerDeck | None = None) -> None:
         """Start with 100 in money, no cards and no game in progress.
 
         All cards come from `deck`. If it is None, make a new PokerDeck.
         """
         self._deck = PokerDeck() if deck is None else deck
         self._money = STARTING_MONEY
-        self._cards = []
-        self._face_down = set()
-        self._bet = None
+        self._cards: list[PokerCard] = []
+        self._face_down: set[int] = set()
+        self._bet: int | None = None
 
-    def get_money(self):
+    def get_money(self) -> int:
         """Return the player's money, as an int."""
         return self._money
 
-    def get_cards(self):
+    def get_cards(self) -> list[PokerCard]:
         """Return a new list of the five cards from left to right, face up or not. Before the first deal it is empty."""
         return list(self._cards)
 
-    def is_in_progress(self):
+    def is_in_progress(self) -> bool:
         """Return True after a deal and until its draw, and False at any other time."""
         return self._bet is not None
 
-    def is_face_up(self, position):
+    def is_face_up(self, position: int) -> bool:
         """Return True if the card at `position` is face up, and False if it is face down.
 
         Raise IndexError if `position` is not from 0 to 4, or if no cards have been dealt yet.
@@ -62,7 +63,7 @@ class VideoPoker:
         self._check_position(position)
         return position not in self._face_down
 
-    def deal(self, bet):
+    def deal(self, bet: int) -> None:
         """Start a game: take the bet from the money, shuffle the deck, and deal five cards face up, left to right.
 
         Raise WrongTimeError if a game is in progress, whatever the bet.
@@ -77,7 +78,7 @@ class VideoPoker:
         self._deck.shuffle()
         self._cards = [self._deck.deal_card() for _ in range(HAND_SIZE)]
 
-    def toggle_card(self, position):
+    def toggle_card(self, position: int) -> None:
         """Turn the card at `position` over: face down if it was face up, and face up if it was face down.
 
         Raise WrongTimeError if no game is in progress, whatever the position.
@@ -90,14 +91,14 @@ class VideoPoker:
         else:
             self._face_down.remove(position)
 
-    def draw(self):
+    def draw(self) -> int:
         """End the game: replace the face-down cards, add the winnings to the money, and return the winnings.
 
         The new cards are the next ones in the deck, and fill the places from left to right, face up.
         The winnings are the bet times what the final hand pays.
         Raise WrongTimeError if no game is in progress.
         """
-        if not self.is_in_progress():
+        if self._bet is None:
             raise WrongTimeError("Deal before you draw.")
         for position in sorted(self._face_down):
             self._cards[position] = self._deck.deal_card()
@@ -107,6 +108,6 @@ class VideoPoker:
         self._bet = None
         return winnings
 
-    def _check_position(self, position):
+    def _check_position(self, position: int) -> None:
         if position not in range(len(self._cards)):
             raise IndexError("There is no card at that position.")

@@ -14,7 +14,7 @@ _FONT = ("Helvetica", -16)
 class VideoPokerWindow:
     """Shows a VideoPoker game, and turns the player's clicks into its moves."""
 
-    def __init__(self, root, game):
+    def __init__(self, root: tk.Tk, game: VideoPoker) -> None:
         """Fill the Tk window `root` with widgets that show and play `game`, a new VideoPoker. Do not call mainloop.
 
         The tests find the widgets in these attributes:
@@ -28,7 +28,7 @@ class VideoPokerWindow:
         self._build_controls(root)
         self._show("Type your bet and press DEAL.")
 
-    def _build_table(self, root):
+    def _build_table(self, root: tk.Tk) -> None:
         width = _left_edge(HAND_SIZE)
         self.money_label = tk.Label(root, font=("Helvetica", -22, "bold"), background=_FELT, foreground="#ffd966")
         self.money_label.pack(pady=(_GAP, 0))
@@ -40,7 +40,7 @@ class VideoPokerWindow:
         self.message_label = tk.Label(root, font=_FONT, background=_FELT, foreground="white", wraplength=width)
         self.message_label.pack(pady=(0, _GAP))
 
-    def _build_controls(self, root):
+    def _build_controls(self, root: tk.Tk) -> None:
         controls = tk.Frame(root, padx=_GAP, pady=10)
         controls.pack(fill="x")
         tk.Label(controls, text="Your bet:", font=_FONT).pack(side="left")
@@ -52,7 +52,7 @@ class VideoPokerWindow:
         self.deal_button = tk.Button(controls, text="DEAL", font=_FONT, command=self._on_deal)
         self.deal_button.pack(side="right", padx=8)
 
-    def _on_deal(self):
+    def _on_deal(self) -> None:
         try:
             self._game.deal(int(self.bet_entry.get()))
         except (ValueError, InvalidBetError):
@@ -61,7 +61,7 @@ class VideoPokerWindow:
         else:
             self._show("Click the cards that you want to replace, then press DRAW.")
 
-    def _on_draw(self):
+    def _on_draw(self) -> None:
         winnings = self._game.draw()
         if winnings:
             hand = get_poker_rank(self._game.get_cards()).name.replace("_", " ").capitalize()
@@ -71,7 +71,7 @@ class VideoPokerWindow:
         else:
             self._show("No luck, and that was the last of your money.")
 
-    def _on_click(self, event):
+    def _on_click(self, event: tk.Event) -> None:
         if not self._game.is_in_progress() or not _GAP <= event.y < _GAP + CARD_HEIGHT:
             return
         for position in range(HAND_SIZE):
@@ -79,7 +79,7 @@ class VideoPokerWindow:
                 self._game.toggle_card(position)
                 self._draw_cards()
 
-    def _show(self, message):
+    def _show(self, message: str) -> None:
         playing = self._game.is_in_progress()
         self.message_label.configure(text=message)
         self.money_label.configure(text=f"You have ${self._game.get_money()}")
@@ -87,7 +87,7 @@ class VideoPokerWindow:
         self.draw_button.configure(state="normal" if playing else "disabled")
         self._draw_cards()
 
-    def _draw_cards(self):
+    def _draw_cards(self) -> None:
         self.canvas.delete("all")
         cards = self._game.get_cards()
         for position in range(HAND_SIZE):
@@ -97,7 +97,7 @@ class VideoPokerWindow:
                 draw_face_down_card(self.canvas, _left_edge(position), _GAP)
 
 
-def _left_edge(position):
+def _left_edge(position: int) -> int:
     return _GAP + position * (CARD_WIDTH + _GAP)
 
 
