@@ -132,6 +132,16 @@ def has_pair__rejects_four_of_a_kind(cards):
     return has_pair(cards) and not has_four_of_a_kind(cards)
 
 
+def has_pair__rejects_a_triple(cards):
+    """Misses the pair when a third card has the same value."""
+    return has_pair(cards) and 3 not in _counts(cards)
+
+
+def has_pair__wants_three_values(cards):
+    """Misses the pair in a hand that holds only two different values."""
+    return has_pair(cards) and len(_counts(cards)) > 2
+
+
 def has_pair__compares_neighbours_only(cards):
     """Misses a pair whose cards are not side by side."""
     return any(left == right for left, right in pairwise(_values(cards)))
@@ -222,6 +232,16 @@ def has_two_pair__wants_two_exact_pairs(cards):
     return _shape(cards) in ([2, 2, 1], [4, 1])
 
 
+def has_two_pair__rejects_a_low_full_house(cards):
+    """Misses the two pairs in a full house whose three cards are lower than its pair."""
+    return has_two_pair(cards) and _counts(cards) != [3, 2]
+
+
+def has_two_pair__rejects_a_high_full_house(cards):
+    """Misses the two pairs in a full house whose three cards are higher than its pair."""
+    return has_two_pair(cards) and _counts(cards) != [2, 3]
+
+
 def has_two_pair__forgets_the_middle_layout(cards):
     """Misses two pair when the fifth card's value lies between the pairs' values."""
     return has_two_pair(cards) and _counts(cards) != [2, 1, 2]
@@ -275,6 +295,16 @@ def has_three_of_a_kind__rejects_a_high_full_house(cards):
 def has_three_of_a_kind__wants_two_other_values(cards):
     """Misses three of a kind in most better hands. Try a full house, and four of a kind."""
     return has_three_of_a_kind(cards) and _counts(cards) not in ([3, 2], [2, 3], [4, 1])
+
+
+def has_three_of_a_kind__rejects_low_better_hands(cards):
+    """Misses a full house or four of a kind whose larger group has the lower value."""
+    return has_three_of_a_kind(cards) and _counts(cards) not in ([3, 2], [4, 1])
+
+
+def has_three_of_a_kind__rejects_high_better_hands(cards):
+    """Misses a full house or four of a kind whose larger group has the higher value."""
+    return has_three_of_a_kind(cards) and _counts(cards) not in ([2, 3], [1, 4])
 
 
 def has_three_of_a_kind__compares_neighbours_only(cards):
@@ -485,6 +515,11 @@ def has_full_house__accepts_two_pair(cards):
 def has_full_house__accepts_any_matches(cards):
     """Is content with a pair or three of a kind, where it needs both."""
     return has_pair(cards)
+
+
+def has_full_house__counts_matching_cards(cards):
+    """Is content with four matching cards. Try two pair, and four of a kind."""
+    return _counts(cards).count(1) <= 1
 
 
 def has_full_house__misses_a_low_triple(cards):
