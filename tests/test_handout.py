@@ -6,7 +6,7 @@ import sys
 import zipfile
 
 import pytest
-from support import harness, write_tree
+from support import ROOT, harness, write_tree
 
 from harness.assignment.deliver import write_handout
 from harness.assignment.find import find_assignment, load_assignment
@@ -111,6 +111,13 @@ def test_one_hidden_test_pasted_into_the_public_suite_is_a_leak(piggy):
     hidden = (piggy / "secret_tests/test_edges.py").read_text(encoding="utf-8")
     append(piggy / "public_tests/test_basics.py", hidden[hidden.rindex("def ") :])
     with pytest.raises(InputError, match="holds the hidden test test_spending_too_much"):
+        handout_files(load_assignment(piggy))
+
+
+def test_a_copy_of_a_recording_is_a_leak(piggy):
+    recording = (ROOT / "recordings/secret.xz").read_bytes()
+    write_tree(piggy, {"recordings/secret.xz": recording, "public_tests/data.bin": recording})
+    with pytest.raises(InputError, match="public_tests/data.bin holds the recording recordings/secret.xz"):
         handout_files(load_assignment(piggy))
 
 

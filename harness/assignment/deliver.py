@@ -6,16 +6,18 @@ from pathlib import Path
 import msgspec
 
 from harness.assignment.bundled import EXAMPLE_CLASS, STARTER_FOLDER
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, Files, read_files
+from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, RECORDINGS_FOLDER, Assignment, Files, read_files
 from harness.atomic import write_atomically
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
 
-_MANIFEST = f"{HANDOUT_REFERENCE}/{HANDOUT_RECORD}"
+_RECORD = f"{HANDOUT_REFERENCE}/{HANDOUT_RECORD}"
 _FORMAT = 1
 
 
-class _Manifest(msgspec.Struct):
+class HandoutRecord(msgspec.Struct):
+    """What a handout held when it was written. The next `handout` and the students' `check` both read it."""
+
     format: int
     files: dict[str, str] = {}  # The fingerprint of each file as it was written.
 
@@ -23,7 +25,7 @@ class _Manifest(msgspec.Struct):
 def write_handout(assignment: Assignment, files: Files, out: Path) -> None:
     _check_place(assignment, out)
     present = read_files(out)
-    written = _written_before(out, present.pop(_MANIFEST, None))
+    written = _written_before(out, present.pop(_RECORD, None))
     foreign = [
         name for name, data in present.items() if written.get(name) != fingerprint(data) and files.get(name) != data
     ]
@@ -39,8 +41,8 @@ def write_handout(assignment: Assignment, files: Files, out: Path) -> None:
         shutil.rmtree(cache)
     for name, data in files.items():
         write_atomically(out / name, data)
-    manifest = _Manifest(_FORMAT, {name: fingerprint(data) for name, data in sorted(files.items())})
-    write_atomically(out / _MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)) + b"\n")
+    record = HandoutRecord(_FORMAT, {name: fingerprint(data) for name, data in sorted(files.items())})
+    write_atomically(out / _RECORD, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
 
 
 def _check_place(assignment: Assignment, out: Path) -> None:
@@ -48,7 +50,8 @@ def _check_place(assignment: Assignment, out: Path) -> None:
         raise InputError(f"{out} is a file. Give a new or empty folder as --out.")
     if assignment.root.is_relative_to(out.resolve()):
         raise InputError(f"{out} holds the assignment itself. Give a new or empty folder as --out.")
-    for folder in ["reference", STARTER_FOLDER, EXAMPLE_CLASS, *(suite.folder for suite in assignment.rubric.suites)]:
+    suites = [suite.folder for suite in assignment.rubric.suites]
+    for folder in ["reference", STARTER_FOLDER, EXAMPLE_CLASS, RECORDINGS_FOLDER, *suites]:
         if out.resolve().is_relative_to(assignment.root / folder):
             raise InputError(f"{out} lies in the assignment's {folder}/. Give a folder outside it as --out.")
 
@@ -57,9 +60,9 @@ def _written_before(out: Path, data: bytes | None) -> dict[str, str]:
     if data is None:
         return {}
     try:
-        manifest = msgspec.json.decode(data, type=_Manifest)
+        record = msgspec.json.decode(data, type=HandoutRecord)
     except msgspec.DecodeError:
-        raise InputError(f"{out / _MANIFEST} cannot be read. Give a new or empty folder as --out.") from None
-    if manifest.format > _FORMAT:
+        raise InputError(f"{out / _RECORD} cannot be read. Give a new or empty folder as --out.") from None
+    if record.format > _FORMAT:
         raise InputError(f"{out} was written by a newer harness. Upgrade, or give a new folder as --out.")
-    return manifest.files
+    return record.files

@@ -1,4 +1,4 @@
-"""Searches what students will receive for hidden tests, written bugs, model tests and the solution."""
+"""Searches what students will receive for hidden tests and their recordings, bugs, model tests and the solution."""
 
 import ast
 import io
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from harness.assignment.model import BUG_SET_FILE, Assignment, Files, module_name, read_files
+from harness.assignment.model import BUG_SET_FILE, RECORDINGS_FOLDER, Assignment, Files, module_name, read_files
 from harness.assignment.outline import FUNCTIONS
 from harness.assignment.starter import parse_all
 
@@ -67,6 +67,9 @@ def _searchable(name: str, data: bytes) -> str:
 
 def _secrets(assignment: Assignment) -> Iterator[_Secret]:
     yield from _hidden_tests(assignment)
+    for name, data in read_files(assignment.root, [RECORDINGS_FOLDER]).items():
+        if name.endswith(".xz") and data:
+            yield _Secret(f"the recording {name}", _words(data.decode("utf-8", "replace")))
     for name, tree in parse_all(assignment.solution_files()).items():
         yield from _solution(name, tree)
     tests = assignment.rubric.student_tests

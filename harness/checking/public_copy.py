@@ -6,13 +6,13 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from harness.assignment.deliver import HandoutRecord
 from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, SuiteRule, read_files
 from harness.assignment.starter import parse_all, starter_files
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
 from harness.intake.repair import listed
 from harness.results import stored
-from harness.results.details import Record
 from harness.sandbox.folders import write_files
 from harness.style.baseline import baseline
 
@@ -20,15 +20,11 @@ _PUBLIC = ("conftest.py", "public_tests")
 _RESTORE = "To undo that, copy from a fresh download of the handout."
 
 
-class _Issued(Record, frozen=True, kw_only=True):
-    files: dict[str, str]
-
-
 def _as_issued(assignment: Assignment) -> dict[str, str]:
     """The fingerprints of the public tests, and of a handout's untouched copies, as they were handed out."""
     if assignment.rubric.handout:
         with contextlib.suppress(stored.DamagedFile):  # It serves only for notes, so the check can do without.
-            if issued := stored.load(assignment.reference / HANDOUT_RECORD, _Issued, ""):
+            if issued := stored.load(assignment.reference / HANDOUT_RECORD, HandoutRecord, ""):
                 tops = (*_PUBLIC, HANDOUT_REFERENCE)
                 return {name: mark for name, mark in issued.files.items() if name.partition("/")[0] in tops}
     return {name: fingerprint(data) for name, data in read_files(assignment.root, _PUBLIC).items()}
