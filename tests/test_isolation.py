@@ -1,13 +1,16 @@
 """What student code cannot reach. Every target is a file or a listener that the test itself sets up."""
 
+import glob
 import json
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import psutil
 import pytest
 from engine import make_assignment
 from support import harness, need_program, write_tree
@@ -132,3 +135,36 @@ def test_doctor_says_what_did_not_hold():
     gaps = " ".join(line for line in lines if "NOT BLOCKED" in line)
     assert all(words in gaps for words in ("hidden tests", "write outside", "TCP", "UDP", "signal"))
     assert "time limit" not in gaps and "environment" not in gaps
+
+
+def test_no_process_or_folder_outlives_a_grader_that_is_killed(tmp_path):
+    test = "from work import answer\ndef test_it():\n    assert answer() == 1\n"
+    files = {"reference/work.py": "def answer():\n    return 1\n", "public_tests/test_a.py": test}
+    make_assignment(tmp_path / "assignment", files, ["work.py"], more="limits: {call_seconds: 30}")
+    sleeper = "import os, time\ndef answer():\n    os.fork()\n    open('asleep', 'w').close()\n    time.sleep(30)\n"
+    write_tree(tmp_path, {"class/a/work.py": sleeper, "class/b/work.py": sleeper + "\n", "scratch/.keep": ""})
+    command = [sys.executable, "-m", "harness", "grade", "class", "--assignment", "assignment", "--jobs", "2"]
+    with psutil.Popen(command, cwd=tmp_path, env={**os.environ, "TMPDIR": str(tmp_path / "scratch")}) as grader:
+        try:
+            wait_until(lambda: glob.glob(f"{tmp_path}/scratch/*/*/*/asleep"))
+            family = grader.children(recursive=True)
+        finally:
+            grader.kill()
+    assert len(family) >= 5
+    wait_until(lambda: not any(map(is_alive, family)))
+    assert os.listdir(tmp_path / "scratch") == [".keep"]
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def wait_until(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")

@@ -19,6 +19,7 @@ from harness.sandbox.order import Confinement
 
 _TASKS = 128  # Threads and processes that student code may have at once.
 _PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS, _PR_SET_SECUREBITS, _PR_SET_NO_NEW_PRIVS, _PR_CAP_AMBIENT = 1, 8, 28, 38, 47
+_PR_SET_CHILD_SUBREAPER = 36
 _AMBIENT_RAISE = 2
 _NO_ROOT = 0b0011  # An exec as user 0 grants no capabilities.
 _NO_FIXUP = 0b0100  # Capabilities outlast a change of user, and access() honours them.
@@ -39,6 +40,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 def prepare() -> None:
     """Do once, before forking, what every confined process needs."""
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
     _python_is_public()
     _own_tasks()
     syscalls.shared_filter(display=False)

@@ -81,4 +81,7 @@ def _stop(pid: int) -> tuple[int, float]:
         with contextlib.suppress(OSError):
             kill(pid, signal.SIGKILL)
     _, status, usage = os.wait4(pid, 0)
+    with contextlib.suppress(ChildProcessError):  # On Linux its orphans are ours; none may linger, even as a zombie.
+        while True:
+            os.waitpid(-pid, 0)
     return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime
