@@ -65,9 +65,9 @@ def test_a_failure_gives_the_call_the_values_the_line_and_the_prints(handout):
 
 
 def test_a_syntax_error_is_explained_once_for_all_the_tests(handout):
-    write_tree(handout, {"piggy_bank.py": BANK.replace("(coins):", "(coins)"), "student_tests.py": ONE_TEST})
+    write_tree(handout, {"piggy_bank.py": BANK.replace("]) -> int:", "]) -> int"), "student_tests.py": ONE_TEST})
     text = check(handout, status=1)
-    assert text.count("def total_cents(coins)") == 1 and "The same cause fails 1 more test" in text
+    assert text.count("def total_cents(") == 1 and "The same cause fails 1 more test" in text
 
 
 @pytest.mark.slow

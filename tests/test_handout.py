@@ -173,6 +173,19 @@ def test_the_assignments_own_folders_are_refused(piggy, out, cause):
         write_handout(load_assignment(piggy), {}, piggy / out)
 
 
+@pytest.mark.parametrize("words", [("grade", "."), ("demo",)])
+def test_a_handout_gives_no_grade(piggy, tmp_path, words):
+    out = hand_out(piggy, tmp_path / "out").root
+    assert "lacks the hidden tests" in harness(*words, cwd=out, status=2).stderr
+    assert not list(out.glob("*results"))
+
+
+def test_an_instructors_command_in_the_students_copy_points_to_check(piggy, tmp_path):
+    blockers = {f"{name}.py": f"raise ModuleNotFoundError(name={name!r})" for name in ("libcst", "mutmut")}
+    done = harness("verify", cwd=piggy, env={"PYTHONPATH": str(write_tree(tmp_path / "absent", blockers))}, status=2)
+    assert "is for instructors" in done.stderr and "harness check" in done.stderr
+
+
 def test_a_misnamed_starter_is_an_error(piggy):
     write_tree(piggy, {"starter/piggybank.py": ""})
     with pytest.raises(InputError, match="Did you mean 'piggy_bank.py'"):

@@ -162,6 +162,30 @@ def test_lateness_comes_from_the_lms_and_is_never_guessed(course):
     assert "eve: 80 -> 90 (+10)" in out and "2027-03-02 23:59" in out
 
 
+def test_the_table_explains_a_total_and_untimed_work_is_named(course):
+    course.extend_rubric(DEADLINE)
+    times = "ada,2027-03-01 12:00\nbo,2027-03-03 08:00\ncy,2027-03-01 12:00\ndi,\n"
+    write_tree(course.folder, {"roster.csv": f"ID,Submitted at\n{times}"})
+    for words in (["--roster", "roster.csv"], []):  # The times are remembered.
+        out = " ".join(course.run("grade", "class", *words).split())
+        assert "release late +/- total ada 40 60 100 bo 40 30 2d -14 56 cy" in out
+        assert "no time and no late mark (1): di." in out
+
+
+def test_a_gradebooks_name_may_be_typed_first_name_first(course):
+    write_tree(course.folder, {"roster.csv": 'ID,Name\nbo,"Neil, Bo"\n'})
+    course.run("grade", "class", "--roster", "roster.csv")
+    assert "70 / 100" in course.run("show", "Bo Neil")
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "adjustments.json", "students/bo/result.json"])
+def test_export_never_overwrites_the_results(course, name):
+    write_tree(course.folder, {"book.csv": "ID,Lab\nbo,\n"})
+    before = course.stamps()
+    out = course.run("export", "--into", "book.csv", "--column", "Lab", "--out", f"results/{name}", status=2)
+    assert "belongs to the results" in out and course.stamps() == before
+
+
 @slow
 def test_a_broken_suite_is_our_fault_and_nobody_s_zero(course):
     course.edit("release_tests/test_depth.py", "== -6", "== -7")

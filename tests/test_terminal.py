@@ -64,7 +64,7 @@ def test_on_a_narrow_screen_nothing_overflows_and_no_number_is_cut(capsys, monke
     print_result(Terminal(), result)
     lines = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 80
-    assert lines[2].split()[-6:] == ["10", "25", "5", "5", "5", "50.25"]
+    assert lines[2].split()[-7:] == ["10", "25", "5", "5", "5", "+0.25", "50.25"]
 
 
 def rows(results, **dialect):

@@ -6,7 +6,7 @@ from pathlib import Path
 from harness.assignment.find import describe, example_class, find_assignment
 from harness.assignment.model import Assignment
 from harness.cli import options
-from harness.cli.grade import add_workers, grade_class
+from harness.cli.grade import add_workers, grade_class, refuse_handout
 from harness.errors import Exit
 from harness.intake.collect import collect
 from harness.reports import summary
@@ -24,6 +24,7 @@ def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
     terminal.say(describe(assignment))
+    refuse_handout(assignment)
     source = example_class(assignment)
     if args.results is None:
         args.results = Path(DEMO_FOLDER)

@@ -65,6 +65,8 @@ def run(args: argparse.Namespace) -> Exit:
         raise InputError(f"{args.out} is a folder. --out takes the name of a new file.")
     if args.out.exists() and args.out.samefile(args.into):
         raise InputError(f"--out would overwrite {args.into}, your record of the grades before. Name a new file.")
+    if store.owns(args.out):
+        raise InputError(f"{args.out} belongs to the results themselves. Name a new file with --out.")
     column = find_column(book, args.column, args.out_of)
     filled = fill(book, column, results, args.missing_zero)
     write_atomically(args.out, book.table.with_column(column.index, filled.cells))

@@ -16,9 +16,11 @@ from harness.grading.course import Course
 from harness.grading.grader import Grader
 from harness.intake.collect import collect, read_submission
 from harness.intake.model import Intake
+from harness.intake.repair import listed
 from harness.reports import summary
 from harness.reports.publish import grades_kept_current, publish
 from harness.reports.terminal import Terminal
+from harness.results.model import Result, Status
 from harness.results.store import CLASS_REPORT, GRADES_FILE, Store
 from harness.results.wording import count
 
@@ -59,6 +61,7 @@ def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
     terminal.say(describe(assignment))
+    refuse_handout(assignment)
     if Store.exists(args.results) or not args.sources or args.mend is not None:
         Store.open(args.results).refuse_another(assignment)
     hidden = [*args.sources, *([args.roster] if args.roster else [])]
@@ -75,6 +78,15 @@ def run(args: argparse.Namespace) -> Exit:
         summary.print_dry_run(terminal, intake)
         return Exit.DONE
     return grade_class(args, assignment, intake, hidden)
+
+
+def refuse_handout(assignment: Assignment) -> None:
+    """Its hidden suites are empty, so everyone would pass them."""
+    if assignment.rubric.handout:
+        raise InputError(
+            f"{assignment.root} is a handout, which lacks the hidden tests and cannot give a grade. "
+            "To check your own work, run `harness check`. To grade, give the instructor's folder as --assignment."
+        )
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -103,7 +115,7 @@ def grade_class(
         _ = grader.keys  # An assignment that is not ready is refused before it claims the folder.
         store = Store.create(args.results, assignment, demo)
         with store.lock(summary.waiting_notice(store)):
-            warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo), *_untimed(assignment, intake)]
+            warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo)]
             course = Course(store, assignment, grader)
             course.receive(intake.submissions)
             prepare(course)
@@ -112,7 +124,7 @@ def grade_class(
                     advance(done, total)
             publish(store, course.results, course.changed)
             store.finish()
-    _report(course, store, intake, warnings)
+    _report(course, store, intake, [*warnings, *_untimed(assignment, course.results)])
     return Exit.FAULT if course.faults else Exit.DONE
 
 
@@ -127,13 +139,14 @@ def _keep_demo_apart(store: Store, intake: Intake, demo: bool) -> list[str]:
     return []
 
 
-def _untimed(assignment: Assignment, intake: Intake) -> list[str]:
-    untimed = [s for s in intake.submissions if not (s.missing or s.submitted_at or s.marked_late)]
+def _untimed(assignment: Assignment, results: Sequence[Result]) -> list[str]:
+    graded = (result for result in results if result.submitted and result.status is Status.GRADED)
+    untimed = [result.student for result in graded if not (result.submitted_at or result.marked_late)]
     if assignment.rubric.deadline is None or not untimed:
         return []
     return [
-        f"The rubric has a deadline, but {count(len(untimed), 'submission')} came with no time and no late mark. "
-        "One whose time is not known from an earlier run counts as on time."
+        f"Counted as on time, with no time and no late mark ({len(untimed)}): {listed(untimed)}. "
+        "To apply the deadline, give a --roster with a 'Submitted at' column."
     ]
 
 

@@ -25,6 +25,7 @@ COMMANDS = {
     "new": "Start an assignment, blank or from a bundled one",
     "doctor": "Say, by trying it, what this machine isolates",
 }
+_INSTRUCTORS_LIBRARIES = ("jinja2", "markupsafe", "mutmut", "libcst")  # The students' wheel does without them.
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -70,5 +71,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("HARNESS_DEBUG"):
             raise
+        if isinstance(error, ModuleNotFoundError) and error.name in _INSTRUCTORS_LIBRARIES:
+            return _complain(
+                f"`harness {words[0]}` is for instructors. It needs {error.name}, which the students' copy of the "
+                "harness does not install. To check your own work, run `harness check`.",
+                Exit.BAD_INPUT,
+            )
         advice = "Set HARNESS_DEBUG=1 to see where."
         return _complain(f"a fault of the harness: {type(error).__name__}: {error}. {advice}", Exit.FAULT)

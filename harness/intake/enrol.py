@@ -28,6 +28,7 @@ class Enrolment:
             self._times = roster.times()
         self.warnings: list[str] = []
         self._renamed: list[str] = []
+        self._ambiguous: set[str] = set()
         self._warn("The roster gives no id for", roster.without_id())
 
     def __contains__(self, name: object) -> bool:
@@ -96,6 +97,7 @@ class Enrolment:
             rows.append(match.rows[0] if clear else None)
             if match.rows and not clear:
                 doubtful.update(match.rows)
+                self._ambiguous.add(person.student)
                 self.warnings.append(
                     f"{_who(person)} may be {' or '.join(map(str, match.rows))} of the roster, and was joined to none. "
                     f"To settle that, put {person.student} in an ID column of the right row."
@@ -128,7 +130,8 @@ class Enrolment:
             ids.setdefault(row, claim.person.student)
         claims = [replace(c, person=replace(c.person, student=ids[row])) if row else c for row, c in joined]
         absent = [row for row in self._students if row not in ids and row not in doubtful]
-        self._warn("Not found on the roster", [_who(claim.person) for row, claim in joined if row is None])
+        unknown = [claim.person for row, claim in joined if row is None and claim.person.student not in self._ambiguous]
+        self._warn("Not found on the roster", [_who(person) for person in unknown])
         self._warn("Named otherwise on the roster. If these are groups, give it a Group column", self._renamed)
         self._warn("The roster has a time, but no files were found", [str(r) for r in absent if r.line in self._times])
         missing = [self._as(Submission(self._id(row), missing=True), row) for row in absent]

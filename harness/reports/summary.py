@@ -5,13 +5,15 @@ import statistics
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
+from harness.intake.layout import ONE
 from harness.intake.model import Intake, Submission
 from harness.reports.terminal import Terminal, plain, shorten
 from harness.results.model import Result, Status
 from harness.results.moves import Move
 from harness.results.store import Store
-from harness.results.wording import count, moment, points
+from harness.results.wording import count, moment, points, signed
 
 _MAX_ROWS = 100
 _HEADINGS = {"student_tests": "own tests"}
@@ -20,7 +22,8 @@ _HEADINGS = {"student_tests": "own tests"}
 def print_found(terminal: Terminal, intake: Intake) -> None:
     missing = sum(submission.missing for submission in intake.submissions)
     rest = f" {missing} more on the roster submitted nothing." if missing else ""
-    terminal.say(f"Found {count(len(intake.submissions) - missing, 'submission')} ({intake.layout}).{rest}")
+    layout = "" if intake.layout == ONE else f" ({intake.layout})"
+    terminal.say(f"Found {count(len(intake.submissions) - missing, 'submission')}{layout}.{rest}")
 
 
 def print_leftovers(terminal: Terminal, unmatched: Sequence[str], warnings: Sequence[str]) -> None:
@@ -79,17 +82,31 @@ def print_grades(terminal: Terminal, results: Sequence[Result]) -> None:
     """A table of these students, unless there are too many to read."""
     if not 0 < len(results) <= _MAX_ROWS:
         return
-    numbers = [*(_HEADINGS.get(name, name) for name in results[0].parts), "total"]
-    rows = [[shorten(plain(_who(result)), 48), *_cells(result)] for result in results]
+    extras = [title for title in _BEYOND if any(_BEYOND[title](result) for result in results)]
+    numbers = [*(_HEADINGS.get(name, name) for name in results[0].parts), *extras, "total"]
+    rows = [[shorten(plain(_who(result)), 48), *_cells(result, extras)] for result in results]
     terminal.say()
     terminal.table(["student", *numbers], rows, numeric=numbers)
 
 
-def _cells(result: Result) -> list[str]:
+def _beyond_the_parts(result: Result) -> str:
+    """What lateness, penalties and adjustments come to."""
+    change = sum((step.change for step in result.steps[1:]), Fraction(0))
+    return signed(change) if change else ""
+
+
+def _days_late(result: Result) -> str:
+    return f"{result.lateness.days}d" if result.steps and result.lateness and result.lateness.days else ""
+
+
+_BEYOND = {"late": _days_late, "+/-": _beyond_the_parts}  # Columns that explain a total, shown only if used.
+
+
+def _cells(result: Result, extras: Sequence[str]) -> list[str]:
     if result.status is not Status.GRADED:
-        return [*("" for _ in result.parts), result.status.value]
+        return [*("" for _ in (*result.parts, *extras)), result.status.value]
     parts = (points(part.earned, part.possible) for part in result.parts.values())
-    return [*parts, points(result.total, result.possible)]
+    return [*parts, *(_BEYOND[title](result) for title in extras), points(result.total, result.possible)]
 
 
 def print_moves(terminal: Terminal, moves: Sequence[Move]) -> None:

@@ -20,6 +20,7 @@ def lateness(deadline: Deadline, submitted_at: datetime, extension_days: Fractio
     """How late a submission is. A naive time is in the course's zone; of a repeated hour it means the first."""
     zone = ZoneInfo(deadline.timezone)
     submitted_at = submitted_at.astimezone(zone) if submitted_at.tzinfo else submitted_at.replace(tzinfo=zone)
+    submitted_at = submitted_at.replace(microsecond=0)  # Gradescope gives fractions, which no student can see.
     due = due_date(deadline, extension_days)
     on_time = _instant(submitted_at) <= _instant(due) + timedelta(minutes=deadline.grace_minutes)
     days = 0 if on_time else _days_begun(due, submitted_at)

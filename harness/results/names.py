@@ -62,7 +62,9 @@ def _fold(text: str) -> str:
 
 
 def _labels(result: Result) -> set[str]:
-    return {_fold(label) for label in (result.student, result.name, *result.aliases) if label}
+    last, _, first = result.name.partition(", ")  # A gradebook's "Quill, Ada" is typed as "Ada Quill".
+    names = (result.name, f"{first} {last}".strip())
+    return {_fold(label) for label in (result.student, *names, *result.aliases) if label}
 
 
 def _list(results: Sequence[Result]) -> str:

@@ -74,6 +74,11 @@ class Store:
     def exists(root: Path) -> bool:
         return (root / _ASSIGNMENT_FILE).is_file()
 
+    def owns(self, path: Path) -> bool:
+        """Whether writing to this path would harm the results."""
+        own = (GRADES_FILE, CLASS_REPORT, _ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, _UNFINISHED_FILE, "students", "tokens")
+        return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in own)
+
     def _claim(self, remembered: Remembered) -> None:
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file. --results takes a folder.")
