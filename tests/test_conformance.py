@@ -92,3 +92,186 @@ def test_a_test_that_needs_one_process_stops_grading_and_names_the_line_to_add(b
         failures(grader, {"work.py": WORK})
     for expected in ("public_tests/test_a.py::test_it", NEEDS_TOGETHER[body], "together: [test_a.py]"):
         assert expected in str(caught.value)
+
+
+HABITS = """
+    import importlib, sys, warnings, pytest, work
+    def test_reload():
+        work.add(1)
+        importlib.reload(work)
+        assert work.count() == 0
+    def test_new_import():
+        work.add(1)
+        del sys.modules["work"]
+        assert importlib.import_module("work").count() == 0
+    def test_warns():
+        with pytest.warns(work.Old, match="use add"):
+            work.append(1)
+    def test_is_quiet():
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            work.add(1)
+    @pytest.mark.filterwarnings("error")
+    def test_is_quiet_by_mark():
+        work.add(1)
+    def test_a_warning_is_not_printed(capsys):
+        work.append(1)
+        assert capsys.readouterr().err == ""
+    def test_raised_recursion_limit():
+        usual = sys.getrecursionlimit()
+        sys.setrecursionlimit(3000)
+        try:
+            assert work.total([1] * 1500) == 1500
+        finally:
+            sys.setrecursionlimit(usual)
+    def test_usual_recursion_limit():
+        assert work.total([1] * 1500) == 1500
+    def test_mapping():
+        assert work.prices() == {"tea": 2}
+    def test_default():
+        assert work.stock()["tea"] == 0
+    def test_input_without_a_prompt(monkeypatch):
+        monkeypatch.setattr("builtins.input", lambda: "tea")
+        assert work.ask() == "tea"
+    def test_control_c(monkeypatch):
+        def interrupt(*_): raise KeyboardInterrupt
+        monkeypatch.setattr("builtins.input", interrupt)
+        assert work.ask() == "bye"
+"""
+PLAIN_WORK = """
+    import collections, types, warnings
+    class Old(UserWarning): pass
+    items = []
+    def add(item): items.append(item)
+    def append(item): warnings.warn("use add", Old)
+    def count(): return len(items)
+    def total(numbers): return sum(numbers)
+    def prices(): return {"tea": 2}
+    def stock(): return collections.Counter()
+    def ask():
+        try: return input()
+        except KeyboardInterrupt: return "bye"
+"""
+OTHER_WORK = """
+    def add(item): items.append(item); warnings.warn("slow")
+    def append(item): pass
+    def total(numbers): return numbers[0] + total(numbers[1:]) if numbers else 0
+    def prices(): return types.MappingProxyType({"tea": 2})
+    def stock(): return collections.defaultdict(lambda: 0)
+"""
+
+
+def test_reloads_warnings_and_recursion_limits_work_as_under_plain_pytest(tmp_path):
+    files = {"reference/work.py": PLAIN_WORK, "public_tests/test_a.py": HABITS}
+    assignment, other = make_assignment(tmp_path / "a", files, ["work.py"]), {"work.py": PLAIN_WORK + OTHER_WORK}
+    with Grader(assignment) as grader:
+        assert bridged_verdicts(grader, other) == plain_verdicts(assignment, other, "public_tests", tmp_path)
+        failed = {"test_warns", "test_is_quiet", "test_is_quiet_by_mark", "test_usual_recursion_limit"}
+        assert set(failures(grader, other)) == failed
+
+
+@pytest.mark.parametrize(
+    ("test", "needs"),
+    [
+        ("def test_it(caplog): work.use(); assert not caplog.records", "the log of the student's code"),
+        ("def test_it(): work.use(); assert given.calls < 5", "reads calls"),
+        ("def test_it(): work.use(); assert given.Item.made < 5", "reads Item.made"),
+    ],
+)
+def test_a_test_that_would_pass_whatever_the_code_does_names_the_line_to_add(test, needs, tmp_path):
+    given = """
+        calls = 0
+        class Item:
+            made = 0
+            def __init__(self):
+                global calls
+                calls += 1
+                type(self).made += 1
+    """
+    work = "import given\ndef use(): given.Item()"
+    files = {"reference/work.py": work, "reference/given.py": given}
+    files["public_tests/test_a.py"] = f"import given, work\n{test}"
+    assignment = make_assignment(tmp_path, files, ["work.py"], provided=["given.py"])
+    with Grader(assignment) as grader, pytest.raises(GraderFault) as caught:
+        failures(grader, {"work.py": work})
+    assert needs in str(caught.value)
+    assert "together: [test_a.py]" in str(caught.value)
+
+
+EXPLAINED = """
+    import io, pytest, unittest
+    from work import *
+    @pytest.fixture(scope="module")
+    def opened(): return opening(5)
+    def test_first_use_of_a_fixture(opened): assert opened == 5
+    def test_second_use_of_a_fixture(opened): assert opened > 0
+    def test_earlier_call():
+        first, second = double(2), double(50)
+        assert first == 4
+    def test_part_of_a_result(): assert len(evens([1, 2])) == 1
+    def test_changed_argument():
+        numbers = evens([4, 2])
+        order(numbers)
+        assert numbers == [2, 4]
+    def test_objects(): assert Box(1) == Box(1)
+    def test_missing_exception():
+        with pytest.raises(Empty): take()
+    def test_missing_function():
+        with pytest.raises(Exception): take()
+    def test_module_state():
+        store(7)
+        assert latest() == 7
+    def test_typing(monkeypatch):
+        monkeypatch.setattr("sys.stdin", io.StringIO("north\\nquit\\n"))
+        assert play() == 2
+    class Old(unittest.TestCase):
+        def test_raises(self):
+            with self.assertRaises(ValueError): opening(-1)
+"""
+RIGHT = """
+    class Empty(Exception): pass
+    class Box:
+        def __init__(self, size): self.size = size
+        def __eq__(self, other): return self.size == other.size
+    kept = []
+    def opening(n):
+        if n < 0: raise ValueError
+        return n
+    def double(n): return 2 * n
+    def evens(numbers): return [n for n in numbers if n % 2 == 0]
+    def order(numbers): numbers.sort()
+    def take(): raise Empty
+    def store(n): kept.append(n)
+    def latest(): return kept[-1]
+    def play(): return len([input(), input()])
+"""
+MISTAKEN = """
+    class Box:
+        def __init__(self, size): pass
+    def opening(n): return 1 // (n - 5)
+    def double(n): return 3 * n
+    def evens(numbers): return list(numbers)
+    def order(numbers): pass
+    def store(n): pass
+    def latest(): return 0
+    def play(): return len(input() + input())
+"""
+ACCOUNTS = {
+    "test_second_use_of_a_fixture": ("Your code raised ZeroDivisionError.", "opening(5)", ""),
+    "test_earlier_call": ("", "double(2)", "4"),
+    "test_part_of_a_result": ("The test looks at len(evens([1, 2])).", "evens([1, 2])", "1"),
+    "test_changed_argument": ("The test looks at numbers.", "order([4, 2])", "[2, 4]"),
+    "test_missing_exception": ("work.py does not define Empty. Check its spelling.", "", ""),
+    "test_missing_function": ("work.py does not define take. Check its spelling.", "", ""),
+    "test_module_state": ("", "store(7)\nlatest()", "7"),
+    "test_typing": ("", "play()  # typed: 'north', 'quit'", "2"),
+    "test_raises": ("No exception was raised.", "opening(-1)", "raises ValueError"),
+}
+
+
+def test_a_failure_tells_the_call_that_the_values_belong_to(tmp_path):
+    files = {"reference/work.py": RIGHT, "public_tests/test_a.py": EXPLAINED}
+    with Grader(make_assignment(tmp_path, files, ["work.py"])) as grader:
+        found = {name.split("::")[-1]: test.failure for name, test in failures(grader, {"work.py": MISTAKEN}).items()}
+    assert {name: (found[name].message, found[name].call, found[name].expected) for name in ACCOUNTS} == ACCOUNTS
+    assert "== says that they are not" in found["test_objects"].message

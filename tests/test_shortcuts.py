@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from engine import as_files, make_assignment
+from engine import as_files, failures, make_assignment
 from support import ROOT, need_program
 
 from benchmarks.cohort import make_class
@@ -127,3 +127,57 @@ def test_state_order_and_prints(monkeypatch, tmp_path):
     for name, parts in both_ways(monkeypatch, assignment, jobs).items():
         failed = {test.partition("::")[2] for test, verdict, _ in parts["public"] if verdict != "passed"}
         assert failed == SOLUTIONS[name][1], name
+
+
+SHOP = """
+    def summary(prices): return {"count": len(prices), "total": sum(prices)}
+    def ticket(name): return len(name)
+    def receipt(price): print("Paid", price)
+"""
+CHECKS = "def test_count({0}): assert {1}['count'] == 2\ndef test_total({0}): assert {1}['total'] == 3\n"
+UNSEEN_BY_A_REPLAY = {
+    "shared fixture": "@pytest.fixture(scope='module')\ndef made(): return shop.summary([1, 2])\n"
+    + CHECKS.format("made", "made"),
+    "cached helper": "@functools.cache\ndef made(): return shop.summary([1, 2])\n" + CHECKS.format("", "made()"),
+    "setUpClass": """
+class Summary(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls): cls.made = shop.summary([1, 2])
+    def test_count(self): self.assertEqual(self.made["count"], 2)
+    def test_total(self): self.assertEqual(self.made["total"], 3)
+""",
+    "answers kept in a set": """
+seen = set()
+@pytest.mark.parametrize("name", ["a", "bb"])
+def test_total(name):
+    ticket = shop.ticket(name)
+    assert ticket not in seen
+    seen.add(ticket)
+""",
+    "output patched by name": """
+def test_total(monkeypatch):
+    monkeypatch.setattr("sys.stdout", out := io.StringIO())
+    shop.receipt(3)
+    assert out.getvalue() == "Paid 3\\n"
+""",
+    "output read by a provided helper": "def test_total(): assert given.printed(shop.receipt, 3) == 'Paid 3\\n'",
+}
+GIVEN = """
+    import contextlib, io
+    def printed(function, *args):
+        with contextlib.redirect_stdout(io.StringIO()) as out:
+            function(*args)
+        return out.getvalue()
+"""
+
+
+@pytest.mark.parametrize("kind", UNSEEN_BY_A_REPLAY)
+def test_a_test_fails_for_an_answer_that_reaches_it_indirectly(kind, tmp_path):
+    test = f"import functools, io, pytest, unittest, given, shop\n{UNSEEN_BY_A_REPLAY[kind]}"
+    files = {"reference/shop.py": SHOP, "reference/given.py": GIVEN, "public_tests/test_shop.py": test}
+    if "provided" not in kind:
+        files["reference/given.py"] = ""
+    wrong = SHOP.replace("sum(prices)", "0").replace("len(name)", "1").replace("Paid", "Owed")
+    with Grader(make_assignment(tmp_path, files, ["shop.py"], provided=["given.py"])) as grader:
+        assert not failures(grader, {"shop.py": SHOP})
+        assert [name.rpartition("::")[2] for name in failures(grader, {"shop.py": wrong})] == ["test_total"]

@@ -63,7 +63,7 @@ class Access:
             self._check(subject, name)
             return Kind.VALUE, (setattr if op is Op.SET else delattr)(subject, name, *args)
         if op is Op.IMPORT:
-            self._import(name)
+            self._import(name, *args)
             return Kind.VALUE, None
         if op is Op.SCRIPT and not self.secret:
             return Kind.VALUE, self._run_script(name, args)
@@ -98,7 +98,7 @@ class Access:
         if isinstance(value, type) or not callable(value):
             return False
         if isinstance(subject, (ModuleType, type)):
-            return (inspect.isroutine(value) or hasattr(value, "__wrapped__")) and not self.codec.by_name(value)
+            return (inspect.isroutine(value) or hasattr(value, "__wrapped__")) and not self.codec.classes.by_name(value)
         return inspect.isroutine(value) and inspect.isroutine(getattr(type(subject), name, None))
 
     def _module(self, name: str) -> ModuleType:
@@ -106,8 +106,10 @@ class Access:
             raise Garbled("an unknown module")
         return sys.modules.get(name) or importlib.import_module(name)
 
-    def _import(self, name: str) -> None:
-        if name in self._interface.scripts:
+    def _import(self, name: str, reload: bool | None = None) -> None:
+        if reload and name in sys.modules:
+            importlib.reload(sys.modules[name])
+        elif reload is not None or name in self._interface.scripts:
             sys.modules.pop(name, None)
             self._allowed.clear()
         path = os.path.join(self._folder, *name.split("."))

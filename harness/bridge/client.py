@@ -2,9 +2,11 @@
 
 import builtins
 import contextlib
+import inspect
 import io
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from types import ModuleType
@@ -55,7 +57,8 @@ class Client:
         self.in_shared_fixture = False
         self._home = self._folder = os.getcwd()
         self._argv = list(sys.argv)
-        self.moves_around = False  # Whether tests may have changed folder or arguments; checking costs time.
+        self._usual_depth = self._depth = sys.getrecursionlimit()
+        self.moves_around = False  # Whether tests may change folder, arguments or recursion limit; checking costs time.
 
     def _seeded(self) -> None:
         self._random = []
@@ -158,6 +161,8 @@ class Client:
                 self._folder, extras.folder = folder, os.curdir if folder == self._home else folder
             if sys.argv != self._argv:
                 self._argv = extras.argv = [str(word) for word in sys.argv]
+            if (depth := sys.getrecursionlimit()) != self._depth:
+                self._depth, extras.depth = depth, -1 if depth == self._usual_depth else depth
         return extras if extras != Extras() else None
 
     def _exchange(self, frame: bytes) -> Answer:
@@ -186,6 +191,9 @@ class Client:
         if extras is None:
             codec.sharing.finish([])
             return value
+        warned = codec.decode_all(extras.warned)
+        if not all(isinstance(warning, Warning) for warning in warned):
+            raise Garbled("what was warned of is no warning")
         codec.apply(extras.changed)
         try:
             codec.sharing.finish(extras.kept)
@@ -194,13 +202,16 @@ class Client:
                 self._random = extras.random
         except (IndexError, ValueError, OverflowError, TypeError) as error:
             raise Garbled(str(error)) from None
+        for warning in warned:
+            self.trail.raised = warning  # It is, if the test has turned warnings into errors.
+            warnings.warn(warning, stacklevel=1)
         return value
 
     def _supply_input(self, answer: Answer) -> Answer:
         """Read from the test's own standard input, whatever the test has put there."""
         match answer.value:
             case ["input", str(prompt)]:
-                read: Callable[[], Any] = lambda: builtins.input(prompt)  # noqa: E731
+                read: Callable[[], Any] = lambda: _input(prompt)  # noqa: E731
             case ["read" | "readline" as how, int() | None as size]:
                 read = lambda: getattr(sys.stdin, how)(size)  # noqa: E731
             case _:
@@ -209,7 +220,16 @@ class Client:
             typed = Request(Op.TYPED, args=[clean(str(read()))])
         except OSError:  # pytest's own standard input refuses to be read.
             typed = Request(Op.TYPED, name="OSError", args=["the code asked for input, but this test types nothing"])
-        except (Exception, KeyboardInterrupt) as error:
-            reason = str(error) if isinstance(error, EOFError) else "the code asked for more input than this test types"
-            typed = Request(Op.TYPED, name="EOFError" if isinstance(error, EOFError) else "OSError", args=[reason])
+        except (EOFError, KeyboardInterrupt) as error:
+            typed = Request(Op.TYPED, name=type(error).__name__, args=[clean(str(error))])
+        except Exception:
+            typed = Request(Op.TYPED, name="OSError", args=["the code asked for more input than this test types"])
         return self._exchange(pack(typed))
+
+
+def _input(prompt: str) -> Any:
+    """A test's stand-in for `input` often fits only the way that the reference calls it, with a prompt or without."""
+    arguments = [prompt]
+    if inspect.isfunction(builtins.input) and not inspect.signature(builtins.input).parameters:
+        arguments.clear()
+    return builtins.input(*arguments)

@@ -4,23 +4,20 @@ None, booleans, floats, small ints and text stand for themselves. Bytes stand fo
 class, which is the commonest value of all. Everything else is a list that starts with a tag.
 """
 
-import builtins
-import collections
 import dataclasses
 import enum
-import importlib
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import msgspec
 
-from harness.bridge import plain
-from harness.bridge.messages import Encoded, Interface, clean, is_public, pack
+from harness.bridge import plain, raised
+from harness.bridge.classes import Classes, is_frozen, provided_name
+from harness.bridge.messages import Encoded, Interface, clean, pack
+from harness.bridge.plain import ATOMS
 from harness.bridge.sharing import Key, Sharing
 from harness.sandbox.wire import Garbled
 
-_ATOMS = frozenset({type(None), bool, int, float, str})
 _INT_RANGE = range(-(2**63), 2**63)
 _MEMO_SIZE = 20_000
 _read_frozen = msgspec.msgpack.Decoder(tuple[str, dict[str, None | bool | int | float | str]]).decode
@@ -41,11 +38,11 @@ class Codec:
 
     def __init__(self, interface: Interface) -> None:
         self.interface = interface
+        self.classes = Classes(interface.provided)
         self.sharing = Sharing()
         self._frozen: dict[bytes, Any] = {}
         self._received: set[bytes] = set()
         self._frozen_classes: dict[str, tuple[Any, frozenset[str]]] = {}
-        self._records: dict[tuple[Any, ...], type] = {}
         self._encoders: dict[type, Callable[[Any], Encoded]] = dict.fromkeys((type(None), bool, float), _same)
         self._encoders |= {int: _encode_int, str: _encode_str, bytes: lambda value: ["bytes", value]}
         self._decoders: dict[str, Callable[..., Any]] = {
@@ -55,9 +52,9 @@ class Codec:
             "same": self.same,
             "copy": self._build_frozen,
             "type": plain.TYPES.__getitem__,
-            "provided": self._provided,
-            "error type": _error_type,
-            "record": self._record,
+            "provided": self.classes.provided,
+            "error type": raised.standard_class,
+            "record": self.classes.record,
             "object": self._decode_object,
             "fields": self._decode_fields,
             "member": self._decode_member,
@@ -97,7 +94,7 @@ class Codec:
 
     def _decode(self, data: Encoded) -> Any:
         kind = type(data)
-        if kind in _ATOMS:
+        if kind in ATOMS:
             return data
         if kind is bytes:
             value = self._frozen[data] = self._build_frozen(data)
@@ -152,7 +149,7 @@ class Codec:
         if issubclass(kind, BaseException):
             return self.encode_error
         if kind.__module__ in self.interface.provided and "<" not in kind.__qualname__:
-            return self.record_encoder(kind, _provided_name(kind))
+            return self.record_encoder(kind, provided_name(kind))
         return self.encode_other
 
     def plain_encoder(self, kind: type) -> Callable[[Any], Encoded] | None:
@@ -167,28 +164,6 @@ class Codec:
     def encode_other(self, value: Any) -> Encoded:
         raise NotImplementedError
 
-    def by_name(self, value: Any) -> Encoded | None:
-        """A class or function that the other side has too."""
-        module, name = getattr(value, "__module__", None), getattr(value, "__qualname__", "<")
-        if module in self.interface.provided and "<" not in name:
-            return _provided_name(value)
-        if isinstance(value, type):
-            if plain.TYPES.get(name) is value:
-                return ["type", name]
-            if issubclass(value, BaseException) and value is _error_type(str(module), name):
-                return ["error type", module, name]
-        return None
-
-    def _provided(self, module: str, name: str) -> Any:
-        if module not in self.interface.provided:
-            raise Garbled("a name is not from a provided module")
-        found: Any = importlib.import_module(module)
-        for part in name.split("."):
-            found = vars(found)[part]
-        if found.__module__ != module:
-            raise Garbled("a name is not from a provided module")
-        return found
-
     # Objects that cross by their attributes: those of provided classes, and simple records that only one side defines.
 
     def record_encoder(self, kind: type, name: Encoded) -> Callable[[Any], Encoded]:
@@ -196,12 +171,12 @@ class Codec:
             return lambda value: ["member", name, self.encode(value.value)]
         if issubclass(kind, tuple):
             return lambda value: ["fields", name, *self.encode_all(tuple.__iter__(value))]
-        if _is_frozen(kind) and name[0] == "provided" and "__slots__" not in vars(kind):
+        if is_frozen(kind) and name[0] == "provided" and "__slots__" not in vars(kind):
             return self._frozen_encoder(name)
         return lambda value: self._encode_mutable(["object", name], value)
 
     def _frozen_encoder(self, name: Encoded) -> Callable[[Any], Encoded]:
-        label, memo, simple = f"{name[1]}:{name[2]}", self._frozen, _ATOMS.issuperset
+        label, memo, simple = f"{name[1]}:{name[2]}", self._frozen, ATOMS.issuperset
         received = self._received if self.marks_copies else frozenset()
 
         def encode(value: Any) -> Encoded:
@@ -224,8 +199,8 @@ class Codec:
     def _build_frozen(self, data: bytes) -> Any:
         label, state = _read_frozen(data)
         if label not in self._frozen_classes:
-            kind = self._provided(*label.split(":"))
-            if not _is_frozen(kind):
+            kind = self.classes.provided(*label.split(":"))
+            if not is_frozen(kind):
                 raise Garbled("a value's class is not frozen")
             self._frozen_classes[label] = kind, frozenset(field.name for field in dataclasses.fields(kind))
         kind, fields = self._frozen_classes[label]
@@ -235,36 +210,6 @@ class Codec:
         else:
             plain.fill(value, [part for item in state.items() for part in item])
         return value
-
-    def describe_record(self, kind: type) -> Encoded | None:
-        """A named tuple, enum or dataclass, described so that the other side can make a class like it."""
-        if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-            shape, fields = "tuple", list(kind._fields)
-        elif issubclass(kind, enum.Enum) and all(type(member.value) in _ATOMS for member in kind):
-            shape = "int enum" if issubclass(kind, int) else "enum"
-            fields = [part for member in kind for part in (member.name, member.value)]
-        elif dataclasses.is_dataclass(kind):
-            shape, fields = "frozen" if _is_frozen(kind) else "dataclass", [f.name for f in dataclasses.fields(kind)]
-        else:
-            return None
-        self._records[(shape, kind.__name__, *fields)] = kind
-        return ["record", shape, kind.__name__, *fields]
-
-    def _record(self, shape: str, name: str, *fields: Any) -> type:
-        key = (shape, name, *fields)
-        if key not in self._records:
-            # Both factories compile their field names, after checking that each is an identifier.
-            if shape == "tuple":
-                self._records[key] = collections.namedtuple(name, fields)
-            elif shape.endswith("enum"):
-                members = dict(zip(fields[::2], fields[1::2], strict=True))
-                if not all(is_public(member) and type(value) in _ATOMS for member, value in members.items()):
-                    raise Garbled("an enum has an improper member")
-                factory: Any = enum.IntEnum if shape == "int enum" else enum.Enum
-                self._records[key] = factory(name, members)
-            elif all(type(field) is str and not field.startswith("__") for field in fields):
-                self._records[key] = dataclasses.make_dataclass(name, fields, frozen=shape == "frozen")
-        return self._records[key]
 
     def _record_class(self, name: Encoded, base: type) -> Any:
         kind = self._decode(name) if name[0] in ("provided", "record") else None
@@ -286,20 +231,10 @@ class Codec:
     # Exceptions.
 
     def encode_error(self, error: BaseException) -> Encoded:
-        name = next(filter(None, map(self.by_name, type(error).__mro__[:-1])), self.by_name(Exception))
-        attributes = {key: item for key, item in vars(error).items() if is_public(key)}
-        for key in ("errno", "strerror", "filename", "code", "value"):
-            if getattr(error, key, None) is not None:
-                attributes[key] = getattr(error, key)
-        flat = [part for item in attributes.items() for part in item]
-        return [
-            "error",
-            name,
-            error_text(error),
-            self.encode_all(error.args),
-            self.encode_all(flat),
-            type(error).__name__,
-        ]
+        by_name = self.classes.by_name
+        name = next(filter(None, map(by_name, type(error).__mro__[:-1])), by_name(Exception))
+        parts = self.encode_all(error.args), self.encode_all(raised.attributes(error))
+        return ["error", name, raised.error_text(error), *parts, type(error).__name__]
 
     def _decode_error(
         self, name: Encoded, text: str, args: list[Encoded], attributes: list[Encoded], called: str = ""
@@ -308,27 +243,7 @@ class Codec:
         kind = self._decode(name) if name[0] in ("provided", "error type") else None
         if not isinstance(kind, type) or not issubclass(kind, BaseException) or type(text) is not str:
             raise Garbled("an exception's class does not fit it")
-        arguments, flat = tuple(self._decode_all(args)), self._decode_all(attributes)
-
-        def build(kind: type[BaseException]) -> BaseException:
-            error = kind.__new__(kind, *arguments)
-            error.args = arguments
-            for key, item in zip(flat[::2], flat[1::2], strict=True):
-                if is_public(key) and not callable(getattr(kind, key, None)):
-                    setattr(error, key, item)
-            return error
-
-        error = build(kind)
-        if error_text(error) == text and called in ("", kind.__name__):
-            return error
-        return build(type(called or kind.__name__, (kind,), {"__str__": lambda _: text, "__module__": kind.__module__}))
-
-
-def error_text(error: BaseException) -> str:
-    try:
-        return clean(str(error))
-    except Exception:
-        return ""
+        return raised.rebuild(kind, called, text, tuple(self._decode_all(args)), self._decode_all(attributes))
 
 
 def _encode_int(value: int) -> Encoded:
@@ -339,20 +254,3 @@ def _encode_str(value: str) -> Encoded:
     if value.isascii() or clean(value) == value:
         return value
     return ["str", value.encode("utf-8", "surrogatepass")]
-
-
-def _provided_name(value: Any) -> Encoded:
-    return ["provided", value.__module__, value.__qualname__]
-
-
-def _is_frozen(kind: type) -> bool:
-    return bool(getattr(getattr(kind, "__dataclass_params__", None), "frozen", False))
-
-
-def _error_type(module: str, name: str) -> type[BaseException]:
-    """A standard exception class. Those that would steer pytest, and any unknown one, become a plain Exception."""
-    standard = module.partition(".")[0] in sys.stdlib_module_names and not module.startswith(("unittest", "bdb"))
-    kind = vars(sys.modules.get(module, builtins)).get(name) if standard else None
-    if isinstance(kind, type) and (issubclass(kind, Exception) or kind is SystemExit):
-        return kind
-    return Exception

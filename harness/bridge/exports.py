@@ -9,8 +9,9 @@ from types import ModuleType
 from typing import Any
 
 from harness.bridge import plain
-from harness.bridge.codec import Codec, error_text
+from harness.bridge.codec import Codec
 from harness.bridge.messages import OPERATORS, Encoded, Interface, Request, is_public
+from harness.bridge.raised import error_text
 
 _CARRIED = (tuple, int, float, str)  # A handle on a subclass of one of these carries its plain value too.
 
@@ -72,13 +73,12 @@ class Exports(Codec):
         return self._is_own(str(getattr(kind, "__module__", "")))
 
     def encoder_for(self, kind: type) -> Callable[[Any], Encoded]:
-        for key, record in self._records.items():
-            if record is kind:  # The test's own record, on its way back.
-                return self.record_encoder(kind, ["record", *key])
+        if record := self.classes.known_record(kind):  # The test's own, on its way back.
+            return self.record_encoder(kind, record)
         if self.is_own(kind) and (kind.__name__ in self.interface.classes or issubclass(kind, BaseException)):
             return self._encode_handle
         if issubclass(kind, tuple) and hasattr(kind, "_fields") and kind.__module__ not in self.interface.provided:
-            return self.record_encoder(kind, self.describe_record(kind))
+            return self.record_encoder(kind, self.classes.describe_record(kind))
         if self.is_own(kind):
             return self._base_encoder(kind) or self.encode_other
         encoder = super().encoder_for(kind)
@@ -108,7 +108,7 @@ class Exports(Codec):
             module, name = value.__module__, value.__name__
             if module in self.interface.names and is_public(name) and vars(sys.modules[module]).get(name) is value:
                 return ["method", ["module", module], name]
-            if name := self.by_name(value):  # type: ignore[assignment]
+            if name := self.classes.by_name(value):  # type: ignore[assignment]
                 return name
         return self._encode_handle(value)
 
@@ -125,10 +125,7 @@ class Exports(Codec):
         return ["handle", key, self._describe(type(value)), carried]
 
     def encode_class(self, kind: type) -> Encoded:
-        for key, record in self._records.items():
-            if record is kind:
-                return ["record", *key]
-        return self.by_name(kind) or self._describe(kind)
+        return self.classes.known_record(kind) or self.classes.by_name(kind) or self._describe(kind)
 
     def _describe(self, kind: type) -> Encoded:
         key = self._keys.get(id(kind))
@@ -145,7 +142,10 @@ class Exports(Codec):
             "foreign": not self.is_own(kind),
         }
         operators = [name for name in sorted(OPERATORS) if any(vars(base).get(name) for base in kind.__mro__[:-1])]
-        bases = [self.by_name(base) or self._describe(base) for base in _bases(kind, self.is_own, self.by_name)]
+        bases = [
+            self.classes.by_name(base) or self._describe(base)
+            for base in _bases(kind, self.is_own, self.classes.by_name)
+        ]
         fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else None
         return ["class", key, kind.__name__, bases, operators, [name for name in traits if traits[name]], fields]
 

@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import traceback
+import warnings
 from types import FrameType
 from typing import Any, NoReturn
 
@@ -16,12 +17,14 @@ import msgspec
 from harness.bridge import chance, messages
 from harness.bridge.access import Access, Refused
 from harness.bridge.loader import place_in, place_of
-from harness.bridge.messages import Answer, Extras, HostSetup, Kind, Op, Request, Variant, pack
+from harness.bridge.messages import Answer, Encoded, Extras, HostSetup, Kind, Op, Request, Variant, pack
 from harness.bridge.streams import Streams
 from harness.sandbox.process import LAST_WORDS
 from harness.sandbox.wire import Garbled, Wire
 
 _NO_KEYWORDS: dict[str, Any] = {}
+_MOST_WARNINGS = 100
+_INPUT_ERRORS = {"EOFError": EOFError, "KeyboardInterrupt": KeyboardInterrupt}
 _leave = os._exit
 
 
@@ -41,6 +44,13 @@ class Host:
         self._spare = [bytes(4 << 20)]  # Released to make room for reporting a MemoryError.
         self._access = Access(setup)
         self._secret = setup.secret_modules is not None
+        self._warned: list[Warning] = []
+        self._below = len(list(traceback.walk_stack(None)))  # Our own frames must not count against student code.
+        self._usual_depth = 0  # What to go back to, while a test's own recursion limit holds.
+        sys.setrecursionlimit(sys.getrecursionlimit() + self._below)
+        warnings.simplefilter("always")  # The test's own filters decide.
+        warnings.simplefilter("ignore", ResourceWarning)  # When these come is up to the garbage collector.
+        warnings.showwarning = self._keep_warning
         builtins.input = self._streams.input
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._last_words)
@@ -103,9 +113,12 @@ class Host:
             except BaseException as error:
                 kind, value, place = Kind.RAISED, error, place_of(error, self._folder, self._interface.provided)
                 error.__traceback__ = None
-            if items is not None and codec.sharing.add_late(args, items, needless=type(value) is bool):
+            if items is not None and codec.sharing.add_late(
+                args, items, needless=type(value) is bool and not self._warned
+            ):
                 return Answer(kind, value)
             answer = Answer(kind, codec.encode(value))
+            warned = self._take_warnings(request.op) if self._warned else []
             changed = codec.changes() if codec.sharing.in_use else []
         except (Refused, Garbled) as refusal:
             return Answer(Kind.CANNOT_CROSS, messages.clean(str(refusal)))
@@ -113,8 +126,8 @@ class Host:
             raise
         except Exception as error:
             return Answer(Kind.CANNOT_CROSS, f"a result that cannot be copied ({type(error).__name__})")
-        if changed or (place[0] and not self._secret):
-            answer.extras = Extras(changed=changed)
+        if changed or warned or (place[0] and not self._secret):
+            answer.extras = Extras(changed=changed, warned=warned)
             answer.extras.where, answer.extras.code = ("", "") if self._secret else place
         return answer
 
@@ -133,7 +146,23 @@ class Host:
                 with contextlib.suppress(OSError):
                     os.chdir(self._home if extras.folder == os.curdir else extras.folder)
             sys.argv = extras.argv or sys.argv
+            if extras.depth:
+                self._limit_depth(extras.depth)
         return subject, args, kwargs
+
+    def _limit_depth(self, depth: int) -> None:
+        usual = self._usual_depth or sys.getrecursionlimit()
+        sys.setrecursionlimit(depth + self._below if depth > 0 else usual)
+        self._usual_depth = usual if depth > 0 else 0
+
+    def _keep_warning(self, message: Warning | str, *_: Any, **__: Any) -> None:
+        if isinstance(message, Warning) and len(self._warned) < _MOST_WARNINGS:
+            self._warned.append(message)
+
+    def _take_warnings(self, op: Op) -> list[Encoded]:
+        """Those of an import are forgiven, like its prints."""
+        warned, self._warned = self._warned, []
+        return [] if op is Op.IMPORT else self._access.codec.encode_all(warned)
 
     def _with_extras(self, answer: Answer) -> Answer:
         codec, out, err = self._access.codec, self._streams.out, self._streams.err
@@ -149,6 +178,7 @@ class Host:
     def _begin_test(self, test: str, reseed: bool = True) -> bool:
         """Returns whether an earlier test left threads running, which would slow down this one."""
         self._access.codec.begin(test)
+        self._warned.clear()
         if reseed:
             self._random = []
             self._chance.restart(test)
@@ -162,7 +192,7 @@ class Host:
         if request.op is not Op.TYPED:
             _leave(1)
         if request.name:
-            raise (EOFError if request.name == "EOFError" else OSError)(*request.args)
+            raise _INPUT_ERRORS.get(request.name, OSError)(*request.args)
         return request.args[0]
 
     def _flooded(self) -> NoReturn:

@@ -13,7 +13,7 @@ Encoded = Any  # A value as codec.py writes it.
 
 class Op(enum.IntEnum):
     MARK = 0  # A test begins.
-    IMPORT = 1
+    IMPORT = 1  # With an argument, the module runs again: in its old namespace if that is true.
     GET = 2
     SET = 3
     DELETE = 4
@@ -43,6 +43,8 @@ class Extras(Struct, omit_defaults=True):
     random: list[int] = []
     folder: str = ""
     argv: list[str] = []
+    depth: int = 0  # The recursion limit that the test has set, or -1 once it has put the usual one back.
+    warned: list[Encoded] = []
     out: str = ""
     err: str = ""
     where: str = ""

@@ -24,6 +24,8 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._client, self._interface, self.folder = client, interface, folder
         self._names: set[str] = set()
         self._modules: dict[str, ModuleType] = {}
+        self._imported: set[str] = set()
+        self._reloading: set[str] = set()  # Those that no new import has asked for since they last ran.
         self._problems: dict[str, tuple[str, tuple[str, str]]] = {}
         # For a student's tests: their own version of a module, which supplies the names that the reference lacks.
         self.own_version: Callable[[str], ModuleType] | None = None
@@ -46,12 +48,17 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return spec
 
     def create_module(self, spec: importlib.machinery.ModuleSpec) -> ModuleType:
+        self._reloading.discard(spec.name)
         return self.get(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
         name, client = module.__name__, self._client
+        # Tests reset a module with `importlib.reload`, or by importing it after taking it out of sys.modules.
+        again = (name in self._reloading,) if name in self._imported else ()
+        self._imported.add(name)
+        self._reloading.add(name)
         try:
-            client.request(Op.IMPORT, None, name)
+            client.request(Op.IMPORT, None, name, again)
         except (Exception, SystemExit) as error:
             if name in self._interface.scripts and not client.collecting:
                 raise

@@ -8,6 +8,7 @@ import functools
 import pathlib
 import zoneinfo
 from collections.abc import Callable
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 
@@ -44,6 +45,7 @@ IMMUTABLE = {
     "keys": Immutable(type({}.keys()), iter, lambda *keys: dict.fromkeys(keys).keys()),
     "values": Immutable(type({}.values()), iter, lambda *values: dict(enumerate(values)).values()),
     "items": Immutable(type({}.items()), iter, lambda *items: dict(items).items()),
+    "view": Immutable(MappingProxyType, lambda v: v.items(), lambda *items: MappingProxyType(dict(items))),
     "NotImplemented": Immutable(type(NotImplemented), lambda _: (), lambda: NotImplemented),
     "Ellipsis": Immutable(type(...), lambda _: (), lambda: ...),
 }
@@ -57,6 +59,7 @@ MUTABLE: dict[str, type] = {
     "deque": collections.deque,
     "bytearray": bytearray,
 }
+ATOMS = frozenset({type(None), bool, int, float, str})  # These stand for themselves in a message.
 SCALARS = (bool, int, float, str, bytes)
 # These classes may themselves be passed or returned. None of them reaches a file or runs code.
 TYPES: dict[str, type] = {
@@ -64,7 +67,6 @@ TYPES: dict[str, type] = {
     **MUTABLE,
     **{name: IMMUTABLE[name].kind for name in ("Fraction", "Decimal", "date", "datetime")},
 }
-_FACTORIES = {kind: name for name, kind in TYPES.items()}
 
 
 def contents(value: Any) -> list[Any]:
@@ -75,10 +77,7 @@ def contents(value: Any) -> list[Any]:
         return [value.maxlen, *value]
     if isinstance(value, dict):
         flat = [part for item in value.items() for part in item]
-        if isinstance(value, collections.defaultdict):
-            factory = value.default_factory
-            return [factory if isinstance(factory, type) and factory in _FACTORIES else None, *flat]
-        return flat
+        return [value.default_factory, *flat] if isinstance(value, collections.defaultdict) else flat
     kind: type = type(value)
     slots = [name for name in _slots(kind) if hasattr(value, name)]
     attributes = {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})

@@ -47,7 +47,7 @@ class Missing:
     """Stands for a name that could not be imported, so that only the tests which use it fail."""
 
     def __init__(self, name: str, complain: Callable[[], NoReturn]) -> None:
-        self.__name__, self._complain = name, complain
+        self.__name__, self.__doc__, self._complain = name, None, complain
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> NoReturn:
         self._complain()
@@ -203,16 +203,15 @@ class StandIns(Codec):
                 answer = self.caller.request(Op.OPERATOR, value, "__eq__", (DECOY,))
             except Exception:
                 answer = False
-            self._equal_to_all[type(value)] = (
-                answer is not NotImplemented and answer is not False and answer is not None
-            )
+            is_no = answer is NotImplemented or (type(answer) in plain.ATOMS and not answer)
+            self._equal_to_all[type(value)] = not is_no
         return self._equal_to_all[type(value)]
 
     def encoder_for(self, kind: type) -> Callable[[Any], Encoded]:
         if isinstance(kind, StandInType):
             return lambda value: self.keys[id(value)]
         encoder = super().encoder_for(kind)
-        if encoder == self.encode_other and (record := self.describe_record(kind)) and not _has_methods(kind):
+        if encoder == self.encode_other and (record := self.classes.describe_record(kind)) and not _has_methods(kind):
             return self.record_encoder(kind, record)
         return encoder
 
@@ -224,7 +223,7 @@ class StandIns(Codec):
         if isinstance(value, Missing):
             value()
         if isinstance(value, type) or type(value) is type(_get):
-            if name := self.by_name(value):
+            if name := self.classes.by_name(value):
                 return name
             if isinstance(value, type) and issubclass(value, BaseException):
                 return self.encode(value.__mro__[1])

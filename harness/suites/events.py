@@ -24,6 +24,7 @@ class RunOrder(Struct, frozen=True, kw_only=True):
     pure: bool = False  # The tests use no file, clock or process.
     explain: bool = True  # Rewrite assertions and describe failures.
     logging: bool = True
+    warnings: bool = False  # The tests use pytest's warning filters.
     captures: bool = True  # False if the tests never look at what is printed.
     ready_made: bool = False  # The session that the server holds ready will do.
     only: frozenset[str] | None = None

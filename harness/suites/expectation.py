@@ -1,9 +1,8 @@
-"""What a test would have expected, when the call that it checks never returned."""
+"""What the source of a failing assertion says: the value that it expects, and what it looks at."""
 
 import ast
 import contextlib
 import linecache
-import traceback
 from collections.abc import Iterator
 from types import FrameType
 
@@ -13,20 +12,24 @@ _HARMLESS = (ast.Constant, ast.Name, ast.List, ast.Tuple, ast.Set, ast.Dict, ast
 _OPERANDS = (ast.operator, ast.unaryop, ast.expr_context, ast.Slice)
 
 
-def expected_by(error: BaseException, test_folder: str, modules: str, by_student: bool) -> str:
-    """Read it from the assertion at the failing line, or from the one that follows."""
-    frames = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename.startswith(test_folder)
-        if by_student or not frame.f_code.co_filename.startswith(modules)
-    ]
+def failing_assertion(frames: list[tuple[FrameType, int]]) -> tuple[ast.expr, FrameType] | None:
+    """The assertion at the innermost of a test's failing lines that has one, or the one that follows that line."""
     for frame, line in reversed(frames[:10]):
         with contextlib.suppress(Exception):
             for statement in _statements_at(frame.f_code.co_filename, line):
                 if isinstance(statement, ast.Assert):
-                    return _expected(statement.test, frame)
-    return ""
+                    return statement.test, frame
+    return None
+
+
+def looked_at(test: ast.expr, *, on_the_right: bool) -> ast.expr:
+    """The part of an assertion that has the actual value. The other side could give away how to compute it."""
+    match test:
+        case ast.Compare(left=left, comparators=[right]):
+            return right if on_the_right else left
+        case ast.UnaryOp(op=ast.Not(), operand=operand):
+            return looked_at(operand, on_the_right=on_the_right)
+    return test
 
 
 def _statements_at(path: str, line: int) -> Iterator[ast.stmt]:
@@ -41,12 +44,14 @@ def _statements_at(path: str, line: int) -> Iterator[ast.stmt]:
                         yield body[index + 1]
 
 
-def _expected(test: ast.expr, frame: FrameType) -> str:
+def expected_by(test: ast.expr, frame: FrameType) -> str:
+    """For when the call that is checked never returned."""
     match test:
         case ast.Compare(ops=[ast.Eq() | ast.Is()], comparators=[right]):
             if all(isinstance(node, _HARMLESS + _OPERANDS) for node in ast.walk(right)):
                 code = compile(ast.Expression(right), "<expected>", "eval")
-                return show(eval(code, frame.f_globals, dict(frame.f_locals)))  # The test's own expression.
+                with contextlib.suppress(Exception):
+                    return show(eval(code, frame.f_globals, dict(frame.f_locals)))  # The test's own expression.
         case ast.UnaryOp(op=ast.Not(), operand=ast.Call()):
             return "False"
         case ast.Call():

@@ -1,19 +1,23 @@
 """Turns the exception that failed a test into a call, an expected value, an actual value and a sentence."""
 
+import ast
+import contextlib
 import re
 import traceback
 from dataclasses import dataclass
+from types import FrameType
 
 import pytest
 from msgspec.structs import replace
 
 from harness.bridge.client import Client
-from harness.bridge.codec import error_text
 from harness.bridge.loader import place_of
+from harness.bridge.raised import error_text
+from harness.bridge.standins import Missing, StandInType
 from harness.results.details import Failure
 from harness.suites import story
 from harness.suites.events import RunOrder
-from harness.suites.expectation import expected_by
+from harness.suites.expectation import expected_by, failing_assertion, looked_at
 from harness.suites.show import shorten, show
 from harness.suites.watch import Watch
 
@@ -25,6 +29,7 @@ _WORDS = {
 _MIRRORED = {"<": "more than ", "<=": "at least ", ">": "less than ", ">=": "at most "}
 _MIRRORED |= {"in": "something that contains ", "not in": "something without "}
 _UNITTEST_PAIRS = (("first", "second"), ("expr1", "expr2"))
+_NOT_RAISED = re.compile(r"DID NOT RAISE (?:<class ')?(?:[\w.]+\.)?(.*?)(?:'>)?$|(\w+) not raised(?: by \w+)?$")
 _PRINTED = 1500
 
 
@@ -32,14 +37,17 @@ _PRINTED = 1500
 class Comparison:
     expected: str
     actual: str
+    on_the_right: bool = False  # Where the actual value stands.
+    of_objects: bool = False  # Two of the module's own objects were meant to be equal.
 
     @classmethod
     def of(cls, op: str, left: object, right: object, client: Client) -> "Comparison":
         """The actual value is on the left, unless the right one is plainly the result of the last call."""
         left_is_result, right_is_result = (id(side) == client.last_result for side in (left, right))
+        objects = op == "==" and type(left) is type(right) and isinstance(type(left), StandInType)
         if not left_is_result and (right_is_result or op.endswith("in")):
-            return cls(_MIRRORED.get(op, _WORDS.get(op, "")) + show(left), show(right))
-        return cls(_WORDS.get(op, "") + show(right), show(left))
+            return cls(_MIRRORED.get(op, _WORDS.get(op, "")) + show(left), show(right), True, objects)
+        return cls(_WORDS.get(op, "") + show(right), show(left), False, objects)
 
 
 class Explainer:
@@ -60,6 +68,8 @@ class Explainer:
         bridged = bool(order.stand_ins) and not order.by_student
         where, code = ("", "") if bridged else place_of(error, order.modules, order.interface.provided)
         found = Failure(call=call or self._watch.last_call(), where=where, code=code)
+        if isinstance(error, TypeError):
+            self._use_missing_names(error)
         if trail.import_problem:
             return Failure(message=shorten(trail.import_problem), where=trail.place[0], code=trail.place[1])
         if isinstance(error, ModuleNotFoundError) and error.name in order.interface.names:
@@ -71,19 +81,37 @@ class Explainer:
             found = replace(found, message=sentence(message), where=trail.place[0], code=trail.place[1])
             actual = "no answer" if trail.interruption else _raised(error)
             return replace(found, expected=self._expected(error), actual=actual)
+        if isinstance(error, (AssertionError, pytest.fail.Exception)) and (wanted := _NOT_RAISED.match(str(error))):
+            actual, expected = f"returned {result}" if result else "no exception", f"raises {wanted[1] or wanted[2]}"
+            return replace(found, message="No exception was raised.", expected=expected, actual=actual)
         if isinstance(error, AssertionError):
             return self._assertion(found, error, result)
         if isinstance(error, pytest.fail.Exception):
-            if wanted := re.match(r"DID NOT RAISE (?:<class ')?(?:[\w.]+\.)?(.*?)(?:'>)?$", str(error)):
-                actual = f"returned {result}" if result else "no exception"
-                return replace(found, message="No exception was raised.", expected=f"raises {wanted[1]}", actual=actual)
             return replace(found, message=shorten(str(error)), actual=result)
         if bridged or not where:
             return replace(found, message=f"The test could not go on: {_named(error)}", actual=result)
         return replace(found, message=_exception_message(error), expected=self._expected(error), actual=_raised(error))
 
+    def _test_frames(self, error: BaseException) -> list[tuple[FrameType, int]]:
+        order = self._order
+        return [
+            (frame, line)
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            if frame.f_code.co_filename.startswith(order.root)
+            if order.by_student or not frame.f_code.co_filename.startswith(order.modules)
+        ]
+
+    def _use_missing_names(self, error: TypeError) -> None:
+        """`pytest.raises` and arithmetic refuse a name that could not be imported before it can say what is wrong."""
+        for frame, _ in self._test_frames(error)[-1:]:
+            values = (*frame.f_locals.values(), *map(frame.f_globals.get, frame.f_code.co_names))
+            for missing in [value for value in values if type(value) is Missing][:1]:
+                with contextlib.suppress(ImportError):
+                    missing()
+
     def _expected(self, error: BaseException) -> str:
-        return expected_by(error, self._order.root, self._order.modules, self._order.by_student)
+        assertion = failing_assertion(self._test_frames(error))
+        return expected_by(*assertion) if assertion else ""
 
     def _assertion(self, found: Failure, error: AssertionError, result: str) -> Failure:
         own_words, separator, explanation = f"\n{error_text(error)}".partition("\nassert ")
@@ -96,11 +124,22 @@ class Explainer:
             return replace(found, message=shorten(own_words or "An assertion failed."), actual=result)
         if not found.call and (source := re.search(r"^ *\+ +where .*? = (.*)$", explanation, re.MULTILINE)):
             found = replace(found, call=shorten(source[1]))
-        if not own_words and comparison.actual == "None":
-            own_words = "The result is None. Is a return statement missing?"
-        elif not own_words and comparison.actual == comparison.expected:
-            own_words = "The two values look alike, but they are not the same type or not the same object."
-        return replace(found, message=shorten(own_words), expected=comparison.expected, actual=comparison.actual)
+        found = replace(found, expected=comparison.expected, actual=comparison.actual)
+        is_result, hint = comparison.actual == result or not result, ""
+        if not is_result and separator and (assertion := failing_assertion(self._test_frames(error))):
+            subject = looked_at(assertion[0], on_the_right=comparison.on_the_right)
+            earlier = story.tell(self._client, comparison.actual)[0] if isinstance(subject, ast.Name) else ""
+            if earlier:
+                found, is_result = replace(found, call=earlier), True
+            else:
+                hint = f"The test looks at {shorten(ast.unparse(subject), 200)}."
+        if comparison.actual == "None" and is_result and found.call.endswith(")"):
+            hint = "The result is None. Is a return statement missing?"
+        elif comparison.actual == comparison.expected and comparison.of_objects:
+            hint = "The two objects should be equal, but == says that they are not. Check their contents and __eq__."
+        elif comparison.actual == comparison.expected:
+            hint = "The two values look alike, but they are not the same type or not the same object."
+        return replace(found, message=shorten(own_words or hint))
 
     def _unittest_comparison(self, error: AssertionError) -> Comparison | None:
         for frame, _ in traceback.walk_tb(error.__traceback__):
@@ -136,7 +175,7 @@ def _raised(error: BaseException) -> str:
 
 def _exception_message(error: BaseException) -> str:
     if isinstance(error, RecursionError):
-        return "Your code called itself without end (RecursionError). Does the recursion have a base case?"
+        return "Your code called itself too many times (RecursionError). Does it reach a base case soon enough?"
     if isinstance(error, SystemExit):
         return "Your code called exit() instead of returning."
     if isinstance(error, NotImplementedError):

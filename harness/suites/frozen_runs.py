@@ -42,7 +42,7 @@ def freeze_run(suite: Suite, recording: Recording) -> None:
     if not recording.replayable or suite.source.together or recording.skipped:
         return
     indifferent = ignoring_order(suite, recording.transcript, [case.id for case in recording.cases])
-    recording, stored = replace(recording, any_order=True, ignores_order=indifferent), _read(suite)
+    recording, stored = replace(recording, ignores_order=indifferent), _read(suite)
     if stored is None or replace(stored, slowest=recording.slowest) != recording:
         path = suite.bench.assignment.root / RECORDINGS_FOLDER / f"{suite.source.rule.name}.xz"
         write_atomically(path, lzma.compress(msgspec.msgpack.encode((suite.source.recording_key, recording))))

@@ -53,6 +53,8 @@ class Reporter:
         self._order, self._client, self._watch, self.tell = order, client, watch, tell
         self._explainer = Explainer(order, client, watch)
         self._errors: dict[str, Failure] = {}
+        # A shared fixture that has failed raises the same exception again for each test, without making its calls.
+        self._set_up_errors: list[tuple[BaseException, Failure]] = []
         self._outcomes: list[str] = []
         self._printed = ""
         self._failure: Failure | None = None
@@ -134,6 +136,8 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Wrapper:
+        if fixturedef.argname == "caplog" and self._order.stand_ins and not self._order.by_student:
+            self._client.trail.cannot_cross = "the log of the student's code"  # It would just seem to be empty.
         before, self._client.in_shared_fixture = self._client.in_shared_fixture, fixturedef.scope != "function"
         try:
             with self._watch.lines_only(True):
@@ -152,15 +156,18 @@ class Reporter:
         with self._client.quiet():
             report = yield
             if call.excinfo is not None and not report.skipped:
-                self._note(call.excinfo.value)
+                self._note(call.excinfo.value, call.when == "setup")
         self._explainer.comparison = None
         return report
 
-    def _note(self, error: BaseException) -> None:
+    def _note(self, error: BaseException, in_set_up: bool) -> None:
         if isinstance(error, CutShort) or self._watch.cut_short:
             self._cut_short = self._failure is None
         elif self._failure is None:
-            self._failure = self._explainer.failure(error) if self._order.explain else self._explainer.brief(error)
+            explain = self._explainer.failure if self._order.explain else self._explainer.brief
+            self._failure = next((told for old, told in self._set_up_errors if old is error), None) or explain(error)
+            if in_set_up:
+                self._set_up_errors.append((error, self._failure))
             objected = isinstance(error, (AssertionError, pytest.fail.Exception))
             self._by_assertion = objected and error is not self._client.trail.raised
 
@@ -170,7 +177,9 @@ class Reporter:
 
     def _finished(self) -> Finished:
         trail, foreign = self._client.trail, self._client.codec.foreign
-        if trail.interruption or trail.cannot_cross:  # Even if the test swallowed the exception.
+        if (
+            trail.interruption or trail.cannot_cross or trail.import_problem
+        ):  # Even if the test swallowed the exception.
             self._outcomes.append("failed")
             with self._client.quiet():
                 self._failure = self._failure or self._explainer.failure(RuntimeError())

@@ -4,8 +4,9 @@ Only then does a transcript say all that matters about a run. When in doubt the 
 """
 
 import ast
+import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
 from harness.bridge.interface import imported_modules
@@ -18,8 +19,10 @@ _PURE_MODULES = frozenset(
 )
 _IMPURE_NAMES = frozenset(
     "open FileIO tmp_path tmp_path_factory tmpdir tmpdir_factory chdir argv now today utcnow mock __file__ "  # noqa: SIM905
-    "__import__ importorskip getfixturevalue SystemRandom".split()
+    "__import__ importorskip getfixturevalue SystemRandom setrecursionlimit".split()
 )
+_TAKE_NAMES = frozenset({"setattr", "getattr", "patch", "object", "usefixtures", "getfixturevalue"})
+_CHANGING = frozenset("add append appendleft clear extend insert pop remove setdefault update".split())  # noqa: SIM905
 
 
 def reachable(start: Iterable[str], trees: Mapping[str, ast.Module]) -> set[str]:
@@ -44,13 +47,54 @@ def is_pure(paths: Iterable[str], trees: Mapping[str, ast.Module], others: Itera
 
 
 def words(tree: ast.Module) -> set[str]:
-    """Every identifier in a file."""
+    """Every identifier in a file, also where a string names it, as in `monkeypatch.setattr("sys.stdout", ...)`."""
     found: set[str] = set()
     for node in ast.walk(tree):
         for field in ("id", "attr", "arg", "name", "module"):
             if isinstance(word := getattr(node, field, None), str):
                 found.update(word.split("."))
+        if isinstance(node, ast.Call) and _last_name(node.func) in _TAKE_NAMES:
+            texts = [str(arg.value) for arg in node.args[:2] if isinstance(arg, ast.Constant)]
+            found.update(".".join(texts).split("."))
     return found
+
+
+def _last_name(node: ast.expr) -> str | None:
+    return getattr(node, "attr", None) or getattr(node, "id", None)
+
+
+def changed_globals(tree: ast.Module) -> set[str]:
+    """The variables of a file, and of its classes ("Class.name"), that its functions change."""
+    shared, changed = set(_assigned(tree.body)), set()
+    for kind in tree.body:
+        if isinstance(kind, ast.ClassDef):
+            shared |= {f"{kind.name}.{name}" for name in _assigned(kind.body)}
+    for owner in tree.body:
+        for function in (node for node in ast.walk(owner) if isinstance(node, ast.FunctionDef)):
+            local = {*_assigned(function.body), *(argument.arg for argument in function.args.args)}
+            for node in ast.walk(function):
+                changed |= set(node.names) if isinstance(node, ast.Global) else set()
+                if (target := _changed_by(node)) and target not in local:
+                    own = re.sub(r"^(cls|type\(self\)|self\.__class__)(?=\.)", getattr(owner, "name", ""), target)
+                    changed |= {own} & shared
+    return changed
+
+
+def _assigned(body: list[ast.stmt]) -> Iterator[str]:
+    for statement in body:
+        if not isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+            yield from (n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+
+
+def _changed_by(node: ast.AST) -> str:
+    match node:
+        case ast.Subscript(ctx=ast.Store() | ast.Del(), value=target):
+            return ast.unparse(target)
+        case ast.Attribute(ctx=ast.Store()):
+            return ast.unparse(node)
+        case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGING:
+            return ast.unparse(target)
+    return ""
 
 
 def _names_of(path: str) -> set[str]:

@@ -17,10 +17,8 @@ class Recording(Struct, frozen=True):
     slowest: dict[str, float]
     replayable: bool
     skipped: list[str]
-    shares_objects: bool  # A test uses an object that was made before it began.
-    # Only `harness verify` finds these two out in advance.
-    any_order: bool = False
-    ignores_order: dict[str, bool] = {}
+    entangled: bool  # A test may depend on a call that it does not make itself, so none can be judged alone.
+    ignores_order: dict[str, bool] = {}  # Only `harness verify` finds this out in advance.
     format: int = 1
 
 

@@ -18,6 +18,7 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
     bridged = suite.run_live(files, backwards=backwards)
     runs = [bridged, *(suite.run_together(path, files, backwards=backwards) for path in source.together)]
     problems = [problem for run in runs for problem in _problems(suite, run, run is bridged)]
+    problems += _unshared_state(suite)
     if problems:
         order = " when the tests run in the opposite order" if backwards else ""
         raise GraderFault(f"the reference does not pass {source.rule.folder}{order}:\n" + "\n".join(problems))
@@ -31,7 +32,21 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
     slowest = {case: seconds for run in runs for case, seconds in run.slowest.items()}
     replayable = source.pure and bool(source.bridged) and not bridged.restarts and _is_whole(bridged)
     left_out = sorted({case.function for case in skipped})
-    return Recording(cases, bridged.transcript, slowest, replayable, left_out, shares_objects(bridged.transcript))
+    entangled = not replayable or backwards or _is_entangled(suite, bridged)
+    return Recording(cases, bridged.transcript, slowest, replayable, left_out, entangled)
+
+
+def _is_entangled(suite: Suite, run: Run) -> bool:
+    """A shared fixture's calls fall to whichever test comes first, so the opposite order moves them to another."""
+    if suite.source.remembers or shares_objects(run.transcript):
+        return True
+    again = suite.run_canned(run.transcript, None, backwards=True)
+    return bool(again.abandoned) or _outline(again) != _outline(run)
+
+
+def _outline(run: Run) -> dict[str, tuple[Ending, list[bytes]]]:
+    """How each test ended, and its calls after the mark that begins it."""
+    return {case: (end.ending, run.transcript[case].requests[1:]) for case, end in run.endings.items()}
 
 
 def _is_whole(run: Run) -> bool:
@@ -64,6 +79,14 @@ def _problems(suite: Suite, run: Run, bridged: bool) -> Iterator[str]:
             )
         needs_it = any(obstacle for _, obstacle in mine.values())
         if bridged and path in suite.source.bridged and (needs_it or _passes_together(suite, path)):
+            yield _advice(suite, path)
+
+
+def _unshared_state(suite: Suite) -> Iterator[str]:
+    """Such a test may well pass, but only because it looks at a copy that the student's code never touches."""
+    for path in suite.source.bridged:
+        if name := suite.source.provided_state_in(path):
+            yield f"  {path} reads {name}, which the provided code changes separately in each process."
             yield _advice(suite, path)
 
 

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import traceback
+import warnings
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NoReturn
@@ -36,6 +37,7 @@ def serve(wire: Wire) -> None:
 
     client, watch = Client(order.interface, ask, order.modules), Watch(order)
     _arrange_imports(order, client)
+    warnings.showwarning = lambda *_, **__: None  # Plain pytest keeps warnings out of what a test captures, too.
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, lambda _, frame: _last_words(wire, order, watch, frame))
     run_pytest(order, Reporter(order, client, watch, tell))

@@ -4,6 +4,7 @@
 2. A test whose answers all equal the reference's would go exactly as it did for the reference, so it passes.
    So does one that differs only in prints that the suite never reads, or in the order of a list that it never reads.
 3. pytest runs the other tests against the submission's answers, unless it has run them on those very answers before.
+   Where tests share anything, such as a fixture of wider scope, it runs them all.
 4. If a test then stopped early and the code could keep state, a new process is given just the calls that were really
    made, and must repeat its answers.
 
@@ -28,8 +29,7 @@ _REMEMBERED, _REMEMBERED_BYTES = 12, 200_000  # For each test.
 class Shortcut:
     def __init__(self, suite: Suite, recording: Recording) -> None:
         self._suite, self._recorded = suite, recording.transcript
-        self._shares_objects = recording.shares_objects
-        self._stands_alone = dict.fromkeys(self._recorded if recording.any_order else (), True)
+        self._entangled = recording.entangled
         self._ignores_order = dict(recording.ignores_order)
         self._runs: dict[str, list[tuple[Segment, Finished]]] = {case: [] for case in self._recorded}
 
@@ -48,13 +48,11 @@ class Shortcut:
 
     def _tests_are_separate(self, files: Files) -> bool:
         """Whether nothing that one test does to this code can show in another."""
-        return not self._shares_objects and not could_keep_state(files, self._suite.bench.interface.provided)
+        return not self._entangled and not could_keep_state(files, self._suite.bench.interface.provided)
 
     def _run_live_in_part(self, files: Files, differing: set[str]) -> Run | None:
         """A test has made a call that the reference's run did not, as when it passes an answer back."""
-        if COLLECTION in differing or not all(map(self._stands_alone.get, differing)):
-            return None
-        if not self._tests_are_separate(files):
+        if COLLECTION in differing or not self._tests_are_separate(files):
             return None
         run = self._suite.run_live(files, only=differing)
         run.endings |= {case: _PASSED for case in self._recorded if case and case not in differing}
@@ -66,12 +64,12 @@ class Shortcut:
             return replay(process, transcript, bench.limits.call_seconds)
 
     def _judge(self, theirs: Transcript, differing: set[str]) -> Run | None:
-        if COLLECTION in differing or (differing and self._shares_objects):
+        if COLLECTION in differing or (differing and self._entangled):
             return self._run_canned(theirs, None)
         known = {case: found for case in differing if (found := self._recall(case, theirs[case]))}
         only = frozenset(differing - known.keys())
         run = self._run_canned(theirs, only) if only else Run()
-        if run is None or set(run.endings) != only or not self._failures_are_theirs(run):
+        if run is None or set(run.endings) != only:
             return None
         for case in only:
             if sum(map(len, run.transcript[case].answers)) < _REMEMBERED_BYTES:
@@ -90,7 +88,7 @@ class Shortcut:
                 if answers != ours.answers:
                     differing.add(case)
                     reordered |= {case} if case and only_reorders(ours, answers) else set()
-        return differing - (set() if self._shares_objects else self._indifferent(reordered))
+        return differing - (set() if self._entangled else self._indifferent(reordered))
 
     def _indifferent(self, cases: set[str]) -> set[str]:
         if new := cases - self._ignores_order.keys():
@@ -105,11 +103,3 @@ class Shortcut:
     def _run_canned(self, script: Transcript, only: Iterable[str] | None) -> Run | None:
         run = self._suite.run_canned(script, only, lambda _, finished: finished.ending is Ending.CUT_SHORT)
         return None if run.abandoned or run.restarts or run.errors else run
-
-    def _failures_are_theirs(self, run: Run) -> bool:
-        """A test might fail only for want of an earlier one. It does not if it passes with none before it."""
-        failed = {case for case in run.endings if not run.passed(case)}
-        if unknown := failed - self._stands_alone.keys():
-            control = self._suite.run_canned(self._recorded, unknown, backwards=True)
-            self._stands_alone |= {case: control.endings.get(case) == _PASSED for case in unknown}
-        return all(self._stands_alone[case] for case in failed)

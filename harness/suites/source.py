@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from harness import __version__
@@ -9,7 +10,7 @@ from harness.assignment.model import SUITES, Assignment, SuiteRule, module_name,
 from harness.bridge.interface import imported_modules, parse_sources
 from harness.fingerprint import fingerprint
 from harness.suites.events import Case
-from harness.suites.purity import is_pure, reachable, words
+from harness.suites.purity import changed_globals, is_pure, reachable, words
 
 
 def is_test_file(path: str) -> bool:
@@ -40,6 +41,10 @@ class SuiteSource:
     def _trees(self) -> dict[str, ast.Module]:
         return parse_sources(self.files)
 
+    @functools.cached_property
+    def _provided(self) -> dict[str, ast.Module]:
+        return parse_sources(self._assignment.provided_files())
+
     def _used_by(self, paths: tuple[str, ...]) -> set[str]:
         folders = ("conftest.py", f"{self.rule.folder}/")
         conftests = [path for path in self.files if path.startswith(folders) and path.endswith("conftest.py")]
@@ -62,9 +67,23 @@ class SuiteSource:
 
     @functools.cached_property
     def pure(self) -> bool:
-        trees = self._trees | parse_sources(self._assignment.provided_files())
+        trees = self._trees | self._provided
         submitted = {module_name(path).partition(".")[0] for path in self._assignment.solution_files()}
         return is_pure(self._used_by(self.bridged), trees, submitted)
+
+    @property
+    def remembers(self) -> bool:
+        """Whether one test could leave something in a variable for another."""
+        return any(changed_globals(self._trees[path]) for path in self._used_by(self.bridged))
+
+    def provided_state_in(self, path: str) -> str:
+        """A changing variable of the provided code, such as a count of comparisons, that this test file reads."""
+        read = {name for used in self._used_by((path,)) for name in _dotted_names(self._trees[used])}
+        for file, tree in self._provided.items():
+            for name in sorted(changed_globals(tree)):
+                if read & {f"{module_name(file)}.{name}", name if "." in name else ""}:
+                    return name
+        return ""
 
     @functools.cached_property
     def _words(self) -> set[str]:
@@ -75,15 +94,19 @@ class SuiteSource:
         return "caplog" in self._words
 
     @property
+    def filters_warnings(self) -> bool:
+        return "filterwarnings" in self._words
+
+    @functools.cached_property
     def reads_output(self) -> bool:
-        return any(
-            word.startswith(("capsys", "capfd", "captee", "redirect_", "stdout", "stderr")) for word in self._words
-        )
+        trees = self._trees | self._provided
+        used = self._words.union(*(words(trees[path]) for path in reachable(self._used_by(self.bridged), trees)))
+        return any(word.startswith(("capsys", "capfd", "captee", "redirect_", "stdout", "stderr")) for word in used)
 
     @functools.cached_property
     def needs_little(self) -> bool:
         """Whether the tests need none of pytest's set-up that depends on their folder."""
-        if any(path.endswith(("conftest.py", "__init__.py")) for path in self.files):
+        if self.filters_warnings or any(path.endswith(("conftest.py", "__init__.py")) for path in self.files):
             return False
         return not any(word.startswith(("tmp", "caplog", "pytest_", "pytestconfig")) for word in self._words)
 
@@ -111,6 +134,14 @@ class SuiteSource:
                     weight = next((ast.unparse(mark.args[0]) for mark in marks if getattr(mark, "args", None)), "1")  # type: ignore[attr-defined]
                     cases.append(Case(f"{path}::{prefix}{member.name}", title, weight))
         return cases
+
+
+def _dotted_names(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Attribute):
+            yield ast.unparse(node)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
 def _is_weight(decorator: ast.expr) -> bool:

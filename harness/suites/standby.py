@@ -23,7 +23,7 @@ from harness.suites.watch import Watch
 
 _UNUSED_PLUGINS = (
     *("cacheprovider", "doctest", "faulthandler", "junitxml", "pastebin", "setuponly", "setupplan"),
-    *("stepwise", "threadexception", "unraisableexception", "warnings"),
+    *("stepwise", "threadexception", "unraisableexception"),
 )
 _JSON_REPORT = (
     *("--json-report-omit", "collectors", "keywords", "log", "traceback", "warnings"),
@@ -39,11 +39,12 @@ class Case(unittest.TestCase):
 """
 
 
-def _options(root: str, *, logging: bool) -> list[str]:
+def _options(root: str, *, logging: bool = False, warnings: bool = False) -> list[str]:
+    unused = [*_UNUSED_PLUGINS, *([] if logging else ["logging"]), *([] if warnings else ["warnings"])]
     return [
         *("-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}"),
         *("--capture=sys", "--tb=no", "--continue-on-collection-errors", "--no-header", "--no-summary", "-qq"),
-        *(f"-pno:{name}" for name in (*_UNUSED_PLUGINS, *(() if logging else ("logging",)))),
+        *(f"-pno:{name}" for name in unused),
     ]
 
 
@@ -52,7 +53,7 @@ def run_pytest(order: RunOrder, reporter: Reporter) -> None:
         _Standby.ready.resume(order, reporter)
         return
     options = [
-        *_options(order.root, logging=order.logging),
+        *_options(order.root, logging=order.logging, warnings=order.warnings),
         *(_JSON_REPORT if order.explain else ["--assert=plain"]),
         *(["--noconftest"] if order.by_student else []),
         f"--basetemp={os.path.join(os.getcwd(), '.tmp')}",
@@ -68,7 +69,7 @@ def stand_by(folder: str, serve: Callable[[], None]) -> None:
         importlib.import_module(name)
     os.mkdir(folder)
     Path(folder, "test_warm_up.py").write_text(_WARM_UP, encoding="utf-8")
-    options = [*_options(folder, logging=False), *_JSON_REPORT, folder]
+    options = [*_options(folder), *_JSON_REPORT, folder]
     pytest.main(options, plugins=[_Standby(folder, serve), pytest_jsonreport.plugin])
 
 

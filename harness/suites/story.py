@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.bridge.client import Client
 from harness.bridge.codec import Codec
@@ -89,37 +89,81 @@ def _handles(data: Encoded) -> Iterator[str]:
                 yield from _handles(item)
 
 
-def _calls(client: Client) -> list[tuple[Request, Answer]]:
-    pairs = [(read_request(sent), read_answer(got)) for sent, got in client.trail.exchanges[-_LOOKED_AT:]]
+class _Call(NamedTuple):
+    request: Request
+    answer: Answer  # The final one, after any input.
+    typed: list[str]
+
+    @property
+    def objects(self) -> set[str]:
+        request = self.request
+        return set(_handles([request.subject, request.args, list(request.kwargs.values()), self.answer.value]))
+
+    def prepares(self, last: "_Call") -> bool:
+        """Whether this looks like a change to the module that the last call then asks."""
+        mine, theirs = self.request, last.request
+        same_module = mine.subject == theirs.subject and isinstance(mine.subject, list) and mine.subject[0] == "module"
+        command = mine.op is Op.METHOD and mine.name != theirs.name and self.answer.value is None
+        return same_module and (command or mine.op is Op.SET)
+
+
+def _calls(client: Client) -> list[_Call]:
+    calls: list[_Call] = []
+    for sent, got in client.trail.exchanges[-_LOOKED_AT:]:
+        request, answer = read_request(sent), read_answer(got)
+        if request.op is not Op.TYPED:
+            program = request.op is Op.SCRIPT and len(request.args) > 1
+            calls.append(_Call(request, answer, [request.args[1][1].decode("utf-8", "replace")] if program else []))
+        elif calls:
+            calls[-1] = _Call(calls[-1].request, answer, calls[-1].typed + ([] if request.name else request.args))
     return [
-        (request, answer)
-        for request, answer in pairs
-        if answer.kind is not Kind.IS_METHOD and request.op is not Op.TYPED and request.args != [DECOY]
-        if request.name != "__repr__" or answer.kind is not Kind.VALUE  # pytest asks for these to explain a failure.
+        call
+        for call in calls
+        if call.answer.kind is not Kind.IS_METHOD and call.request.args != [DECOY]
+        if call.request.name != "__repr__" or call.answer.kind is not Kind.VALUE  # pytest asks, to explain a failure.
     ]
 
 
-def tell(client: Client) -> tuple[str, str]:
-    """The last call, after the earlier ones on the same objects; and the value that it returned."""
+def tell(client: Client, giving: str | None = None) -> tuple[str, str]:
+    """The last call, after the earlier ones on the same objects; and the value that it returned.
+
+    With `giving`, the story ends at the last call whose result reads so, and is empty if there is none.
+    """
     try:
-        return _tell(client)
+        calls = _calls(client)
+        calls = calls if giving is None else _up_to(giving, calls, client)
+        return _tell(_Reader(client), calls) if calls else ("", "")
     except (Garbled, LookupError, RecursionError):
         return "", ""
 
 
-def _tell(client: Client) -> tuple[str, str]:
-    chosen: list[tuple[Request, Answer]] = []
-    objects: set[str] = set()
-    for request, answer in reversed(_calls(client)):
-        touched = set(_handles([request.subject, request.args, list(request.kwargs.values()), answer.value]))
-        if not chosen or touched & objects:
-            chosen.insert(0, (request, answer))
-            objects |= touched
-    if not chosen:
-        return "", ""
-    reader = _Reader(client)
-    lines = [shorten(reader.line(*pair), 600) for pair in chosen]
+def _up_to(result: str, calls: list[_Call], client: Client) -> list[_Call]:
+    for position, call in reversed(list(enumerate(calls))):
+        if _result(_Reader(client), call) == result:
+            return calls[: position + 1]
+        if result.startswith(("[", "{")) and result in _Reader(client).line(call.request, call.answer):
+            break  # The value was passed on, and this call may have been meant to change it.
+    return []
+
+
+def _result(reader: _Reader, call: _Call) -> str:
+    reader.line(call.request, call.answer)  # The result may refer to an argument.
+    return show(reader.decode(call.answer.value)) if call.answer.kind is Kind.VALUE else ""
+
+
+def _tell(reader: _Reader, calls: list[_Call]) -> tuple[str, str]:
+    last = calls[-1]
+    chosen, objects = [last], last.objects
+    for call in reversed(calls[:-1]):
+        if call.objects & objects or call.prepares(last):
+            chosen.insert(0, call)
+            objects |= call.objects
+    lines = [shorten(reader.line(call.request, call.answer) + _typing(call), 600) for call in chosen]
     if len(lines) > _FIRST_LINES + _LAST_LINES + 1:
         lines[_FIRST_LINES:-_LAST_LINES] = [f"# ... {len(lines) - _FIRST_LINES - _LAST_LINES} more calls ..."]
-    last = chosen[-1][1]
-    return "\n".join(lines), show(reader.decode(last.value)) if last.kind is Kind.VALUE else ""
+    return "\n".join(lines), _result(reader, last)
+
+
+def _typing(call: _Call) -> str:
+    lines = [line for text in call.typed for line in (text.splitlines() or [""])] if any(call.typed) else []
+    return f"  # typed: {', '.join(map(repr, lines))}" if lines else ""

@@ -47,6 +47,7 @@ class Suite:
             modules=str(root / MODULES),
             import_path=tuple(str(root / folder) for folder in self.source.folders),
             logging=self.source.uses_logging,
+            warnings=self.source.filters_warnings,
             ready_made=self.bench.shortcuts and self.source.needs_little,
             **more,  # type: ignore[arg-type]
         )
