@@ -172,6 +172,13 @@ def test_the_table_explains_a_total_and_untimed_work_is_named(course):
         assert "no time and no late mark (1): di." in out
 
 
+def test_a_namesake_is_called_ambiguous_and_not_absent(course):
+    write_tree(course.folder, {"d2l/51877-204113 - Sam Lee - Mar 1, 2027 915 PM/twice.py": RIGHT})
+    write_tree(course.folder, {"roster.csv": "Username,Name\nsl1,Sam Lee\nsl2,Sam Lee\n"})
+    out = course.run("grade", "d2l", "--roster", "roster.csv", "--dry-run")
+    assert "was joined to none" in out and "Not found on the roster" not in out
+
+
 def test_a_gradebooks_name_may_be_typed_first_name_first(course):
     write_tree(course.folder, {"roster.csv": 'ID,Name\nbo,"Neil, Bo"\n'})
     course.run("grade", "class", "--roster", "roster.csv")
