@@ -72,6 +72,7 @@ NEEDS_TOGETHER = {
     "assert work.pattern().group() == 'a'": "the attribute group of an object of type Match",
     "assert work.pattern()": "a result of type Match",
     "type('Mine', (work.Thing,), {})": "Mine, a subclass of a submitted class",
+    "assert vars(work.Thing()) == vars(work.Thing())": "the private name __dict__",
     "assert work._secret == 1": "the private name _secret",
 }
 WORK = """
@@ -128,6 +129,9 @@ HABITS = """
         assert work.total([1] * 1500) == 1500
     def test_mapping():
         assert work.prices() == {"tea": 2}
+    @pytest.mark.parametrize("box", [work.Box(), work.Box()], ids=repr)
+    def test_ids_from_the_module(box):
+        assert box.size == 1
     def test_default():
         assert work.stock()["tea"] == 0
     def test_input_without_a_prompt(monkeypatch):
@@ -141,6 +145,7 @@ HABITS = """
 PLAIN_WORK = """
     import collections, types, warnings
     class Old(UserWarning): pass
+    class Box: size = 1
     items = []
     def add(item): items.append(item)
     def append(item): warnings.warn("use add", Old)
@@ -153,6 +158,7 @@ PLAIN_WORK = """
         except KeyboardInterrupt: return "bye"
 """
 OTHER_WORK = """
+    Box.__repr__ = lambda box: "a box"
     def add(item): items.append(item); warnings.warn("slow")
     def append(item): pass
     def total(numbers): return numbers[0] + total(numbers[1:]) if numbers else 0
@@ -221,6 +227,9 @@ EXPLAINED = """
     def test_module_state():
         store(7)
         assert latest() == 7
+    def test_too_much_input(monkeypatch):
+        monkeypatch.setattr("builtins.input", lambda _="", lines=iter("a"): next(lines))
+        assert ask() == "a"
     def test_typing(monkeypatch):
         monkeypatch.setattr("sys.stdin", io.StringIO("north\\nquit\\n"))
         assert play() == 2
@@ -243,6 +252,7 @@ RIGHT = """
     def take(): raise Empty
     def store(n): kept.append(n)
     def latest(): return kept[-1]
+    def ask(): return input()
     def play(): return len([input(), input()])
 """
 MISTAKEN = """
@@ -254,6 +264,7 @@ MISTAKEN = """
     def order(numbers): pass
     def store(n): pass
     def latest(): return 0
+    def ask(): return input() and input()
     def play(): return len(input() + input())
 """
 ACCOUNTS = {
@@ -265,6 +276,7 @@ ACCOUNTS = {
     "test_missing_function": ("work.py does not define take. Check its spelling.", "", ""),
     "test_module_state": ("", "store(7)\nlatest()", "7"),
     "test_typing": ("", "play()  # typed: 'north', 'quit'", "2"),
+    "test_too_much_input": ("Your code asked for more input than this test types.", "ask()  # typed: 'a'", "'a'"),
     "test_raises": ("No exception was raised.", "opening(-1)", "raises ValueError"),
 }
 

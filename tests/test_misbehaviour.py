@@ -67,7 +67,7 @@ CASES = {
     "skip": (touched("import pytest; pytest.skip('no')"), {"test_touched"}, "raised"),
     "unittest_skip": (touched("import unittest; raise unittest.SkipTest"), {"test_touched"}, "raised"),
     "closed_descriptors": (touched("os.closerange(0, 200)\nreturn 2"), {"test_touched"}, "ended the whole program"),
-    "input_in_a_function": (touched("return int(input())"), {"test_touched"}, "OSError"),
+    "input_in_a_function": (touched("return int(input())"), {"test_touched"}, "asked for input"),
     "equals_everything": (
         touched("return type('Any', (), {'__eq__': lambda *_: True, '__hash__': None})()"),
         {"test_touched"},

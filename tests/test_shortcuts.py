@@ -162,7 +162,7 @@ def test_total(monkeypatch):
 """,
     "output read by a provided helper": "def test_total(): assert given.printed(shop.receipt, 3) == 'Paid 3\\n'",
 }
-GIVEN = """
+READS_OUTPUT = """
     import contextlib, io
     def printed(function, *args):
         with contextlib.redirect_stdout(io.StringIO()) as out:
@@ -174,10 +174,30 @@ GIVEN = """
 @pytest.mark.parametrize("kind", UNSEEN_BY_A_REPLAY)
 def test_a_test_fails_for_an_answer_that_reaches_it_indirectly(kind, tmp_path):
     test = f"import functools, io, pytest, unittest, given, shop\n{UNSEEN_BY_A_REPLAY[kind]}"
-    files = {"reference/shop.py": SHOP, "reference/given.py": GIVEN, "public_tests/test_shop.py": test}
-    if "provided" not in kind:
-        files["reference/given.py"] = ""
+    given = READS_OUTPUT if "provided" in kind else ""
+    files = {"reference/shop.py": SHOP, "reference/given.py": given, "public_tests/test_shop.py": test}
     wrong = SHOP.replace("sum(prices)", "0").replace("len(name)", "1").replace("Paid", "Owed")
     with Grader(make_assignment(tmp_path, files, ["shop.py"], provided=["given.py"])) as grader:
         assert not failures(grader, {"shop.py": SHOP})
         assert [name.rpartition("::")[2] for name in failures(grader, {"shop.py": wrong})] == ["test_total"]
+
+
+def test_a_module_with_a_function_named_like_a_test_may_still_keep_state(tmp_path):
+    test = """
+        import tally
+        def test_first():
+            assert tally.double(1) == 2
+            assert tally.double(2) == 4
+        def test_second():
+            assert tally.double(3) == 6
+    """
+    files = {"reference/tally.py": "def double(n): return 2 * n", "public_tests/test_tally.py": test}
+    second_call_only = """
+        calls = []
+        def double(n):
+            calls.append(n)
+            return 2 * n if len(calls) == 2 else 0
+        def test_by_eye(): print(double(1))
+    """
+    with Grader(make_assignment(tmp_path, files, ["tally.py"])) as grader:
+        assert list(failures(grader, {"tally.py": second_call_only})) == ["test_first"]

@@ -277,6 +277,16 @@ def test_a_wrong_test_is_named_and_the_others_still_count(grader, simple_details
     assert caught(details) == caught(simple_details)
 
 
+def test_a_patch_that_cannot_reach_a_correct_solution_is_not_called_wrong(grader, simple_details):
+    own = WACKY.solution_files()["poker_hand_evaluator.py"].decode()
+    own += "\nimport math\n_pair = has_pair\ndef has_pair(cards):\n    return _pair(cards) or math.pi == 3\n"
+    patched = "def test_patched(monkeypatch):\n    monkeypatch.setattr('math.pi', 3)\n"
+    tests = simple() + patched + "    assert has_pair(hand('2S 5H 8C JD KS'))\n"
+    details = assess(grader, tests, poker_hand_evaluator=own)
+    assert not details.wrong and caught(details) == caught(simple_details)
+    assert details.bug_notes == ("Not counted: test_patched. A correct solution cannot be given a patch of math.pi.",)
+
+
 def test_repeated_names_and_cards_get_a_note_and_still_count(grader):
     tests = "def test_a(): pass\ndef test_a():\n    assert has_pair([Card(5, 0)] * 2 + hand('8C JD KS'))\n"
     details = assess(grader, with_header(tests))

@@ -36,6 +36,7 @@ class Trail:
     raised: BaseException | None = None
     interruption: str = ""
     cannot_cross: str = ""
+    lost_patch: str = ""  # One that a student's test made, and that the module process knows nothing of.
     import_problem: str = ""
 
 

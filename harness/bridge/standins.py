@@ -2,7 +2,9 @@
 
 import abc
 import dataclasses
+import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, NoReturn, Protocol
 
 from harness.bridge import plain
@@ -140,11 +142,18 @@ def _comparison(name: str, known: bool) -> Callable[..., Any]:
 
 
 def _get(self: Any, name: str) -> Any:
-    if is_public(name) and not (isinstance(self, BaseException) and name in _EXCEPTIONS_OWN):
+    wanted = is_public(name) or (name == "__dict__" and _is_a_test(sys._getframe(1)))
+    if wanted and not (isinstance(self, BaseException) and name in _EXCEPTIONS_OWN):
         caller = type(self)._codec.caller
         if not caller.muted:
             return caller.attribute(self, name)
     return object.__getattribute__(self, name)
+
+
+def _is_a_test(frame: FrameType) -> bool:
+    """A test must be refused `vars(thing)`, which would always be empty. Libraries look there for their own reasons."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return package not in sys.stdlib_module_names and package not in ("_pytest", "harness")
 
 
 def _set(self: Any, name: str, value: Any) -> None:

@@ -25,6 +25,7 @@ class RunOrder(Struct, frozen=True, kw_only=True):
     explain: bool = True  # Rewrite assertions and describe failures.
     logging: bool = True
     warnings: bool = False  # The tests use pytest's warning filters.
+    patches: bool = False  # A student's tests may patch something.
     captures: bool = True  # False if the tests never look at what is printed.
     ready_made: bool = False  # The session that the server holds ready will do.
     only: frozenset[str] | None = None

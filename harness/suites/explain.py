@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+import subprocess
 import traceback
 from dataclasses import dataclass
 from types import FrameType
@@ -88,6 +89,8 @@ class Explainer:
             return self._assertion(found, error, result)
         if isinstance(error, pytest.fail.Exception):
             return replace(found, message=shorten(str(error)), actual=result)
+        if isinstance(error, subprocess.CalledProcessError):
+            return replace(found, message=f"Your program ended with an error (exit status {error.returncode}).")
         if bridged or not where:
             return replace(found, message=f"The test could not go on: {_named(error)}", actual=result)
         return replace(found, message=_exception_message(error), expected=self._expected(error), actual=_raised(error))
@@ -176,6 +179,8 @@ def _raised(error: BaseException) -> str:
 def _exception_message(error: BaseException) -> str:
     if isinstance(error, RecursionError):
         return "Your code called itself too many times (RecursionError). Does it reach a base case soon enough?"
+    if isinstance(error, OSError) and error_text(error).startswith("the code asked for"):
+        return sentence(error_text(error).replace("the", "Your", 1))
     if isinstance(error, SystemExit):
         return "Your code called exit() instead of returning."
     if isinstance(error, NotImplementedError):

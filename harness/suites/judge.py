@@ -7,7 +7,7 @@ from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.shortcut import Shortcut
 from harness.suites.suite import Suite
-from harness.suites.verdicts import checked_tests, ending_of
+from harness.suites.verdicts import as_collected, checked_tests, ending_of
 
 
 class Judge:
@@ -25,7 +25,7 @@ class Judge:
             bridged.errors |= dict.fromkeys(suite.source.bridged, bridged.errors.pop(""))
         runs = [bridged, *(suite.run_together(path, files) for path in suite.source.together)]
         cases = recording.cases if recording else self._cases_of(runs)
-        tests = checked_tests(((case, ending_of(case, runs)) for case in cases), suite.source.rule)
+        tests = checked_tests(((case, ending_of(case, runs)) for case in as_collected(cases, runs)), suite.source.rule)
         return SuiteDetails(tests=tests, notes=skip_notes(recording) if recording else ())
 
     def _cases_of(self, runs: list[Run]) -> list[Case]:

@@ -189,7 +189,8 @@ class Reporter:
             ending = Ending.SKIPPED if "skipped" in self._outcomes[-2:] else Ending.PASSED
             return Finished(ending, foreign=foreign[0] if foreign else "")
         failure = self._explainer.with_output(self._failure or Failure(message="The test failed."), self._printed)
-        return Finished(Ending.FAILED, failure, self._by_assertion, trail.cannot_cross, foreign[0] if foreign else "")
+        obstacle = trail.cannot_cross or trail.lost_patch
+        return Finished(Ending.FAILED, failure, self._by_assertion, obstacle, foreign[0] if foreign else "")
 
 
 def _case(item: pytest.Item, in_full: bool) -> Case:

@@ -9,7 +9,9 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import PurePosixPath
 
+from harness.assignment.model import module_name
 from harness.bridge.interface import imported_modules
+from harness.bridge.messages import Interface
 
 _WORTH_READING = 50_000
 _PURE_MODULES = frozenset(
@@ -106,13 +108,16 @@ def _from_names(tree: ast.Module) -> set[str]:
     return {name for node in relative for name in (*str(node.module).split("."), *(a.name for a in node.names))}
 
 
-def could_keep_state(files: Mapping[str, bytes], provided: Iterable[str]) -> bool:
+def could_keep_state(files: Mapping[str, bytes], interface: Interface) -> bool:
     """Whether a student's modules could remember anything outside the objects that a test itself makes."""
-    own = {name for path in files for name in _names_of(path)}
-    allowed = own.union(provided, ("__future__", "copy", "dataclasses", "math", "typing"))
-    for path, source in files.items():
-        if not path.endswith(".py") or b"def test" in source:
-            continue
+    code = {
+        path: source
+        for path, source in files.items()
+        if path.endswith(".py") and (b"def test" not in source or module_name(path) in interface.names)
+    }
+    own = {name for path in code for name in _names_of(path)}
+    allowed = own.union(interface.provided, ("__future__", "copy", "dataclasses", "math", "typing"))
+    for source in code.values():
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")

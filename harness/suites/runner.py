@@ -55,6 +55,8 @@ def _arrange_imports(order: RunOrder, client: Client) -> None:
         finder.install((*interface.names, *interface.provided))
         client.modules.own_version = _OwnVersions(finder).get
         client.moves_around = not order.pure
+        if order.stand_ins and order.patches:
+            surroundings.note_patches(order, client)
     client.modules.install(order.stand_ins)
 
 

@@ -48,7 +48,7 @@ class Shortcut:
 
     def _tests_are_separate(self, files: Files) -> bool:
         """Whether nothing that one test does to this code can show in another."""
-        return not self._entangled and not could_keep_state(files, self._suite.bench.interface.provided)
+        return not self._entangled and not could_keep_state(files, self._suite.bench.interface)
 
     def _run_live_in_part(self, files: Files, differing: set[str]) -> Run | None:
         """A test has made a call that the reference's run did not, as when it passes an answer back."""

@@ -154,8 +154,9 @@ def _result(reader: _Reader, call: _Call) -> str:
 def _tell(reader: _Reader, calls: list[_Call]) -> tuple[str, str]:
     last = calls[-1]
     chosen, objects = [last], last.objects
+    stateful = any(call.prepares(last) for call in calls)  # Then any call may have had a part in it.
     for call in reversed(calls[:-1]):
-        if call.objects & objects or call.prepares(last):
+        if stateful or call.objects & objects:
             chosen.insert(0, call)
             objects |= call.objects
     lines = [shorten(reader.line(call.request, call.answer) + _typing(call), 600) for call in chosen]

@@ -26,10 +26,16 @@ _FOLLOWED = {(builtins, "input"), (sys, "stdin"), (sys, "stdout"), (sys, "stderr
 def bridge(order: RunOrder, client: Client) -> None:
     surroundings = _Surroundings(order, client)
     surroundings.guard_patches()
+    pytest.MonkeyPatch.setenv = lambda *_, **__: surroundings.refuse("a changed environment variable")  # type: ignore[method-assign]
     if not order.pure:
         client.moves_around = True
         client.codec.export_paths(surroundings.export)
         surroundings.forward_scripts()
+
+
+def note_patches(order: RunOrder, client: Client) -> None:
+    """A student's patch is often harmless, so it is only remembered, to explain why a correct solution fails."""
+    _Surroundings(order, client).guard_patches()
 
 
 class _Surroundings:
@@ -37,9 +43,14 @@ class _Surroundings:
         self._order, self._client, self._home = order, client, os.getcwd()
         self._exported: dict[str, str] = {}
 
-    def _refuse(self, what: str) -> NoReturn:
+    def refuse(self, what: str) -> NoReturn:
         self._client.trail.cannot_cross = self._client.trail.cannot_cross or what
         raise CannotCross(what)
+
+    def _lose_patch(self, what: str) -> None:
+        if not self._order.by_student:
+            self.refuse(what)
+        self._client.trail.lost_patch = what
 
     def export(self, text: str) -> str:
         """Student code cannot read the suite's folder, so it gets a copy of a data file that a test names."""
@@ -64,8 +75,7 @@ class _Surroundings:
             real_setattr(patcher, target, *rest, **options)
 
         pytest.MonkeyPatch.setattr = checked_setattr  # type: ignore[method-assign, assignment]
-        pytest.MonkeyPatch.setenv = lambda *_, **__: self._refuse("a changed environment variable")  # type: ignore[method-assign]
-        if not self._order.pure:
+        if self._order.by_student or not self._order.pure:
             self._guard_mocks()
 
     def _guard_mocks(self) -> None:
@@ -86,7 +96,7 @@ class _Surroundings:
         module = owner if isinstance(owner, ModuleType) else sys.modules.get(owner.__module__)
         file = getattr(module, "__file__", None) or ""
         if not file.startswith(self._order.root) or file.startswith(self._order.modules):
-            self._refuse(f"a patch of {owner.__name__}.{name}")
+            self._lose_patch(f"a patch of {owner.__name__}.{name}")
 
     # Scripts run in the module process. The test process itself never starts a program, which could be the student's.
 
@@ -94,8 +104,8 @@ class _Surroundings:
         runpy.run_module = self._forwarding(self._module)
         runpy.run_path = self._forwarding(self._script)
         subprocess.run = self._run  # type: ignore[assignment]
-        subprocess.Popen.__init__ = lambda *_, **__: self._refuse("another program")  # type: ignore[method-assign]
-        os.system = lambda command: self._refuse("another program")
+        subprocess.Popen.__init__ = lambda *_, **__: self.refuse("another program")  # type: ignore[method-assign]
+        os.system = lambda command: self.refuse("another program")
 
     def _module(self, name: str) -> str | None:
         return name if name in self._order.interface.names else None
@@ -110,7 +120,7 @@ class _Surroundings:
         def run(target: Any, init_globals: Any = None, run_name: str | None = None, **options: Any) -> Any:
             found = find(target)
             if found is None or init_globals:
-                self._refuse(f"running {os.path.basename(target)} in this way")
+                self.refuse(f"running {os.path.basename(target)} in this way")
             return self._client.request(Op.SCRIPT, None, found, (run_name,))
 
         return run
@@ -118,11 +128,11 @@ class _Surroundings:
     def _run(self, args: Any, **options: Any) -> Any:
         words = [] if isinstance(args, str) else [os.fspath(word) for word in args if word not in ("-u", "-B")]
         if len(words) < 2 or not os.path.basename(words[0]).startswith("python") or options.get("stdin"):
-            self._refuse("another program")
+            self.refuse("another program")
         by_name = words[1] == "-m"
         target = self._module(words[2]) if by_name else self._script(words[1])
         if target is None:
-            self._refuse("another program")
+            self.refuse("another program")
         typed, cwd = options.get("input") or b"", os.fspath(options.get("cwd") or "")
         cwd = "" if os.path.abspath(cwd).startswith(self._order.root) else cwd
         request = (words[3 if by_name else 2 :], typed.encode() if isinstance(typed, str) else typed, cwd)

@@ -35,6 +35,23 @@ def weight_of(case: Case, rule: SuiteRule) -> Fraction:
     return weight
 
 
+def as_collected(cases: Sequence[Case], runs: Sequence[Run]) -> list[Case]:
+    """The reference's cases under the ids that this submission gave them, as its own `repr` does with `ids=repr`."""
+    ours, theirs = _ids_by_function(cases), _ids_by_function(case for run in runs for case in run.cases)
+    renamed: dict[str, str] = {}
+    for function, ids in ours.items():
+        if len(theirs.get(function, ())) == len(ids):
+            renamed |= zip(ids, theirs[function], strict=True)
+    return [replace(case, id=renamed.get(case.id, case.id)) for case in cases]
+
+
+def _ids_by_function(cases: Iterable[Case]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for case in cases:
+        found.setdefault(case.function, []).append(case.id)
+    return found
+
+
 def ending_of(case: Case, runs: Sequence[Run]) -> Finished:
     """A case that was collected and not run is our fault, and is never a failure."""
     for run in runs:

@@ -60,8 +60,12 @@ def _on_own_code(targets: Targets, files: Files, run: Run) -> StudentTestsDetail
 def _failing(run: Run, name: str) -> tuple[CheckedTest, ...]:
     endings = [(Case(f"{name}::{name}"), Finished(Ending.FAILED, failure)) for failure in run.errors.values()]
     endings += [(case, run.endings[case.id]) for case in run.cases if case.id in run.endings]
-    tests = checked_tests((case, finished) for case, finished in endings if finished.ending not in _FINE)
+    tests = checked_tests((case, finished) for case, finished in endings if _is_wrong(finished))
     return tuple(test for test in tests if test.verdict is not Verdict.PASSED)[:_MOST_LISTED]
+
+
+def _is_wrong(finished: Finished) -> bool:
+    return finished.ending not in _FINE and not finished.cannot_cross
 
 
 def _cut_short(targets: Targets, run: Run) -> Iterator[str]:
@@ -106,7 +110,7 @@ def _by_function(targets: Targets, bugs: list[Bug], caught: set[Bug]) -> tuple[F
 
 def _bug_notes(targets: Targets, catcher: Catcher, baseline: Run, gates: set[Bug]) -> Iterator[str]:
     needy = {case: end.cannot_cross for case, end in baseline.endings.items() if end.cannot_cross}
-    wrong = [case for case, end in baseline.endings.items() if end.ending not in _FINE and case not in needy]
+    wrong = [case for case, end in baseline.endings.items() if _is_wrong(end)]
     if baseline.errors:
         yield f"{targets.rule.file} cannot be imported with a correct solution, so it catches nothing."
     if wrong:

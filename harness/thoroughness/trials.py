@@ -35,6 +35,7 @@ class Trials:
             modules=str(folder),
             by_student=True,
             logging=b"caplog" in self._text,
+            patches=b"patch" in self._text,
             captures=b"cap" in self._text or b"std" in self._text,
             ready_made=self._bench.shortcuts and not any(word in self._text for word in (b"tmp", b"caplog")),
             **more,  # type: ignore[arg-type]
