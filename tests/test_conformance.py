@@ -132,6 +132,8 @@ HABITS = """
     @pytest.mark.parametrize("box", [work.Box(), work.Box()], ids=repr)
     def test_ids_from_the_module(box):
         assert box.size == 1
+    def test_record():
+        assert work.box().size == 1
     def test_default():
         assert work.stock()["tea"] == 0
     def test_input_without_a_prompt(monkeypatch):
@@ -152,6 +154,7 @@ PLAIN_WORK = """
     def count(): return len(items)
     def total(numbers): return sum(numbers)
     def prices(): return {"tea": 2}
+    def box(): return Box()
     def stock(): return collections.Counter()
     def ask():
         try: return input()
@@ -163,6 +166,7 @@ OTHER_WORK = """
     def append(item): pass
     def total(numbers): return numbers[0] + total(numbers[1:]) if numbers else 0
     def prices(): return types.MappingProxyType({"tea": 2})
+    def box(): return types.SimpleNamespace(size=1)
     def stock(): return collections.defaultdict(lambda: 0)
 """
 

@@ -8,7 +8,7 @@ import functools
 import pathlib
 import zoneinfo
 from collections.abc import Callable
-from types import MappingProxyType
+from types import MappingProxyType, SimpleNamespace
 from typing import Any, NamedTuple
 
 
@@ -58,6 +58,7 @@ MUTABLE: dict[str, type] = {
     "set": set,
     "deque": collections.deque,
     "bytearray": bytearray,
+    "SimpleNamespace": SimpleNamespace,
 }
 ATOMS = frozenset({type(None), bool, int, float, str})  # These stand for themselves in a message.
 SCALARS = (bool, int, float, str, bytes)
@@ -119,7 +120,8 @@ def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
 
 @functools.cache
 def _slots(kind: type) -> list[str]:
-    return [name for base in kind.__mro__ for name, member in vars(base).items() if type(member) is _MEMBER]
+    members = [item for base in kind.__mro__ for item in vars(base).items()]
+    return [name for name, member in members if type(member) is _MEMBER and name != "__dict__"]
 
 
 _MEMBER = type(vars(slice)["start"])

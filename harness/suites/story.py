@@ -19,6 +19,7 @@ _SHAPES = {
     **{f"__{name}__": f"{{0}} {sign} {{1}}" for name, sign in (_SIGNS | {"truediv": "/", "mod": "%"}).items()},
     **{f"__{name}__": f"{name}({{0}})" for name in ("len", "str", "repr", "hash", "bool", "iter", "next", "abs")},
     **{"__getitem__": "{0}[{1}]", "__contains__": "{1} in {0}", "__call__": "{0}({1})", "__neg__": "-{0}"},
+    **{"__copy__": "copy.copy({0})", "__deepcopy__": "copy.deepcopy({0})", "__rmul__": "{1} * {0}"},
 }
 
 
