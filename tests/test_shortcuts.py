@@ -52,12 +52,12 @@ def test_suites_on_the_example_classes(monkeypatch, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "shares"), [("wacky-poker", 4), ("video-poker", 5)])
-def test_student_tests_on_the_example_classes(monkeypatch, name, shares):
+@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 4), ("video-poker", 4, 5)])
+def test_student_tests_on_the_example_classes(monkeypatch, name, first, shares):
     """The plain way takes a run for each bug, so every few students are enough."""
     assignment = find_assignment(name)
     found = both_ways(
-        monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("student_tests",), 2, shares)
+        monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("student_tests",), first, shares)
     )
     assert any(bug.caught for parts in found.values() for f in parts["student_tests"][1] for bug in f.bugs)
 
