@@ -168,3 +168,13 @@ def wait_until(condition):
             return
         time.sleep(0.05)
     pytest.fail("it never happened")
+
+
+def test_check_confines_a_handouts_tests_which_a_student_may_have_changed(tmp_path):
+    files = {"reference/work.py": "def answer():\n    return 1\n", "public_tests/test_a.py": "def test_it(): pass\n"}
+    make_assignment(tmp_path / "assignment", files, ["work.py"])
+    harness("handout", "--assignment", "assignment", "--out", "theirs", cwd=tmp_path)
+    changed = f"def test_it():\n    open({str(tmp_path / 'outside')!r}, 'w')\n"
+    write_tree(tmp_path / "theirs", {"public_tests/test_a.py": changed})
+    assert "PermissionError" in harness("check", "theirs", cwd=tmp_path, status=1).stdout
+    assert not (tmp_path / "outside").exists()

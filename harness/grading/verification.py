@@ -12,6 +12,7 @@ from harness.errors import GraderFault
 from harness.grading.job import Job
 from harness.grading.workshop import Workshop
 from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails, Verdict
+from harness.results.wording import count
 from harness.sandbox.display import require_display
 from harness.suites.frozen_runs import freeze_run
 from harness.suites.recording import Recording
@@ -61,8 +62,8 @@ def _reference_passes(workshop: Workshop, name: str, recordings: dict[str, Recor
         f"{path} runs together with student code, which could read that file or forge its verdicts."
         for path in source.together
     ]
-    count = len({case.function for case in recording.cases})
-    return Check(True, f"The reference passes {source.rule.folder} ({count} tests) in both orders.", tuple(notes))
+    tests = count(len({case.function for case in recording.cases}), "test")
+    return Check(True, f"The reference passes {source.rule.folder} ({tests}) in both orders.", tuple(notes))
 
 
 def _bug_checks(workshop: Workshop, progress: Callable[[int, int], None]) -> Iterator[Check]:
@@ -83,10 +84,8 @@ def _bug_checks(workshop: Workshop, progress: Callable[[int, int], None]) -> Ite
     unknown = set(targets.rule.equivalent) - {mutant_name(bug) for bug in fates}
     notes += [f"The rubric lists {name} as equivalent, but there is no such mutant now." for name in sorted(unknown)]
     written, functions = sum(bug.edit is None for bug in bugs), len({(bug.file, bug.function) for bug in bugs})
-    summary = (
-        f"{state} {BUG_SET_FILE}: {written} written bugs and {len(bugs) - written} mutants in {functions} functions."
-    )
-    yield Check(True, summary, tuple(notes))
+    kinds = f"{count(written, 'written bug')} and {count(len(bugs) - written, 'mutant')}"
+    yield Check(True, f"{state} {BUG_SET_FILE}: {kinds} in {count(functions, 'function')}.", tuple(notes))
     yield from _broken_written_bugs(frozen)
     yield _survivors(workshop, fates)
 

@@ -34,10 +34,28 @@ class Suite:
         self.recording: Recording | None = None
 
     @functools.cached_property
-    def _stage(self) -> Path:
-        """A copy of the suite beside the provided files alone, so that no test can reach the reference by mistake."""
+    def _stage_files(self) -> Files:
+        """The suite beside the provided files alone, so that no test can reach the reference by mistake."""
         provided = {f"{MODULES}/{name}": data for name, data in {**self.bench.provided, ".keep": b""}.items()}
-        return self.bench.sandbox.private_folder({**self.source.files, **provided})
+        return {**self.source.files, **provided}
+
+    @functools.cached_property
+    def _stage(self) -> Path:
+        return self.bench.sandbox.private_folder(self._stage_files)
+
+    @contextlib.contextmanager
+    def _test_process(self, folder: Path) -> Iterator[tuple[Process, Path]]:
+        """With the folder that holds the tests. A handout's are confined too, since a student may have changed them."""
+        bench = self.bench
+        if bench.assignment.rubric.handout:
+            with (
+                bench.sandbox.scratch(self._stage_files) as stage,
+                bench.test_process(folder, [folder, stage]) as tests,
+            ):
+                yield tests, stage
+        else:
+            with bench.test_process(folder, None) as tests:
+                yield tests, self._stage
 
     def _order(self, root: Path, paths: Iterable[str], **more: object) -> RunOrder:
         return RunOrder(
@@ -52,11 +70,11 @@ class Suite:
             **more,  # type: ignore[arg-type]
         )
 
-    def _bridged_order(self, only: Iterable[str] | None, backwards: bool = False) -> RunOrder:
+    def _bridged_order(self, stage: Path, only: Iterable[str] | None, backwards: bool) -> RunOrder:
         chosen = None if only is None else frozenset(only)
         stand_ins, pure = tuple(self.bench.interface.names), self.source.pure
         paths = self.source.bridged
-        return self._order(self._stage, paths, stand_ins=stand_ins, pure=pure, only=chosen, backwards=backwards)
+        return self._order(stage, paths, stand_ins=stand_ins, pure=pure, only=chosen, backwards=backwards)
 
     def _own_seconds(self, case: str) -> float:
         if case == COLLECTION or self.recording is None:
@@ -89,16 +107,16 @@ class Suite:
         """Run the tests that are not listed under `together`, with the modules behind the bridge."""
         if not self.source.bridged:
             return Run()
-        bench, patience, order = self.bench, self._patience(), self._bridged_order(only, backwards)
+        bench, patience = self.bench, self._patience()
 
         @contextlib.contextmanager
         def opener() -> Opened:
             with (
                 bench.workspace(files) as folder,
                 (start_module or bench.module_process)(folder) as module,
-                bench.test_process(folder, None) as tests,
+                self._test_process(folder) as (tests, stage),
             ):
-                yield tests, order, Live(module, patience, self._max_calls)
+                yield tests, self._bridged_order(stage, only, backwards), Live(module, patience, self._max_calls)
 
         return self._trusted(run_tests(opener, self._own_seconds, enough))
 
@@ -109,8 +127,8 @@ class Suite:
 
         @contextlib.contextmanager
         def opener() -> Opened:
-            with self.bench.sandbox.scratch({}) as folder, self.bench.test_process(folder, None) as tests:
-                yield tests, self._bridged_order(only, backwards), Canned(script)
+            with self.bench.sandbox.scratch({}) as folder, self._test_process(folder) as (tests, stage):
+                yield tests, self._bridged_order(stage, only, backwards), Canned(script)
 
         return self._trusted(run_tests(opener, self._own_seconds, enough))
 
