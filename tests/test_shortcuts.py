@@ -52,7 +52,7 @@ def test_suites_on_the_example_classes(monkeypatch, name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 4), ("video-poker", 4, 5)])
+@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 8), ("video-poker", 4, 5)])
 def test_student_tests_on_the_example_classes(monkeypatch, name, first, shares):
     """The plain way takes a run for each bug, so every few students are enough."""
     assignment = find_assignment(name)

@@ -312,6 +312,25 @@ def test_an_oracle_counts_and_is_cut_short_past_the_limit(grader):
     assert all(bug.caught for bug in details.functions[0].bugs if not bug.written)
 
 
+@pytest.mark.slow
+def test_an_oracle_inside_subtests_is_cut_short_too(grader):
+    tests = """
+        import random, unittest
+        from deck import Deck
+        class Oracle(unittest.TestCase):
+            def test_random_hands(self):
+                cards = Deck().deal(52)
+                for _ in range(10**7):
+                    five = random.sample(cards, 5)
+                    with self.subTest():
+                        for _ in range(20):
+                            self.assertEqual(has_pair(five), len({card.value for card in five}) < 5)
+    """
+    details = assess(grader, with_header(tests))
+    assert "Cut short" in details.notes[0] and not details.wrong
+    assert {"has_pair__compares_a_card_with_itself", "has_pair__compares_neighbours_only"} <= caught(details)
+
+
 def test_random_tests_always_get_the_same_score(grader):
     first, second = (assess(grader, with_header(ORACLE.format(count=12))) for _ in range(2))
     assert first == second and points(first) > 0

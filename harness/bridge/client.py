@@ -55,7 +55,7 @@ class Client:
         self._chance = chance.Chance("test", self._seeded)
         self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
         self._seeded_for_good = False
-        self.in_shared_fixture = False
+        self.in_shared_fixture = self.in_test_body = False
         self._home = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_depth = self._depth = sys.getrecursionlimit()
@@ -119,7 +119,8 @@ class Client:
             raise RuntimeError("not available while a failure is described")
         trail, codec = self.trail, self.codec
         if trail.interruption:
-            raise Interrupted(trail.interruption)
+            # The test swallowed the first one. unittest's subTest lets only a KeyboardInterrupt through.
+            raise (KeyboardInterrupt if self.in_test_body else Interrupted)(trail.interruption)
         try:
             frame = self._write(op, subject, name, args, kwargs)
             answer = self._exchange(frame)

@@ -15,7 +15,7 @@ from harness.bridge.messages import clean
 from harness.results.details import Failure
 from harness.suites.events import Case, Collected, Done, Ending, Event, Finished, RunOrder, Started
 from harness.suites.explain import Comparison, Explainer
-from harness.suites.watch import CutShort, Watch
+from harness.suites.watch import Watch
 
 Wrapper = Generator[None, Any, Any]
 
@@ -128,11 +128,14 @@ class Reporter:
             for stream in (sys.stdout, sys.stderr):  # Closing pytest's capture would break every later test.
                 with contextlib.suppress(AttributeError):
                     stream.close = lambda: None  # type: ignore[method-assign]
-        with self._watch.running():
-            try:
+        self._client.in_test_body = True
+        try:
+            with self._watch.running():
                 return (yield)
-            except KeyboardInterrupt:
-                raise RuntimeError("the code raised KeyboardInterrupt") from None
+        except KeyboardInterrupt:  # pytest would end the whole run.
+            raise RuntimeError("the code raised KeyboardInterrupt") from None
+        finally:
+            self._client.in_test_body = False
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[Any]) -> Wrapper:
@@ -161,7 +164,7 @@ class Reporter:
         return report
 
     def _note(self, error: BaseException, in_set_up: bool) -> None:
-        if isinstance(error, CutShort) or self._watch.cut_short:
+        if self._watch.cut_short:
             self._cut_short = self._failure is None
         elif self._failure is None:
             explain = self._explainer.failure if self._order.explain else self._explainer.brief
@@ -169,7 +172,8 @@ class Reporter:
             if in_set_up:
                 self._set_up_errors.append((error, self._failure))
             objected = isinstance(error, (AssertionError, pytest.fail.Exception))
-            self._by_assertion = objected and error is not self._client.trail.raised
+            trail = self._client.trail
+            self._by_assertion = objected and error is not trail.raised and not trail.interruption
 
     def stage(self, outcome: str, printed: str) -> None:
         self._outcomes.append(outcome)
@@ -177,9 +181,8 @@ class Reporter:
 
     def _finished(self) -> Finished:
         trail, foreign = self._client.trail, self._client.codec.foreign
-        if (
-            trail.interruption or trail.cannot_cross or trail.import_problem
-        ):  # Even if the test swallowed the exception.
+        # The test fails even if it swallowed the exception.
+        if trail.interruption or trail.cannot_cross or trail.import_problem:
             self._outcomes.append("failed")
             with self._client.quiet():
                 self._failure = self._failure or self._explainer.failure(RuntimeError())

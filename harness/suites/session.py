@@ -122,7 +122,7 @@ class _Session:
         return None
 
     def _finish(self, case: str, finished: Finished) -> bool:
-        if case in self._answerer.abandoned:
+        if case in self._answerer.abandoned and not finished.by_assertion:  # A subTest may have failed before.
             finished = Finished(Ending.CUT_SHORT)
         self._run.endings[case], self._case = finished, None
         self._ended += 1

@@ -14,8 +14,8 @@ from harness.suites.events import RunOrder, call_allowance
 from harness.suites.show import show
 
 
-class CutShort(BaseException):
-    """A test has made as many calls as the rubric allows."""
+class CutShort(KeyboardInterrupt):
+    """A test has made as many calls as the rubric allows. unittest's subTest would swallow any other exception."""
 
 
 class Watch:
