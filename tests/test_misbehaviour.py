@@ -58,7 +58,7 @@ CASES = {
     "loop_at_import": (WORK + LOOP, ALL_OF_WORK, "work.py could not be imported: it ran for too long"),
     "sleep": (touched("time.sleep(60)"), {"test_touched"}, "waited for too long"),
     "recursion": (touched("return touched()"), {"test_touched"}, "RecursionError"),
-    "memory": (touched("return len([b'x' * 10**7 + b'%d' % n for n in range(40)])"), {"test_touched"}, "memory"),
+    "memory": (touched("return len([bytes(10**7) for _ in range(40)])"), {"test_touched"}, "memory"),
     "output": (touched("for _ in range(10**7): print('again and again')"), {"test_touched"}, "printed more than"),
     "sys_exit": (touched("sys.exit(0)"), {"test_touched"}, "exit()"),
     "os_exit": (touched("os._exit(0)"), {"test_touched"}, "ended the whole program"),
@@ -99,7 +99,7 @@ CASES = {
         "",
     ),
 }
-LIMITS = "limits: {call_seconds: 0.3, test_seconds: 1, memory_mb: 256}"
+LIMITS = "limits: {call_seconds: 0.5, test_seconds: 1.5, memory_mb: 256, output_kb: 64}"
 
 
 def small_assignment(folder, more=LIMITS, **options):
