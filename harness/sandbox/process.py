@@ -165,6 +165,8 @@ class Process:
         if status >= 0:
             return Stopped(Verdict.CRASHED, f"ended the whole program (exit status {status}) instead of returning")
         names = {int(number): number.name for number in signal.Signals}
+        if names.get(-status) == "SIGKILL":  # Perhaps our own, sent because the connection had closed.
+            return Stopped(Verdict.CRASHED, "ended the whole program, or closed its connection to the grader")
         return Stopped(Verdict.CRASHED, f"crashed Python ({names.get(-status, f'signal {-status}')})")
 
     def garbled(self) -> Stopped:
