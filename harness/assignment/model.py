@@ -1,6 +1,7 @@
 """An assignment and its rubric, as the rest of the harness sees them."""
 
 import enum
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -151,6 +152,11 @@ def read_files(folder: Path, names: Iterable[str] = (".",)) -> dict[str, bytes]:
             if path.is_file() and not any(part == "__pycache__" or part.startswith(".") for part in inside):
                 files[path.relative_to(folder).as_posix()] = path.read_bytes()
     return files
+
+
+def library_name(requirement: str) -> str:
+    """A requirement without its version or extras: `pandas>=2` is `pandas`."""
+    return re.split(r"[^\w.-]", requirement)[0]
 
 
 def module_name(path: str) -> str:

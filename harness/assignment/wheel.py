@@ -7,12 +7,11 @@ import base64
 import hashlib
 import importlib.metadata
 import io
-import re
 import zipfile
 
 from harness import __version__
 from harness.assignment.bundled import INSTALLED, PACKAGE, TEMPLATE
-from harness.assignment.model import Files, read_files
+from harness.assignment.model import Files, library_name, read_files
 from harness.errors import GraderFault
 
 _DISTRIBUTION = "grading-harness"
@@ -48,7 +47,7 @@ def _dist_info() -> dict[str, str]:
     needs = [
         need
         for need in installed.requires or []
-        if "extra ==" not in need and re.split(r"[^\w.-]", need)[0].lower() not in _INSTRUCTORS_ONLY
+        if "extra ==" not in need and library_name(need).lower() not in _INSTRUCTORS_ONLY
     ]
     metadata = [
         "Metadata-Version: 2.1",

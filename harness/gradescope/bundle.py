@@ -58,5 +58,5 @@ def _opens_window(assignment: Assignment) -> bool:
     trees = parse_all(assignment.provided_files() | solution)
     used = reachable(tuple(name for name in solution if name in trees), trees)
     return any(imported_modules(trees[name]) & {"tkinter", "turtle"} for name in used) or any(
-        source.opens_window(path) for source in sources for path in source.together
+        source.needs_display for source in sources
     )

@@ -108,7 +108,7 @@ class Grader:
         from harness.sandbox.display import require_display
 
         sources = [source for name, source in self._sources.items() if name in parts]
-        if any(source.opens_window(path) for source in sources for path in source.together):
+        if any(source.needs_display for source in sources):
             require_display(allow_desktop=self.assignment.rubric.handout)
 
     def grade_all(

@@ -26,7 +26,7 @@ class Pool:
     """Unlike an executor of the standard library, it knows which task a dead worker had, and loses only that one."""
 
     def __init__(self, open_workshop: Callable[[], Workshop], size: int) -> None:
-        self._open_workshop, self._size = open_workshop, size
+        self._open_workshop = open_workshop
         self._workers: dict[Any, multiprocessing.process.BaseProcess] = {}
         self._recordings: Mapping[str, Recording] = {}
         self._idle = [self._start() for _ in range(size)]

@@ -1,14 +1,13 @@
 """What a cluster's workers are sent, and what they must have to grade as this machine would."""
 
 import importlib.metadata
-import re
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from harness import __version__
 from harness.assignment.bundled import STARTER_FOLDER
-from harness.assignment.model import Assignment, Files, Rubric, read_files
+from harness.assignment.model import Assignment, Files, Rubric, library_name, read_files
 from harness.errors import HarnessError
 from harness.fingerprint import fingerprint
 from harness.sandbox import kernel
@@ -43,7 +42,7 @@ def assignment_files(assignment: Assignment) -> dict[str, bytes]:
 
 def opens_window(assignment: Assignment, parts: Collection[str]) -> bool:
     sources = [SuiteSource(assignment, rule) for rule in assignment.rubric.suites if rule.name in parts]
-    return any(source.opens_window(path) for source in sources for path in source.together)
+    return any(source.needs_display for source in sources)
 
 
 def _harness_version() -> str:
@@ -70,7 +69,7 @@ def _versions(libraries: Iterable[str]) -> dict[str, str]:
 
 def versions_for(rubric: Rubric) -> dict[str, str]:
     """This machine's version of everything that can change a grade."""
-    return _versions([*_DECIDING_LIBRARIES, *(re.split(r"[^\w.-]", library)[0] for library in rubric.libraries)])
+    return _versions([*_DECIDING_LIBRARIES, *map(library_name, rubric.libraries)])
 
 
 def objection(wanted: Mapping[str, str], needs_display: bool) -> str:

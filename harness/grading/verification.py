@@ -47,7 +47,7 @@ def verify(assignment: Assignment, progress: Callable[[int, int], None]) -> Iter
 def _reference_passes(workshop: Workshop, name: str, recordings: dict[str, Recording]) -> Check:
     suite = workshop.suite(name)
     source = suite.source
-    if any(map(source.opens_window, source.together)):
+    if source.needs_display:
         require_display(allow_desktop=False)
     try:
         recording = record(suite)

@@ -2,11 +2,10 @@
 
 import functools
 import importlib.metadata
-import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from harness.assignment.model import Assignment, Files
+from harness.assignment.model import Assignment, Files, library_name
 from harness.errors import GraderFault
 from harness.grading.job import Job, Outcome
 from harness.results.details import Details
@@ -108,7 +107,7 @@ class Workshop:
 def _require_libraries(requirements: Iterable[str]) -> None:
     for requirement in requirements:
         try:
-            importlib.metadata.distribution(re.split(r"[^\w.-]", requirement)[0])
+            importlib.metadata.distribution(library_name(requirement))
         except importlib.metadata.PackageNotFoundError:
             raise GraderFault(
                 f"the rubric names the library {requirement}, which is not installed. Run: pip install '{requirement}'"

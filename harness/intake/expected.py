@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harness.assignment.model import HANDOUT_REFERENCE, SUITES, Assignment, read_files
+from harness.assignment.model import HANDOUT_REFERENCE, SUITES, Assignment, library_name, read_files
 from harness.intake.entries import Parts
 
 HANDOUT_FOLDERS = {HANDOUT_REFERENCE, *(f"{suite}_tests" for suite in SUITES)}
@@ -47,7 +47,7 @@ def has_side_effects(path: Parts) -> bool:
 
 
 def _project(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "_", re.split(r"[^-\w.]", requirement.strip())[0]).lower()
+    return re.sub(r"[-_.]+", "_", library_name(requirement.strip())).lower()
 
 
 @functools.cache

@@ -75,6 +75,10 @@ class Finished(Struct, frozen=True, tag=2):
     cannot_cross: str = ""
     foreign: str = ""  # The type of a result that is neither a plain value nor the module's own.
 
+    @property
+    def was_stopped(self) -> bool:
+        return self.ending in (Ending.TIMED_OUT, Ending.CRASHED)
+
 
 class Done(Struct, frozen=True, tag=3):
     unrun_lines: dict[str, tuple[int, ...]] = {}

@@ -115,6 +115,10 @@ class SuiteSource:
         used = self._used_by((path,))
         return {name: data for name, data in self.files.items() if name in used or name not in self._trees}
 
+    @functools.cached_property
+    def needs_display(self) -> bool:
+        return any(map(self.opens_window, self.together))
+
     def opens_window(self, path: str) -> bool:
         assignment = self._assignment
         trees = self._trees | parse_sources(assignment.provided_files() | assignment.solution_files())

@@ -71,8 +71,8 @@ class _Observer:
         return found or {}
 
     def _look_live(self, bug: Bug, seen: Sighting) -> Transcript:
-        run = self._run_live(bug, lambda _, end: end.ending in (Ending.TIMED_OUT, Ending.CRASHED))
-        seen.hangs |= any(end.ending in (Ending.TIMED_OUT, Ending.CRASHED) for end in run.endings.values())
+        run = self._run_live(bug, lambda _, end: end.was_stopped)
+        seen.hangs |= any(end.was_stopped for end in run.endings.values())
         seen.caught |= self._fails(run)
         # Paths of scratch folders differ from run to run, so only a failing test's answers are compared.
         failed = {case: part for case, part in run.transcript.items() if case in self._counted and not run.passed(case)}

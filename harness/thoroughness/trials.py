@@ -7,17 +7,13 @@ from pathlib import Path
 from harness.assignment.model import Files, module_name
 from harness.sandbox.display import open_display
 from harness.suites.answerers import Answerer, Canned, Live, Patience
-from harness.suites.events import COLLECTION, Ending, Finished, RunOrder, call_allowance
+from harness.suites.events import COLLECTION, Ending, RunOrder, call_allowance
 from harness.suites.session import Run, run_tests
 from harness.suites.suite import Enough, Opened
 from harness.suites.transcript import Transcript
 from harness.thoroughness.bugset import Bug
 from harness.thoroughness.replaying import start_secret
 from harness.thoroughness.targets import Targets
-
-
-def was_stopped(finished: Finished) -> bool:
-    return finished.ending in (Ending.TIMED_OUT, Ending.CRASHED)
 
 
 class Trials:
@@ -70,7 +66,7 @@ class Trials:
     def _own_run(self, **more: object) -> Run:
         """It ends at the first endless loop or crash, which already decides the score."""
         more |= {"watched": self._targets.files, "max_calls": self._rule.max_calls}
-        return self._run(lambda _: contextlib.nullcontext(Answerer()), lambda _, end: was_stopped(end), **more)
+        return self._run(lambda _: contextlib.nullcontext(Answerer()), lambda _, end: end.was_stopped, **more)
 
     def _behind_bridge(
         self, answerer: Callable[[Path], contextlib.AbstractContextManager[Answerer]], enough: Enough
@@ -93,4 +89,4 @@ class Trials:
         return call_allowance(self._rule.max_calls * (10 if case == COLLECTION else 1), used)
 
     def canned(self, script: Transcript) -> Run:
-        return self._behind_bridge(lambda _: contextlib.nullcontext(Canned(script)), lambda _, end: was_stopped(end))
+        return self._behind_bridge(lambda _: contextlib.nullcontext(Canned(script)), lambda _, end: end.was_stopped)
