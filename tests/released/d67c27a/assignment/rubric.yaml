@@ -1,0 +1,24 @@
+format: 1
+name: Piggy Bank
+files:                            # All of them lie in reference/.
+  provided: [coins.py]            # Students receive these as they are.
+  submitted: [piggy_bank.py, change.py, receipts.py]  # Students receive starter files, and hand these in.
+parts:                            # Any part may be left out.
+  public: {points: 20}            # public_tests/: students have these.
+  release: {points: 40}           # release_tests/: a token reveals a little.
+  secret:                         # secret_tests/: hidden until grades are out.
+    points: 20
+    together: [test_reuse.py]     # It patches the student's module, so it must run in the same process.
+  style:
+    points: 5
+    banned: [sum]
+    private_state: [PiggyBank]
+  student_tests:                  # Scored by the bugs they catch: mutants, and those in reference/bugs.py.
+    points: 15
+    file: student_tests.py
+    target: [piggy_bank.py, change.py, receipts.py]
+deadline:
+  due: 2027-03-01 23:59
+  timezone: America/New_York
+  percent_per_day: 10
+  max_days: 3

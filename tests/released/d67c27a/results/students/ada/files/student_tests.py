@@ -1,0 +1,22 @@
+from change import dimes
+from receipts import skip_one
+from piggy_bank import PiggyBank, total_cents
+
+
+def test_two_quarters():
+    assert total_cents(["quarter", "quarter"]) == 50
+
+
+def test_spend_some():
+    bank = PiggyBank()
+    bank.add(["quarter"])
+    assert bank.spend(5)
+    assert bank.balance() == 20
+
+
+def test_dimes():
+    assert dimes(70) == 2
+
+
+def test_skip():
+    assert skip_one() == 2
