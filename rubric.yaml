@@ -18,3 +18,5 @@ parts:
     target: poker_hand_evaluator.py
     written_weight: 8  # The written bugs resemble real mistakes far more than the mutants do.
     repeated_item_note: "A hand in your tests holds the same card twice. It still counts, but no real deck could deal it."
+limits:
+  call_seconds: 0.25  # A call takes microseconds. Every test that meets an endless loop costs this much.

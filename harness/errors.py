@@ -23,5 +23,9 @@ class InputError(HarnessError):
     status = Exit.BAD_INPUT
 
 
+class NoVerdict(HarnessError):
+    """We cannot tell what plain pytest would make of a submission, so it is held. The message may name hidden tests."""
+
+
 class GraderFault(HarnessError):
     """A fault of the harness, the assignment or the machine. It must never become a student's zero."""

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from harness.assignment.model import BUG_SET_FILE, RECORDINGS_FOLDER, RUBRIC_FILE, SUITES, read_files
+from harness.assignment.model import BUG_SET_FILE, RUBRIC_FILE, STARTER_FOLDER, SUITES, read_files
 
 # Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
 BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker"}
 EXAMPLE_CLASS = "examples/submissions"
-STARTER_FOLDER = "starter"
 
 PACKAGE = Path(__file__).resolve().parent.parent
 INSTALLED = PACKAGE / "bundled"
@@ -28,4 +27,4 @@ def bundled_folders() -> dict[str, Path]:
 def assignment_files(root: Path) -> dict[str, bytes]:
     """All that belongs to the assignment in `root`, and nothing else that lies there."""
     folders = ["reference", *(f"{suite}_tests" for suite in SUITES), STARTER_FOLDER, EXAMPLE_CLASS]
-    return read_files(root, [RUBRIC_FILE, BUG_SET_FILE, RECORDINGS_FOLDER, "conftest.py", "pytest.ini", *folders])
+    return read_files(root, [RUBRIC_FILE, BUG_SET_FILE, "conftest.py", "pytest.ini", *folders])

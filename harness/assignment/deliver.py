@@ -5,8 +5,16 @@ from pathlib import Path
 
 import msgspec
 
-from harness.assignment.bundled import EXAMPLE_CLASS, STARTER_FOLDER
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, RECORDINGS_FOLDER, Assignment, Files, read_files
+from harness.assignment.bundled import EXAMPLE_CLASS
+from harness.assignment.model import (
+    HANDOUT_RECORD,
+    HANDOUT_REFERENCE,
+    RECORDINGS_FOLDER,
+    STARTER_FOLDER,
+    Assignment,
+    Files,
+    read_files,
+)
 from harness.atomic import write_atomically
 from harness.errors import InputError
 from harness.fingerprint import fingerprint

@@ -3,10 +3,17 @@
 import ast
 import re
 
-from harness.assignment.bundled import STARTER_FOLDER
 from harness.assignment.entry import suggestion
 from harness.assignment.leaks import find_leaks
-from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE, Assignment, Files, Rubric, read_files
+from harness.assignment.model import (
+    HANDOUT_REFERENCE,
+    RUBRIC_FILE,
+    STARTER_FOLDER,
+    Assignment,
+    Files,
+    Rubric,
+    read_files,
+)
 from harness.assignment.starter import parse_all, starter_files
 from harness.assignment.student_rubric import student_rubric
 from harness.assignment.wheel import student_wheel

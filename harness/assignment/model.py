@@ -12,7 +12,8 @@ SUITES = ("public", "release", "secret")  # From the least hidden to the most.
 PARTS = (*SUITES, "style", "student_tests")
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
-RECORDINGS_FOLDER = "recordings"  # The reference's runs of the suites, as `harness verify` leaves them.
+RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but still secret.
+STARTER_FOLDER = "starter"
 HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
 HANDOUT_RECORD = "handout.json"  # In that folder: the fingerprint of each file as it was handed out.
 
@@ -63,6 +64,10 @@ class StudentTestsRule:
     max_calls: int = 5000  # For each test.
     hints: View = View.ALL  # The first view that shows which bugs were missed.
     repeated_item_note: str = ""  # Shown when a test passes a list that holds the same provided value twice.
+
+    def target_files(self, paths: Iterable[str]) -> tuple[str, ...]:
+        """Those of these files that are targets, or lie in one."""
+        return tuple(path for path in paths if any(covers(target.rstrip("/"), path) for target in self.targets))
 
 
 @dataclass(frozen=True)
@@ -129,17 +134,45 @@ class Rubric:
 class Assignment:
     root: Path
     rubric: Rubric
+    snapshot: Files | None = field(default=None, repr=False)  # If there is one, it is read in place of the disk.
 
     @property
     def reference(self) -> Path:
         return self.root / (HANDOUT_REFERENCE if self.rubric.handout else "reference")
 
+    def with_snapshot(self) -> "Assignment":
+        """The assignment with all that grading reads held in memory, so that no later edit can reach a run.
+
+        That is less than its folder, which may also hold submissions, grades or a whole repository.
+        """
+        rubric, tests = self.rubric, self.rubric.student_tests
+        sources = [*rubric.provided, *rubric.submitted, *([tests.file, tests.bugs] if tests else [])]
+        names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *(f"{suite}_tests" for suite in SUITES)]
+        names += [f"{self.reference.name}/{name}" for name in sources]
+        return Assignment(self.root, rubric, self.read(names))
+
+    def read(self, names: Iterable[str], inside: str = "") -> dict[str, bytes]:
+        """The named files and folders of the assignment, or of the folder `inside` it, by their paths from there."""
+        if self.snapshot is None:
+            return read_files(self.root / inside, names)
+        prefix = f"{inside}/" if inside else ""
+        files = {path.removeprefix(prefix): data for path, data in self.snapshot.items() if path.startswith(prefix)}
+        return {path: files[path] for name in names for path in files if name == "." or covers(name, path)}
+
+    def reference_files(self, names: Iterable[str]) -> dict[str, bytes]:
+        return self.read(names, inside=self.reference.name)
+
     def provided_files(self) -> dict[str, bytes]:
-        return read_files(self.reference, self.rubric.provided)
+        return self.reference_files(self.rubric.provided)
 
     def solution_files(self) -> dict[str, bytes]:
         """The reference's version of each submitted file. In a handout these are the starter files."""
-        return read_files(self.reference, self.rubric.submitted)
+        return self.reference_files(self.rubric.submitted)
+
+
+def covers(outer: str, inner: str) -> bool:
+    """Whether `inner` is `outer` or lies in it."""
+    return f"{inner}/".startswith(f"{outer}/")
 
 
 def read_files(folder: Path, names: Iterable[str] = (".",)) -> dict[str, bytes]:

@@ -45,8 +45,3 @@ def existing_file(entry: Entry, folder: Path) -> str:
     if not (folder / name).is_file():
         raise entry.error(f"{name!r} is a folder. Name a file.")
     return name
-
-
-def covers(outer: str, inner: str) -> bool:
-    """Whether `inner` is `outer` or lies in it."""
-    return f"{inner}/".startswith(f"{outer}/")

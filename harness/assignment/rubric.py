@@ -23,9 +23,10 @@ from harness.assignment.model import (
     SuiteRule,
     TokenRule,
     View,
+    covers,
     read_files,
 )
-from harness.assignment.paths import covers, existing_file, existing_path, relative_path
+from harness.assignment.paths import existing_file, existing_path, relative_path
 
 FORMAT = 1
 _KEYS = ("format", "name", "files", "parts", "deadline", "tokens", "limits", "libraries", "handout")

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
-from harness.assignment.bundled import STARTER_FOLDER
-from harness.assignment.model import Assignment, Files, StudentTestsRule, module_name, read_files
+from harness.assignment.model import STARTER_FOLDER, Assignment, Files, StudentTestsRule, module_name
 from harness.assignment.outline import FUNCTIONS, Demand, outline, public_variables
 from harness.errors import InputError
 
@@ -26,12 +25,12 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
     tests = assignment.rubric.student_tests
     solution = assignment.solution_files()
     if assignment.rubric.handout:
-        return solution | read_files(assignment.reference, [tests.file] if tests else [])
+        return solution | assignment.reference_files([tests.file] if tests else [])
     starters = {name: b"" for name in solution if not name.endswith(".py")}
     starters |= {name: text.encode() for name, text in _derive(assignment, solution).items()}
     if tests:
         starters[tests.file] = _tests_starter(tests, starters).encode()
-    supplied = read_files(assignment.root / STARTER_FOLDER)
+    supplied = assignment.read(["."], inside=STARTER_FOLDER)
     starters |= {name: data for name, data in supplied.items() if name in starters or name in solution}
     return dict(sorted(starters.items()))
 
@@ -97,7 +96,7 @@ def _names_imported(trees: Iterable[ast.Module]) -> frozenset[str]:
 def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
     """The names that the suites may take from a submitted module or class. Only its constants matter."""
     constants = [name.encode() for tree in parse_all(solution).values() for name in public_variables(tree.body)]
-    suites = read_files(assignment.root, [suite.folder for suite in assignment.rubric.suites])
+    suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
     trees = parse_all({name: data for name, data in suites.items() if any(word in data for word in constants)}).values()
     names = set()
     for node in (node for tree in trees for node in ast.walk(tree)):

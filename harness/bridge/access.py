@@ -5,17 +5,21 @@ import importlib
 import inspect
 import os
 import sys
+import time
 from types import ModuleType
 from typing import Any
 
 from harness.bridge import messages, scripts
 from harness.bridge.exports import Exports
 from harness.bridge.loader import StudentFinder
-from harness.bridge.messages import HostSetup, Kind, Op, Variant, is_public
+from harness.bridge.messages import HostSetup, Kind, Op, is_public
 from harness.bridge.secret import SecretModules
 from harness.sandbox.wire import Garbled
 
 _GENERATOR_METHODS = ("send", "throw", "close", "__doc__")
+_DRAINED_ITEMS = 10_000
+_DRAINING_SECONDS = 0.05  # Each item has a call's time limit, so slow ones are not gathered.
+_cpu_time = time.process_time  # Student code may replace the name.
 
 
 class Refused(BaseException):
@@ -30,22 +34,12 @@ class Access:
         self._allowed: set[tuple[int, str]] = set()
         self.secret: SecretModules | None = None
         if setup.secret_modules is not None:
-            self.secret = SecretModules(interface, setup.secret_modules, setup.folder)
+            self.secret = SecretModules(interface, setup.secret_modules, setup.variant, setup.folder)
         else:
-            unforgiven = (*interface.provided, *interface.scripts)
-            finder = StudentFinder(setup.folder, unforgiven, lambda module: self._own.add(module.__name__))
+            finder = StudentFinder(setup.folder, interface.provided, lambda module: self._own.add(module.__name__))
             finder.install((*interface.names, *interface.provided))
-        self.codec = self._new_codec()
-
-    def _new_codec(self) -> Exports:
-        return Exports(self._interface, self._own.__contains__, self._module, self.attribute)
-
-    def choose(self, variant: Variant) -> None:
-        assert self.secret is not None
-        self.secret.choose(variant)
-        if not variant.stateless:
-            self.codec = self._new_codec()
-            self._allowed.clear()
+        self.codec = Exports(interface, self._own.__contains__, self._module, self.attribute)
+        self.codec.provided_state.install()
 
     def perform(self, op: Op, subject: Any, name: str, args: list[Any], kwargs: dict[str, Any]) -> tuple[Kind, Any]:
         if op is Op.METHOD:
@@ -65,8 +59,16 @@ class Access:
         if op is Op.IMPORT:
             self._import(name, *args)
             return Kind.VALUE, None
+        if op is Op.DRAIN:
+            return Kind.VALUE, _drain(subject)
+        if op is Op.ALWAYS_EQUAL:
+            return Kind.VALUE, _is_always_equal(type(subject))
+        if op is Op.SHARE and name in self._interface.provided:
+            self._share(name, *args)
+            return Kind.VALUE, None
         if op is Op.SCRIPT and not self.secret:
-            return Kind.VALUE, self._run_script(name, args)
+            found = scripts.run_here(self._folder, name, *args)
+            return Kind.VALUE, {k: v for k, v in found.items() if k[0] != "_" and not isinstance(v, ModuleType)}
         raise Refused("a request that the bridge does not know")
 
     def attribute(self, subject: Any, name: str) -> Any:
@@ -75,8 +77,8 @@ class Access:
         if self.secret:
             if name == "__doc__":  # A written bug's docstring is its hint.
                 return None
-            if type(subject) is ModuleType and (subject.__name__, name) in self.secret.overrides:
-                return self.secret.overrides[subject.__name__, name]
+            if type(subject) is ModuleType:
+                return self.secret.attribute(subject, name)
         return getattr(subject, name)
 
     def _check(self, subject: Any, name: str) -> None:
@@ -91,6 +93,8 @@ class Access:
             return
         kind = subject if isinstance(subject, type) else type(subject)
         if not self.codec.is_own(kind) and name not in _GENERATOR_METHODS:
+            if not hasattr(kind, "__getattr__"):
+                _require_attribute(subject, name)
             raise Refused(f"the attribute {name} of an object of type {type(subject).__name__}")
 
     def _is_method(self, subject: Any, name: str, value: Any) -> bool:
@@ -107,18 +111,67 @@ class Access:
         return sys.modules.get(name) or importlib.import_module(name)
 
     def _import(self, name: str, reload: bool | None = None) -> None:
-        if reload and name in sys.modules:
-            importlib.reload(sys.modules[name])
-        elif reload is not None or name in self._interface.scripts:
-            sys.modules.pop(name, None)
-            self._allowed.clear()
+        self._run_again(name, reload)
         path = os.path.join(self._folder, *name.split("."))
         if not self.secret and not os.path.isdir(path) and not os.path.isfile(path + ".py"):
             raise ModuleNotFoundError(f"{name.replace('.', '/')}.py was not submitted")
         self._module(name)
 
-    def _run_script(self, target: str, args: list[Any]) -> Any:
-        if len(args) > 1:
-            return scripts.run_as_program(self._folder, self._own - {"__main__"}, target, *args)
-        found = scripts.run_here(self._folder, target, *args)
-        return {name: value for name, value in found.items() if name[0] != "_" and not isinstance(value, ModuleType)}
+    def _share(self, name: str, reload: bool | None = None) -> None:
+        self._run_again(name, reload)
+        importlib.import_module(name)
+        self.codec.provided_state.share(name)
+
+    def _run_again(self, name: str, reload: bool | None) -> None:
+        """Reload a module, or forget it so that the next import runs it; with None, do neither."""
+        if reload and name in sys.modules:
+            importlib.reload(sys.modules[name])
+        elif reload is not None:
+            sys.modules.pop(name, None)
+            self._allowed.clear()
+
+
+def _require_attribute(subject: Any, name: str) -> None:
+    """Raise the AttributeError that Python would, without running any of the object's code."""
+    try:
+        inspect.getattr_static(subject, name)
+    except AttributeError:
+        raise AttributeError(f"{type(subject).__name__!r} object has no attribute {name!r}") from None
+
+
+def _drain(iterator: Any) -> tuple[list[Any], bool]:
+    """The next items, and whether they are the last."""
+    items: list[Any] = []
+    end = _cpu_time() + _DRAINING_SECONDS
+    try:
+        while len(items) < _DRAINED_ITEMS and _cpu_time() < end:
+            items.append(next(iterator))
+    except StopIteration:
+        return items, True
+    return items, False
+
+
+class _LookedAt(BaseException):
+    """An `__eq__` has asked an operand for an attribute."""
+
+
+class _Opaque:
+    """An operand that reveals nothing but its class."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name != "__class__":
+            raise _LookedAt
+        return type(self)
+
+
+class _OtherOpaque(_Opaque):
+    """The same, of another class."""
+
+
+def _is_always_equal(kind: Any) -> bool:
+    """An honest `__eq__`, however imperfect, has to look at an operand before it can say True."""
+    try:
+        answer = kind.__eq__(_Opaque(), _OtherOpaque())
+        return answer is not NotImplemented and bool(answer)
+    except (_LookedAt, Exception):
+        return False

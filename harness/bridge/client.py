@@ -1,23 +1,22 @@
 """The test process's end of the bridge: sends each request, and turns its answer into a result or an exception."""
 
-import builtins
 import contextlib
-import inspect
-import io
 import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from harness.bridge import chance
 from harness.bridge.codec import CannotCross
-from harness.bridge.messages import Answer, Extras, Interface, Kind, Op, Request, clean, pack, read_answer
+from harness.bridge.internals import is_asked_by_a_test
+from harness.bridge.messages import TOO_LARGE, Answer, Extras, Interface, Kind, Op, Request, clean, pack, read_answer
 from harness.bridge.modules import StandInModules
 from harness.bridge.standins import Method, StandIns
-from harness.sandbox.wire import Garbled
+from harness.bridge.typed_input import read_for_module
+from harness.sandbox.wire import LARGEST_MESSAGE, Garbled
 
 _PRINTED_LIMIT = 4000
 
@@ -38,6 +37,8 @@ class Trail:
     cannot_cross: str = ""
     lost_patch: str = ""  # One that a student's test made, and that the module process knows nothing of.
     import_problem: str = ""
+    import_error: tuple[BaseException, str] | None = None  # From an import inside the test, with its explanation.
+    doubt: str = ""  # Why plain pytest might pass this test, should it fail.
 
 
 class Client:
@@ -59,7 +60,44 @@ class Client:
         self._home = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_depth = self._depth = sys.getrecursionlimit()
-        self.moves_around = False  # Whether tests may change folder, arguments or recursion limit; checking costs time.
+        self._environment: dict[str, str | None] = {}  # Changes that the module process has yet to be told.
+        self.refuses_looks_inside = False
+        self.followed_variables: frozenset[str] | None = None  # The provided ones that the module may change, or all.
+        self.changed_variables: set[str] = set()  # The provided ones that the module has changed.
+        self._shared_modules: dict[str, ModuleType] = {}
+        self._unshared_modules: list[str] = []
+        self._is_in_request = False
+
+    def connect(self, stand_ins: tuple[str, ...]) -> None:
+        """Make imports of these modules give stand-ins, and start to follow what both sides must agree on."""
+        self.modules.install(stand_ins)
+        self.codec.provided_state.install()
+        self.codec.provided_state.on_import = self._provided_module_imported
+        sys.addaudithook(self._note_environment_change)
+
+    def _note_environment_change(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("os.putenv", "os.unsetenv"):
+            name, *value = map(os.fsdecode, arguments)
+            if name != "PYTEST_CURRENT_TEST":  # It holds a hidden test's name.
+                self._environment[name] = clean(value[0]) if value else None
+
+    def _provided_module_imported(self, name: str) -> None:
+        self._unshared_modules.append(name)
+        self._share_provided_modules()
+
+    def _share_provided_modules(self) -> None:
+        """One may be imported while an answer is being read, and must then wait until that is done."""
+        while self._unshared_modules and not self._is_in_request and not self.muted:
+            name = self._unshared_modules.pop(0)
+            module, earlier = sys.modules[name], self._shared_modules.get(name)
+            self._shared_modules[name] = module
+            self.codec.provided_state.share(name)
+            with contextlib.suppress(Exception, SystemExit):  # Student code that cannot import it cannot change it.
+                self.request(Op.SHARE, None, name, () if earlier is None else (earlier is module,))
+
+    def _follows(self, variable: str) -> bool:
+        self.changed_variables.add(variable)
+        return self.followed_variables is None or variable in self.followed_variables
 
     def _seeded(self) -> None:
         self._random = []
@@ -86,10 +124,21 @@ class Client:
         finally:
             self.muted = before
 
-    @contextlib.contextmanager
-    def capturing(self) -> Iterator[tuple[io.StringIO, io.StringIO]]:
-        with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
-            yield out, err
+    def refuse(self, what: str) -> NoReturn:
+        """The test needs something that cannot cross. It fails even if it swallows the exception."""
+        self.trail.cannot_cross = self.trail.cannot_cross or what
+        raise CannotCross(what)
+
+    def note_look_inside(self, name: str, frame: FrameType) -> None:
+        if self.refuses_looks_inside and not self.muted and is_asked_by_a_test(frame):
+            what = "the list of a submitted thing's names" if name == "__dir__" else f"the private name {name}"
+            self.refuse(what if name.startswith("_") else f"the attribute {name} of a function")
+
+    def doubt(self, reason: str) -> None:
+        self.trail.doubt = self.trail.doubt or reason
+
+    def note_printed(self, text: str) -> None:
+        self.trail.printed = (self.trail.printed + text)[-_PRINTED_LIMIT:]
 
     def interrupt(self, reason: str) -> NoReturn:
         self.codec.sharing.finish([])
@@ -121,18 +170,21 @@ class Client:
         if trail.interruption:
             # The test swallowed the first one. unittest's subTest lets only a KeyboardInterrupt through.
             raise (KeyboardInterrupt if self.in_test_body else Interrupted)(trail.interruption)
+        was_in_request, self._is_in_request = self._is_in_request, True
         try:
             frame = self._write(op, subject, name, args, kwargs)
             answer = self._exchange(frame)
             while answer.kind is Kind.WANTS_INPUT:
-                answer = self._supply_input(answer)
+                answer = self._exchange(pack(read_for_module(answer.value)))
             value = self._read(answer)
-        except CannotCross as refusal:
-            trail.cannot_cross = trail.cannot_cross or str(refusal)
+        except (CannotCross, MemoryError) as refusal:
             codec.sharing.finish([])
-            raise
+            self.refuse(str(refusal) or TOO_LARGE)
         except Garbled:
             self.interrupt("sent an answer that the grader cannot read")
+        finally:
+            self._is_in_request = was_in_request
+        self._share_provided_modules()
         if answer.kind is Kind.RAISED:
             trail.raised = value
             raise value
@@ -145,26 +197,30 @@ class Client:
             request = Request(op, codec.encode(subject), name, codec.encode_all(args))
             if kwargs:
                 request.kwargs = {key: codec.encode(value) for key, value in kwargs.items()}
-            if codec.sharing.has_lasting or self._random is not None or self.moves_around:
-                request.extras = self._extras()
-            return pack(request)
+            request.extras = self._extras()
+            frame = pack(request)
         except RecursionError:
             raise CannotCross("a value that is nested too deeply") from None
         except Exception:
             codec.sharing.finish([])
             raise
+        if len(frame) > LARGEST_MESSAGE:
+            raise CannotCross(TOO_LARGE)
+        return frame
 
     def _extras(self) -> Extras | None:
-        extras = Extras(changed=self.codec.changes(), forgotten=self.codec.sharing.abandoned(f"{self._test}."))
+        extras = Extras()
+        self.codec.write_changes(extras)
+        extras.forgotten = self.codec.sharing.abandoned(f"{self._test}.")
+        extras.environment, self._environment = self._environment, {}
         if self._random is not None and (state := chance.current_state()) != self._random:
             self._random = extras.random = state
-        if self.moves_around:
-            if (folder := os.getcwd()) != self._folder:
-                self._folder, extras.folder = folder, os.curdir if folder == self._home else folder
-            if sys.argv != self._argv:
-                self._argv = extras.argv = [str(word) for word in sys.argv]
-            if (depth := sys.getrecursionlimit()) != self._depth:
-                self._depth, extras.depth = depth, -1 if depth == self._usual_depth else depth
+        if (folder := os.getcwd()) != self._folder:
+            self._folder, extras.folder = folder, os.curdir if folder == self._home else folder
+        if sys.argv != self._argv:
+            self._argv = extras.argv = [str(word) for word in sys.argv]
+        if (depth := sys.getrecursionlimit()) != self._depth:
+            self._depth, extras.depth = depth, -1 if depth == self._usual_depth else depth
         return extras if extras != Extras() else None
 
     def _exchange(self, frame: bytes) -> Answer:
@@ -175,7 +231,7 @@ class Client:
             if extras.out or extras.err:
                 sys.stdout.write(extras.out)
                 sys.stderr.write(extras.err)
-                self.trail.printed = (self.trail.printed + extras.out + extras.err)[-_PRINTED_LIMIT:]
+                self.note_printed(extras.out + extras.err)
             if extras.where:
                 self.trail.place = (extras.where, extras.code)
         return answer
@@ -196,7 +252,7 @@ class Client:
         warned = codec.decode_all(extras.warned)
         if not all(isinstance(warning, Warning) for warning in warned):
             raise Garbled("what was warned of is no warning")
-        codec.apply(extras.changed)
+        codec.apply_changes(extras, self._follows)
         try:
             codec.sharing.finish(extras.kept)
             if extras.random and self._random is not None:
@@ -208,30 +264,3 @@ class Client:
             self.trail.raised = warning  # It is, if the test has turned warnings into errors.
             warnings.warn(warning, stacklevel=1)
         return value
-
-    def _supply_input(self, answer: Answer) -> Answer:
-        """Read from the test's own standard input, whatever the test has put there."""
-        match answer.value:
-            case ["input", str(prompt)]:
-                read: Callable[[], Any] = lambda: _input(prompt)  # noqa: E731
-            case ["read" | "readline" as how, int() | None as size]:
-                read = lambda: getattr(sys.stdin, how)(size)  # noqa: E731
-            case _:
-                raise Garbled("an unknown kind of input")
-        try:
-            typed = Request(Op.TYPED, args=[clean(str(read()))])
-        except OSError:  # pytest's own standard input refuses to be read.
-            typed = Request(Op.TYPED, name="OSError", args=["the code asked for input, but this test types nothing"])
-        except (EOFError, KeyboardInterrupt) as error:
-            typed = Request(Op.TYPED, name=type(error).__name__, args=[clean(str(error))])
-        except Exception:
-            typed = Request(Op.TYPED, name="OSError", args=["the code asked for more input than this test types"])
-        return self._exchange(pack(typed))
-
-
-def _input(prompt: str) -> Any:
-    """A test's stand-in for `input` often fits only the way that the reference calls it, with a prompt or without."""
-    arguments = [prompt]
-    if inspect.isfunction(builtins.input) and not inspect.signature(builtins.input).parameters:
-        arguments.clear()
-    return builtins.input(*arguments)

@@ -13,8 +13,9 @@ import msgspec
 
 from harness.bridge import plain, raised
 from harness.bridge.classes import Classes, is_frozen, provided_name
-from harness.bridge.messages import Encoded, Interface, clean, pack
+from harness.bridge.messages import LARGE_ITEMS, Encoded, Extras, Interface, clean, pack
 from harness.bridge.plain import ATOMS
+from harness.bridge.provided_state import ProvidedState, variable_of
 from harness.bridge.sharing import Key, Sharing
 from harness.sandbox.wire import Garbled
 
@@ -35,11 +36,15 @@ class Codec:
     """Subclasses say what becomes of the objects that do not cross by value."""
 
     marks_copies = False  # Whether to say that a frozen value only equals one that was received, so `is` can tell.
+    is_test_side = False
 
     def __init__(self, interface: Interface) -> None:
         self.interface = interface
         self.classes = Classes(interface.provided)
         self.sharing = Sharing()
+        self.provided_state = ProvidedState(interface.provided, self.sharing)
+        self.items_encoded = 0
+        self.on_large_value: Callable[[], None] = lambda: None  # Called while `items_encoded` is large.
         self._frozen: dict[bytes, Any] = {}
         self._received: set[bytes] = set()
         self._frozen_classes: dict[str, tuple[Any, frozenset[str]]] = {}
@@ -73,6 +78,10 @@ class Codec:
         return encoder(value)
 
     def encode_all(self, values: Any) -> list[Encoded]:
+        values = list(values)
+        self.items_encoded += len(values)
+        if self.items_encoded > LARGE_ITEMS:
+            self.on_large_value()
         known, encode = self._encoders.get, self.encode
         return [known(type(value), encode)(value) for value in values]
 
@@ -83,7 +92,7 @@ class Codec:
     def decode_all(self, items: list[Encoded]) -> list[Any]:
         try:
             return self._decode_all(items)
-        except Garbled:
+        except (Garbled, MemoryError):
             raise
         except Exception as error:
             raise Garbled(f"{type(error).__name__}: {error}") from None
@@ -104,25 +113,35 @@ class Codec:
             raise Garbled("a value has no tag")
         tag = data[0]
         if tag in plain.MUTABLE:
-            return self._decode_mutable(plain.MUTABLE[tag](), data[1:])
+            return self._decode_mutable(plain.empty(plain.MUTABLE[tag]), data[1:])
         if tag in plain.IMMUTABLE:
             return plain.IMMUTABLE[tag].build(*self._decode_all(data[1:]))
         return self._decoders[tag](*data[1:])
 
     # Changes in place.
 
-    def changes(self) -> list[tuple[Key, list[Encoded]]]:
-        return [(key, self.encode_all(flat)) for key, flat in self.sharing.changes()]
+    def write_changes(self, extras: Extras) -> None:
+        """Add what has changed on this side: provided variables, then shared objects."""
+        for key, name, value in self.provided_state.changes(with_code=self.is_test_side):
+            extras.variables.append((key, name, self.encode(value)))
+        extras.changed = [(key, self.encode_all(flat)) for key, flat in self.sharing.changes()]
 
-    def apply(self, changes: list[tuple[Key, list[Encoded]]]) -> None:
-        for key, data in changes:
-            flat = self.decode_all(data)
-            try:
-                if self.sharing.knows(key):
-                    plain.fill(self.sharing.get(key), flat)
-                    self.sharing.agree(key)
-            except Exception as error:
-                raise Garbled(f"{type(error).__name__}: {error}") from None
+    def apply_changes(self, extras: Extras, follows: Callable[[str], bool] = lambda variable: True) -> None:
+        """Make the other side's changes here. `follows` is asked about each provided variable that they touch."""
+        try:
+            for key, name, data in extras.variables:
+                value = self._decode(data)
+                if follows(variable_of(key, name)):
+                    self.provided_state.assign(key, name, value, with_code=not self.is_test_side)
+            for object_key, items in extras.changed:
+                flat, variable = self._decode_all(items), variable_of(object_key)
+                if self.sharing.knows(object_key) and (not variable or follows(variable)):
+                    plain.fill(self.sharing.get(object_key), flat)
+                    self.sharing.agree(object_key)
+        except (Garbled, MemoryError):
+            raise
+        except Exception as error:
+            raise Garbled(f"{type(error).__name__}: {error}") from None
 
     def same(self, key: Key) -> Any:
         return self.sharing.get(key)

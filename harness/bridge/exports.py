@@ -10,7 +10,8 @@ from typing import Any
 
 from harness.bridge import plain
 from harness.bridge.codec import Codec
-from harness.bridge.messages import OPERATORS, Encoded, Interface, Request, is_public
+from harness.bridge.hashing import numbered_hash
+from harness.bridge.messages import OPERATORS, Encoded, Interface, is_public
 from harness.bridge.raised import error_text
 
 _CARRIED = (tuple, int, float, str)  # A handle on a subclass of one of these carries its plain value too.
@@ -44,26 +45,6 @@ class Exports(Codec):
         self.begin_test()
         self._test, self._count = test, 0
         self._described.clear()
-
-    def subject(self, data: Encoded) -> Any:
-        """As `decode`, but quick for what a call is nearly always made on."""
-        try:
-            tag, key = data
-            if tag in ("module", "handle"):
-                return self._decoders[tag](key)
-        except Exception:
-            pass
-        return self.decode(data)
-
-    def lone_list(self, request: Request) -> list[Any] | None:
-        """The items, if a request is the commonest kind: a call with one list of familiar frozen values."""
-        if len(request.args) != 1 or request.kwargs or request.extras or self.sharing.in_use:
-            return None
-        data = request.args[0]
-        try:
-            return list(map(self._frozen.__getitem__, data[1:])) if type(data) is list and data[0] == "list" else None
-        except (LookupError, TypeError):
-            return None
 
     def new_key(self) -> str:
         self._count += 1
@@ -142,6 +123,8 @@ class Exports(Codec):
             "foreign": not self.is_own(kind),
         }
         operators = [name for name in sorted(OPERATORS) if any(vars(base).get(name) for base in kind.__mro__[:-1])]
+        if inspect.getattr_static(kind, "__hash__") is numbered_hash:  # The stand-in has as good a hash of its own.
+            operators.remove("__hash__")
         bases = [
             self.classes.by_name(base) or self._describe(base)
             for base in _bases(kind, self.is_own, self.classes.by_name)

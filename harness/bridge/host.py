@@ -16,15 +16,18 @@ import msgspec
 
 from harness.bridge import chance, messages
 from harness.bridge.access import Access, Refused
-from harness.bridge.loader import place_in, place_of
-from harness.bridge.messages import Answer, Encoded, Extras, HostSetup, Kind, Op, Request, Variant, pack
+from harness.bridge.hashing import pin_hashes
+from harness.bridge.loader import forgive_input_during_import, place_in, place_of
+from harness.bridge.messages import Answer, Encoded, Extras, HostSetup, Kind, Op, Request, pack
+from harness.bridge.scripts import Program
 from harness.bridge.streams import Streams
-from harness.sandbox.process import LAST_WORDS
-from harness.sandbox.wire import Garbled, Wire
+from harness.sandbox import semaphores
+from harness.sandbox.wire import LARGEST_MESSAGE, LAST_WORDS, Garbled, Wire
 
-_NO_KEYWORDS: dict[str, Any] = {}
 _MOST_WARNINGS = 100
-_INPUT_ERRORS = {"EOFError": EOFError, "KeyboardInterrupt": KeyboardInterrupt}
+_INPUT_ERRORS = {error.__name__: error for error in (EOFError, KeyboardInterrupt, AttributeError)}
+_OUR_OWN_WORK = (Op.SHARE, Op.ALWAYS_EQUAL)  # Plain pytest would not do it, so what it prints is dropped.
+_FLOODED = "printed more than the limit and was stopped. Is a print inside an endless loop?"
 _leave = os._exit
 
 
@@ -37,13 +40,21 @@ class Host:
         self._wire, self._interface, self._folder, self._home = wire, setup.interface, setup.folder, os.getcwd()
         self._waiting: collections.deque[bytes] = collections.deque()
         self._batch: list[bytes] | None = None
+        self._op = Op.MARK  # Of the request that is being answered.
+        self._request_bytes = 0
+        self._is_packing = False  # Student code has returned, and the grader has not been told so.
+        self._program: Program | None = None
+        self._programs_run = 0
+        self._test = ""
         self._streams = Streams(setup.output_limit, self._flooded, self._ask_for_input)
         self._chance = chance.Chance("module")
         self._random: list[int] = []  # The state last agreed with a test that has seeded `random`.
         self._threads = threading.active_count()
         self._spare = [bytes(4 << 20)]  # Released to make room for reporting a MemoryError.
         self._access = Access(setup)
+        self._access.codec.on_large_value = self._announce_packing
         self._secret = setup.secret_modules is not None
+        pin_hashes(setup.folder)
         self._warned: list[Warning] = []
         self._below = len(list(traceback.walk_stack(None)))  # Our own frames must not count against student code.
         self._usual_depth = 0  # What to go back to, while a test's own recursion limit holds.
@@ -69,9 +80,8 @@ class Host:
         while not self._waiting:
             frame = self._wire.receive()
             kind, body = frame[:1], frame[1:]
-            if kind == messages.VARIANT and self._secret:
-                self._access.choose(msgspec.msgpack.decode(body, type=Variant))
-            elif kind == messages.BATCH:
+            self._request_bytes = len(body)
+            if kind == messages.BATCH:
                 self._waiting.extend(messages.read_batch(body))
                 self._batch = []
             else:
@@ -79,76 +89,137 @@ class Host:
         return messages.read_request(self._waiting.popleft())
 
     def _put(self, answer: Answer) -> None:
+        frame = pack(answer)
+        if len(frame) > LARGEST_MESSAGE:
+            frame = pack(Answer(Kind.CANNOT_CROSS, messages.TOO_LARGE))
         if self._batch is None:
-            self._wire.send(pack(answer))
+            self._wire.send(frame)
             return
-        self._batch.append(pack(answer))
+        self._batch.append(frame)
         if not self._waiting:
             batch, self._batch = self._batch, None
             self._wire.send(pack(batch))
 
+    def _announce(self, frame: bytes) -> None:
+        if self._batch is None:  # A batch that is slow for any reason is simply run again call by call.
+            self._wire.send(frame)
+
+    def _announce_packing(self) -> None:
+        if self._is_packing:
+            self._is_packing = False
+            self._announce(messages.PACKING)
+
     def _answer(self, request: Request) -> Answer:
         """Student code runs inside `_perform`, whose locals are gone by the time that holders are counted."""
         self._streams.install()
+        self._op = request.op
         answer = self._perform(request)
+        self._is_packing = False
         if request.op is Op.IMPORT:
             self._threads = threading.active_count()
+        if request.op in _OUR_OWN_WORK:
+            self._streams.out.take()
+            self._streams.err.take()
         busy = self._access.codec.sharing.in_use or self._streams.out.data or self._streams.err.data or self._random
         return self._with_extras(answer) if busy else answer
 
     def _perform(self, request: Request) -> Answer:
-        codec, place = self._access.codec, ("", "")
+        is_large = self._request_bytes > messages.LARGE_BYTES
         try:
-            items = codec.lone_list(request)
-            if items is None:
-                subject, args, kwargs = self._unpack(request)
-            else:
-                subject, args, kwargs = codec.subject(request.subject), [items.copy()], _NO_KEYWORDS
-            try:
-                if request.op is Op.MARK:
-                    return Answer(Kind.VALUE, self._begin_test(request.name, *args))
-                kind, value = self._access.perform(request.op, subject, request.name, args, kwargs)
-            except (MemoryError, Refused):
-                raise
-            except BaseException as error:
-                kind, value, place = Kind.RAISED, error, place_of(error, self._folder, self._interface.provided)
-                error.__traceback__ = None
-            if items is not None and codec.sharing.add_late(
-                args, items, needless=type(value) is bool and not self._warned
-            ):
-                return Answer(kind, value)
-            answer = Answer(kind, codec.encode(value))
-            warned = self._take_warnings(request.op) if self._warned else []
-            changed = codec.changes() if codec.sharing.in_use else []
-        except (Refused, Garbled) as refusal:
+            subject, args, kwargs = self._unpack(request)
+        except Garbled as refusal:
             return Answer(Kind.CANNOT_CROSS, messages.clean(str(refusal)))
         except MemoryError:
+            return Answer(Kind.CANNOT_CROSS, messages.TOO_LARGE)
+        if is_large:
+            self._announce(messages.UNPACKED)
+        value: Any
+        place = ("", "")
+        try:
+            if request.op is Op.MARK:
+                return Answer(Kind.VALUE, self._begin_test(request.name, *args))
+            if request.op is Op.PROGRAM:
+                kind, value = Kind.VALUE, self._run_program(request.name, *args)
+            else:
+                kind, value = self._access.perform(request.op, subject, request.name, args, kwargs)
+        except MemoryError:
             raise
+        except Refused as refusal:
+            return Answer(Kind.CANNOT_CROSS, messages.clean(str(refusal)))
+        except BaseException as error:
+            if semaphores.is_refusal(error):
+                return Answer(Kind.CANNOT_CROSS, semaphores.REFUSED)
+            kind, value, place = Kind.RAISED, error, place_of(error, self._folder, self._interface.provided)
+            error.__traceback__ = None
+        self._is_packing = True
+        if is_large or self._access.codec.sharing.items_compared > messages.LARGE_ITEMS:
+            self._announce_packing()
+        return self._pack(kind, value, place)
+
+    def _pack(self, kind: Kind, value: Any, place: tuple[str, str]) -> Answer:
+        codec, extras = self._access.codec, Extras()
+        codec.items_encoded = 0
+        try:
+            answer = Answer(kind, codec.encode(value))
+            extras.warned = self._take_warnings()
+            codec.write_changes(extras)
+        except MemoryError:
+            return Answer(Kind.CANNOT_CROSS, messages.TOO_LARGE)
+        except RecursionError:
+            return Answer(Kind.CANNOT_CROSS, "a result that is nested too deeply to copy")
         except Exception as error:
             return Answer(Kind.CANNOT_CROSS, f"a result that cannot be copied ({type(error).__name__})")
-        if changed or warned or (place[0] and not self._secret):
-            answer.extras = Extras(changed=changed, warned=warned)
-            answer.extras.where, answer.extras.code = ("", "") if self._secret else place
+        if not self._secret:
+            extras.where, extras.code = place
+        if extras.changed or extras.variables or extras.warned or extras.where:
+            answer.extras = extras
         return answer
 
     def _unpack(self, request: Request) -> tuple[Any, list[Any], dict[str, Any]]:
         codec = self._access.codec
-        subject, args = codec.subject(request.subject), codec.decode_all(request.args)
-        kwargs = {name: codec.decode(data) for name, data in request.kwargs.items()} if request.kwargs else {}
+        subject, args = codec.decode(request.subject), codec.decode_all(request.args)
+        kwargs = {name: codec.decode(data) for name, data in request.kwargs.items()}
         if extras := request.extras:
-            codec.apply(extras.changed)
+            codec.apply_changes(extras)
             for key in extras.forgotten:
                 codec.sharing.forget(key)
-            if extras.random:
-                chance.adopt_state(extras.random)
-                self._random = extras.random
-            if extras.folder:
-                with contextlib.suppress(OSError):
-                    os.chdir(self._home if extras.folder == os.curdir else extras.folder)
-            sys.argv = extras.argv or sys.argv
-            if extras.depth:
-                self._limit_depth(extras.depth)
+            self._follow_the_test(extras)
         return subject, args, kwargs
+
+    def _follow_the_test(self, extras: Extras) -> None:
+        """Make the changes that the test has made to its own process."""
+        if extras.random:
+            chance.adopt_state(extras.random)
+            self._random = extras.random
+        if extras.folder:
+            with contextlib.suppress(OSError):
+                os.chdir(self._home if extras.folder == os.curdir else extras.folder)
+        for name, text in extras.environment.items():
+            if text is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = text
+        sys.argv = extras.argv or sys.argv
+        if extras.depth:
+            self._limit_depth(extras.depth)
+
+    def _run_program(
+        self, script: str, words: list[str], typed: bytes, cwd: str, variables: dict[str, str], merges_errors: bool
+    ) -> tuple[int, bytes, bytes]:
+        """`script` is the one of the words that names a file in the modules' folder, if any does."""
+        if self._secret:
+            raise Refused("a program, since a correct solution has no file here")
+        if script:
+            words[words.index(script)] = os.path.join(self._folder, script)
+        self._programs_run += 1
+        self._program = program = Program(self._folder, self._streams.limit)
+        try:
+            status = program.run(words, typed, cwd, variables, merges_errors, f"{self._test} {self._programs_run}")
+            if program.flooded:
+                self._die(_FLOODED, ("", ""))
+        finally:
+            self._program = None
+        return status, bytes(program.out), bytes(program.err)
 
     def _limit_depth(self, depth: int) -> None:
         usual = self._usual_depth or sys.getrecursionlimit()
@@ -159,10 +230,9 @@ class Host:
         if isinstance(message, Warning) and len(self._warned) < _MOST_WARNINGS:
             self._warned.append(message)
 
-    def _take_warnings(self, op: Op) -> list[Encoded]:
-        """Those of an import are forgiven, like its prints."""
+    def _take_warnings(self) -> list[Encoded]:
         warned, self._warned = self._warned, []
-        return [] if op is Op.IMPORT else self._access.codec.encode_all(warned)
+        return [] if self._op in _OUR_OWN_WORK else self._access.codec.encode_all(warned)
 
     def _with_extras(self, answer: Answer) -> Answer:
         codec, out, err = self._access.codec, self._streams.out, self._streams.err
@@ -176,8 +246,9 @@ class Host:
         return answer
 
     def _begin_test(self, test: str, reseed: bool = True) -> bool:
-        """Returns whether an earlier test left threads running, which would slow down this one."""
+        """Returns whether an earlier test left threads running, which could slow down this one."""
         self._access.codec.begin(test)
+        self._test, self._programs_run = test, 0
         self._warned.clear()
         if reseed:
             self._random = []
@@ -186,24 +257,34 @@ class Host:
 
     def _ask_for_input(self, how: str, argument: Any) -> Any:
         """Answer for now that input is wanted. The next request says what the test's standard input gave."""
+        if self._op in _OUR_OWN_WORK:
+            raise EOFError
         extras = Extras(out=self._streams.out.take(), err=self._streams.err.take())
         self._put(Answer(Kind.WANTS_INPUT, [how, argument], extras))
         request = self._take()
         if request.op is not Op.TYPED:
             _leave(1)
+        if request.args == [messages.TYPES_NOTHING] and request.name:
+            forgive_input_during_import()
         if request.name:
             raise _INPUT_ERRORS.get(request.name, OSError)(*request.args)
-        return request.args[0]
+        return self._access.codec.decode(request.args[0])
 
-    def _flooded(self) -> NoReturn:
-        self._die("printed more than the limit and was stopped. Is a print inside an endless loop?", self._here())
+    def _flooded(self) -> None:
+        if self._op is not Op.IMPORT:  # What an import prints beyond the limit is only dropped.
+            self._die(_FLOODED, self._here())
 
     def _here(self, frame: FrameType | None = None) -> tuple[str, str]:
+        if self._program:
+            return self._program.place()
         frames = reversed(list(traceback.walk_stack(frame or sys._getframe())))
         return place_in(self._folder, frames, self._interface.provided)
 
     def _parting(self, place: tuple[str, str]) -> Extras:
-        return Extras() if self._secret else Extras(out=self._streams.out.take()[:2000], where=place[0], code=place[1])
+        if self._secret:
+            return Extras()
+        printed = self._program.out[:2000].decode("utf-8", "replace") if self._program else self._streams.out.take()
+        return Extras(out=printed[:2000], where=place[0], code=place[1])
 
     def _die(self, reason: str, place: tuple[str, str]) -> NoReturn:
         try:

@@ -31,19 +31,7 @@ def read_interface(provided: Files, solution: Files) -> Interface:
             node.name for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)
         ),
         packages=tuple(sorted(packages)),
-        scripts=tuple(module for module, tree in trees.items() if module not in packages and _is_script(tree)),
     )
-
-
-def imported_modules(tree: ast.Module) -> set[str]:
-    """The top-level names of all that a file imports."""
-    found: set[str] = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            found.update(alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            found.add(node.module)
-    return {name.partition(".")[0] for name in found}
 
 
 def _public(names: Iterator[str]) -> tuple[str, ...]:
@@ -64,18 +52,3 @@ def _imported(tree: ast.Module, own: set[str]) -> Iterator[str]:
     for node in tree.body:
         if isinstance(node, ast.ImportFrom) and (node.level or str(node.module).partition(".")[0] in own):
             yield from (alias.asname or alias.name for alias in node.names if alias.name != "*")
-
-
-def _is_script(tree: ast.Module) -> bool:
-    """It defines no function or class, or it reads, prints or starts its own function when it is imported."""
-    definitions = [node for node in tree.body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
-    starters = {"input", "print"}
-    for node in tree.body:
-        if node in definitions or (isinstance(node, ast.If) and "__name__" in ast.dump(node.test)):
-            continue
-        calls = {
-            part.func.id for part in ast.walk(node) if isinstance(part, ast.Call) and isinstance(part.func, ast.Name)
-        }
-        if calls & starters or (isinstance(node, ast.Expr) and "main" in calls):
-            return True
-    return not definitions and not any(_defined(tree)) and not any(isinstance(n, ast.ImportFrom) for n in tree.body)

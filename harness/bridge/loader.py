@@ -1,17 +1,16 @@
-"""Imports a student's modules, forgiving the prints and the `input()` that beginners leave at the top level."""
+"""Imports a student's modules, forgiving an `input()` that is left at the top level when the test types nothing."""
 
 import ast
 import contextlib
 import importlib.abc
 import importlib.machinery
-import io
 import linecache
 import os
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Sequence
 from types import FrameType, ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
 from harness.bridge.messages import clean
 
@@ -22,16 +21,17 @@ class _AsksForInput(BaseException):
     pass
 
 
-class _NoInput(io.StringIO):
-    def readline(self, size: int | None = -1, /) -> NoReturn:
-        # A bare `except:` in a loop would ask again for ever, so the next line to run raises as well.
-        frame: FrameType | None = sys._getframe(1)
-        while frame is not None and frame.f_code is not _run_forgiving.__code__:
-            frame.f_trace, frame = _raise_again, frame.f_back
-        sys.settrace(lambda *_: None)
-        raise _AsksForInput
-
-    read = readlines = readline
+def forgive_input_during_import() -> None:
+    """Call this when input is wanted and the test types none. Inside an import, it ends the top-level statement."""
+    frames = [frame for frame, _ in traceback.walk_stack(None)]
+    codes = [frame.f_code for frame in frames]
+    if _run_forgiving.__code__ not in codes:
+        return
+    # A bare `except:` in a loop would ask again for ever, so the next line to run raises as well.
+    for frame in frames[: codes.index(_run_forgiving.__code__)]:
+        frame.f_trace = _raise_again
+    sys.settrace(lambda *_: None)
+    raise _AsksForInput
 
 
 def _raise_again(frame: FrameType, event: str, _: object) -> Any:
@@ -40,26 +40,15 @@ def _raise_again(frame: FrameType, event: str, _: object) -> Any:
     return _raise_again
 
 
-class _Discard(io.RawIOBase):
-    def writable(self) -> bool:
-        return True
-
-    def write(self, data: Any) -> int:
-        return len(data)
-
-
 def _run_forgiving(code: Any, module: ModuleType) -> int:
     """Run top-level code. Returns the line at which it asked for input, or 0."""
-    streams, tracer = (sys.stdin, sys.stdout, sys.stderr), sys.gettrace()
-    sys.stdin, sys.stdout, sys.stderr = _NoInput(), *(io.TextIOWrapper(_Discard(), "utf-8") for _ in range(2))  # type: ignore[type-var]
+    tracer = sys.gettrace()
     try:
         exec(code, vars(module))
     except _AsksForInput as asked:
         sys.settrace(tracer)
         lines = [line for frame, line in traceback.walk_tb(asked.__traceback__) if frame.f_code is code]
         return lines[0] or 1
-    finally:
-        sys.stdin, sys.stdout, sys.stderr = streams
     return 0
 
 
@@ -118,15 +107,15 @@ def place_in(folder: str, frames: Iterable[tuple[FrameType, int]], skip: Iterabl
         path = frame.f_code.co_filename
         if path.startswith(folder + os.sep) and frame.f_globals.get("__name__") not in skipped:
             last = (path, line or frame.f_code.co_firstlineno)
-    return _place(folder, *last) if last else ("", "")
+    return describe_place(folder, *last) if last else ("", "")
 
 
 def place_of(error: BaseException, folder: str, skip: Iterable[str] = ()) -> tuple[str, str]:
     if isinstance(error, SyntaxError) and str(error.filename).startswith(folder + os.sep) and error.lineno:
-        return _place(folder, str(error.filename), error.lineno)
+        return describe_place(folder, str(error.filename), error.lineno)
     return place_in(folder, traceback.walk_tb(error.__traceback__), skip)
 
 
-def _place(folder: str, path: str, line: int) -> tuple[str, str]:
+def describe_place(folder: str, path: str, line: int) -> tuple[str, str]:
     name = path[len(folder) + 1 :].replace(os.sep, "/")
     return clean(f"{name}, line {line}"), clean(linecache.getline(path, line).strip()[:200])

@@ -20,8 +20,12 @@ class Op(enum.IntEnum):
     CALL = 5
     METHOD = 6
     OPERATOR = 7
-    SCRIPT = 8
+    SCRIPT = 8  # Run a file in the module process, as `runpy` does.
     TYPED = 9  # What the test's standard input gave.
+    PROGRAM = 10  # Run Python as a process of its own.
+    SHARE = 11  # The test has imported this provided module, so its variables are kept the same from now on.
+    DRAIN = 12  # The next many items of an iterator that the test is reading to its end.
+    ALWAYS_EQUAL = 13  # Whether an object's `__eq__` says True without looking at anything.
 
 
 class Kind(enum.IntEnum):
@@ -40,6 +44,8 @@ class Extras(Struct, omit_defaults=True):
     changed: list[tuple[int | str, list[Encoded]]] = []
     kept: list[tuple[int, str]] = []  # Objects of this exchange that the module goes on holding, with their keys.
     forgotten: list[str] = []
+    variables: list[tuple[str, str, Encoded]] = []  # Of provided code: the key of their holder, a name and a new value.
+    environment: dict[str, str | None] = {}
     random: list[int] = []
     folder: str = ""
     argv: list[str] = []
@@ -74,7 +80,6 @@ class Interface(Struct, frozen=True):
     imported: dict[str, tuple[str, ...]]  # The same for names that it takes from the assignment's other modules.
     classes: tuple[str, ...]
     packages: tuple[str, ...]
-    scripts: tuple[str, ...]  # Modules whose work is done by running them from top to bottom.
 
 
 class Variant(Struct, frozen=True):
@@ -83,9 +88,8 @@ class Variant(Struct, frozen=True):
     module: str
     function: str  # "name" or "Class.name".
     code: bytes
-    replacement: str  # The function of `code` that stands in for it; without one, `code` is the whole module.
-    alone: bool  # The module's other functions go on using the correct version.
-    stateless: bool = False  # The modules remember nothing, so they need no fresh start.
+    replacement: str  # The function of `code` that stands in for it. Without one, `code` is the mutated module.
+    alone: bool  # The module's other functions go on using the correct code. A mutant's `code` is then one function.
 
 
 class HostSetup(Struct, frozen=True):
@@ -94,10 +98,20 @@ class HostSetup(Struct, frozen=True):
     output_limit: int
     # Where the modules are secret, they arrive compiled instead of as files, and no answer says where it came from.
     secret_modules: dict[str, bytes] | None = None
+    variant: Variant | None = None
 
 
 # The first byte of a frame from the grader to a module process.
-ONE, BATCH, VARIANT = b"1", b"B", b"V"
+ONE, BATCH = b"1", b"B"
+
+# Copying large values is our work, not the student's. These frames, which are no answers, say when it ends or begins.
+UNPACKED = b"\x00"  # A large request has been read, and student code now runs.
+PACKING = b"\x01"  # Student code has returned, and a large answer is being written.
+LARGE_BYTES = 20_000
+LARGE_ITEMS = 5_000
+
+TOO_LARGE = "a value that is too large to copy"
+TYPES_NOTHING = "the code asked for input, but this test types nothing"
 
 # What a handle offers besides public names.
 _BINARY = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from harness.bridge.codec import CannotCross
+from harness.bridge.internals import is_internal
 from harness.bridge.loader import forget_modules
 from harness.bridge.messages import Interface, Op, is_public
 from harness.bridge.standins import Missing
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, client: "Client", interface: Interface, folder: str) -> None:
         self._client, self._interface, self.folder = client, interface, folder
+        self.note_look_inside = client.note_look_inside
         self._names: set[str] = set()
         self._modules: dict[str, ModuleType] = {}
         self._imported: set[str] = set()
@@ -60,7 +62,8 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         try:
             client.request(Op.IMPORT, None, name, again)
         except (Exception, SystemExit) as error:
-            if name in self._interface.scripts and not client.collecting:
+            if not client.collecting:
+                client.trail.import_error = (error, _import_problem(name, error))
                 raise
             self._problems[name] = (_import_problem(name, error), client.trail.place)
 
@@ -69,7 +72,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             raise Garbled("an unknown module")
         if name not in self._modules:
             self._modules[name] = module = _StandInModule(name)
-            vars(module)["__modules__"] = self
+            module.__modules__ = self
             self._client.codec.keys[id(module)] = ["module", name]
         return self._modules[name]
 
@@ -120,17 +123,31 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 class _StandInModule(ModuleType):
+    def __getattribute__(self, name: str) -> Any:
+        if is_internal(name):
+            _modules_of(self).note_look_inside(name, sys._getframe(1))
+        return super().__getattribute__(name)
+
     def __getattr__(self, name: str) -> Any:
-        return vars(self)["__modules__"].attribute(self, name)
+        return _modules_of(self).attribute(self, name)
+
+    def __dir__(self) -> Iterable[str]:
+        _modules_of(self).note_look_inside("__dir__", sys._getframe(1))
+        return super().__dir__()
 
     def __setattr__(self, name: str, value: Any) -> None:
         if name.startswith("__"):
             super().__setattr__(name, value)
         else:
-            vars(self)["__modules__"].change(Op.SET, self, name, value)
+            _modules_of(self).change(Op.SET, self, name, value)
 
     def __delattr__(self, name: str) -> None:
-        vars(self)["__modules__"].change(Op.DELETE, self, name)
+        _modules_of(self).change(Op.DELETE, self, name)
+
+
+def _modules_of(module: ModuleType) -> StandInModules:
+    modules: StandInModules = object.__getattribute__(module, "__modules__")
+    return modules
 
 
 def _file(module: str) -> str:

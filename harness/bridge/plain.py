@@ -49,6 +49,7 @@ IMMUTABLE = {
     "NotImplemented": Immutable(type(NotImplemented), lambda _: (), lambda: NotImplemented),
     "Ellipsis": Immutable(type(...), lambda _: (), lambda: ...),
 }
+_WRAPPERS = (collections.UserList, collections.UserDict, collections.UserString, collections.ChainMap)
 MUTABLE: dict[str, type] = {
     "list": list,
     "OrderedDict": collections.OrderedDict,
@@ -59,6 +60,7 @@ MUTABLE: dict[str, type] = {
     "deque": collections.deque,
     "bytearray": bytearray,
     "SimpleNamespace": SimpleNamespace,
+    **{kind.__name__: kind for kind in _WRAPPERS},
 }
 ATOMS = frozenset({type(None), bool, int, float, str})  # These stand for themselves in a message.
 SCALARS = (bool, int, float, str, bytes)
@@ -68,6 +70,11 @@ TYPES: dict[str, type] = {
     **MUTABLE,
     **{name: IMMUTABLE[name].kind for name in ("Fraction", "Decimal", "date", "datetime")},
 }
+
+
+def empty(kind: Any) -> Any:
+    """A new object of a type in MUTABLE, for `fill`."""
+    return kind.__new__(kind) if kind in _WRAPPERS else kind()
 
 
 def contents(value: Any) -> list[Any]:

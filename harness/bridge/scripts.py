@@ -1,15 +1,21 @@
-"""Runs a submitted file from top to bottom inside the module process."""
+"""Runs a submitted file from top to bottom: inside the module process, or as a child of it, which is confined alike."""
 
 import contextlib
-import io
 import os
+import re
 import runpy
+import signal
+import subprocess
 import sys
-import traceback
-from collections.abc import Iterable, Iterator
-from typing import Any
+import threading
+import time
+from typing import IO, Any
 
-from harness.bridge.loader import forget_modules
+from harness.bridge.loader import describe_place
+from harness.bridge.program_start import SEED_VARIABLE
+
+_FRAME = re.compile(r'File "(.+)", line (\d+) in')  # As faulthandler writes one.
+_DUMP_SECONDS = 0.1
 
 
 def run_here(folder: str, target: str, run_name: str | None) -> dict[str, Any]:
@@ -19,37 +25,68 @@ def run_here(folder: str, target: str, run_name: str | None) -> dict[str, Any]:
     return runpy.run_module(target, run_name=run_name)
 
 
-def run_as_program(
-    folder: str, modules: Iterable[str], target: str, arguments: list[str], typed: bytes, cwd: str
-) -> int:
-    """As `python target` does, without the cost of a new interpreter. Returns the exit status."""
-    with _fresh_program(modules, [target, *arguments], typed, cwd):
-        try:
-            run_here(folder, target, "__main__")
-        except SystemExit as leaving:
-            if leaving.code is None or isinstance(leaving.code, int):
-                return (leaving.code or 0) & 0xFF
-            print(leaving.code, file=sys.stderr)
-            return 1
-        except MemoryError:
-            raise
-        except BaseException as error:
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(folder)]
-            lines = ["Traceback (most recent call last):\n", *traceback.format_list(frames[-20:])]
-            sys.stderr.write("".join(lines + traceback.format_exception_only(error)).replace(folder + os.sep, ""))
-            return 1
-    return 0
+class Program:
+    """One run of Python as a process of its own."""
+
+    def __init__(self, folder: str, output_limit: int) -> None:
+        self._folder, self._output_limit = folder, output_limit
+        self.out, self.err = bytearray(), bytearray()
+        self.flooded = False  # It printed more than the limit, and was ended.
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def run(
+        self, words: list[str], typed: bytes, cwd: str, variables: dict[str, str], merges_errors: bool, seed: str
+    ) -> int:
+        """Returns the exit status."""
+        self._process = process = subprocess.Popen(
+            [sys.executable, *words],
+            cwd=cwd or None,
+            env={**os.environ, **variables, SEED_VARIABLE: seed},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if merges_errors else subprocess.PIPE,
+            bufsize=0,
+        )
+        # `communicate` would keep an endless loop's output until memory ran out.
+        helpers = [
+            threading.Thread(target=_type, args=(process.stdin, typed)),
+            threading.Thread(target=self._collect, args=(process.stderr, self.err)),
+        ]
+        for helper in helpers:
+            helper.start()
+        self._collect(process.stdout, self.out)
+        for helper in helpers:
+            helper.join()
+        self.err[:] = self.err.replace(os.fsencode(self._folder + os.sep), b"")
+        return process.wait()
+
+    def _collect(self, stream: IO[bytes] | None, printed: bytearray) -> None:
+        if stream is None or self._process is None:
+            return
+        with stream:
+            while not self.flooded and (chunk := stream.read(1 << 16)):
+                printed += chunk
+                self.flooded |= len(printed) > self._output_limit
+        if self.flooded:
+            self._signal(getattr(signal, "SIGKILL", signal.SIGTERM))
+
+    def _signal(self, number: int) -> None:
+        assert self._process is not None
+        with contextlib.suppress(OSError):  # Before Linux 6.12, a confined process may signal only itself.
+            self._process.send_signal(number)
+
+    def place(self) -> tuple[str, str]:
+        """Where in the submitted files the running program is, and the text of that line."""
+        start = len(self.err)
+        self._signal(signal.SIGUSR1)
+        time.sleep(_DUMP_SECONDS)
+        for path, line in _FRAME.findall(self.err[start:].decode("utf-8", "replace")):
+            if path.startswith(self._folder + os.sep):
+                return describe_place(self._folder, path, int(line))
+        return "", ""
 
 
-@contextlib.contextmanager
-def _fresh_program(modules: Iterable[str], argv: list[str], typed: bytes, cwd: str) -> Iterator[None]:
-    loaded, before, here = forget_modules(modules), sys.argv, os.getcwd()
-    sys.argv, sys.stdin = argv, io.TextIOWrapper(io.BytesIO(typed), "utf-8")
-    try:
-        os.chdir(cwd or here)
-        yield
-    finally:
-        sys.argv = before
-        os.chdir(here)
-        forget_modules(modules)
-        sys.modules.update(loaded)
+def _type(stream: IO[bytes], typed: bytes) -> None:
+    with contextlib.suppress(OSError), open(stream.fileno(), "wb", closefd=False) as buffered:  # It need not read all.
+        buffered.write(typed)
+    stream.close()

@@ -1,6 +1,7 @@
 """Holds the reference, or one bug of it, in a module process that has none of their files."""
 
 import functools
+import gc
 import importlib
 import importlib.abc
 import importlib.machinery
@@ -8,7 +9,7 @@ import inspect
 import marshal
 import sys
 from collections.abc import Callable, Sequence
-from types import ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from harness.bridge.loader import forget_modules
@@ -16,25 +17,22 @@ from harness.bridge.messages import Interface, Variant
 
 
 class SecretModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, interface: Interface, compiled: dict[str, bytes], folder: str) -> None:
-        self._interface, self._compiled, self._folder = interface, compiled, folder
-        self._variant: Variant | None = None
-        self._namespace: tuple[bytes, dict[str, Any]] | None = None
-        self.overrides: dict[tuple[str, str], Any] = {}  # What the tests get in place of a module's own function.
+    def __init__(self, interface: Interface, compiled: dict[str, bytes], variant: Variant | None, folder: str) -> None:
+        self._interface, self._compiled, self._variant, self._folder = interface, compiled, variant, folder
+        self._replacement: Callable[..., Any] | None = None  # What the tests get in place of the bug's function.
+        self._mutation: _Mutation | None = None
         forget_modules((*compiled, *interface.provided))
         sys.path.insert(0, folder)
         sys.meta_path.insert(0, self)
 
-    def choose(self, variant: Variant) -> None:
-        """Go on with this bug, as if from a fresh start."""
-        self._variant = variant
-        self.overrides.clear()
-        if variant.stateless and variant.module in sys.modules:
-            self._plant(sys.modules[variant.module], variant)
-        else:
-            self._namespace = None
-            for name in self._compiled:
-                sys.modules.pop(name, None)
+    def attribute(self, module: ModuleType, name: str) -> Any:
+        """A module's attribute, as the tests see it."""
+        bug = self._variant
+        if bug and self._replacement and (module.__name__, name) == (bug.module, bug.function):
+            return self._replacement
+        if self._mutation:
+            self._mutation.switch(on=False)
+        return getattr(module, name)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -48,22 +46,61 @@ class SecretModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         tail = "/__init__.py" if name in self._interface.packages else ".py"
         module.__file__ = f"{self._folder}/{name.replace('.', '/')}{tail}"
         bug = variant if variant and variant.module == name else None
-        if name in self._compiled:
-            whole = bug and not bug.alone and not bug.replacement
-            exec(marshal.loads(bug.code if bug and whole else self._compiled[name]), vars(module))
-        if bug and (bug.alone or bug.replacement):
-            self._plant(module, bug)
+        if bug and not bug.alone and not bug.replacement:
+            exec(marshal.loads(bug.code), vars(module))
+            return
+        if name not in self._compiled:  # A package without an __init__.py.
+            return
+        correct = marshal.loads(self._compiled[name])
+        exec(correct, vars(module))
+        if bug and bug.replacement:
+            self._plant_written_bug(module, bug)
+        elif bug:
+            self._plant_mutant(module, bug, _Mutation(module, correct, marshal.loads(bug.code)))
 
-    def _plant(self, module: ModuleType, bug: Variant) -> None:
-        if self._namespace is None or self._namespace[0] != bug.code:  # All the written bugs share one file.
-            names = {name: vars(module)[name] for name in ("__name__", "__package__", "__file__")}
-            exec(marshal.loads(bug.code), names)
-            self._namespace = (bug.code, names)
-        function = self._namespace[1][bug.replacement or bug.function]
+    def _plant_written_bug(self, module: ModuleType, bug: Variant) -> None:
+        names = {name: vars(module)[name] for name in ("__name__", "__package__", "__file__")}
+        exec(marshal.loads(bug.code), names)
         if bug.alone:
-            self.overrides[module.__name__, bug.function] = function
+            self._replacement = names[bug.replacement]
         else:
-            _patch(module, bug.function, function)
+            _patch(module, bug.function, names[bug.replacement])
+
+    def _plant_mutant(self, module: ModuleType, bug: Variant, mutation: "_Mutation") -> None:
+        self._mutation = mutation
+
+        def with_mutation(*args: Any, **kwargs: Any) -> Any:
+            mutation.switch(on=True)  # It stays on afterwards, since a generator does its work later.
+            return getattr(module, bug.function)(*args, **kwargs)
+
+        self._replacement = with_mutation
+
+
+class _Mutation:
+    """Swaps the code of one function in place, so that the bug shares every variable with the rest of its module."""
+
+    def __init__(self, module: ModuleType, module_code: CodeType, definition: CodeType) -> None:
+        defined: dict[str, FunctionType] = {}
+        exec(definition, vars(module), defined)
+        ((name, mutant),) = defined.items()
+        *_, code = (part for part in module_code.co_consts if isinstance(part, CodeType) and part.co_name == name)
+        # The module's name for the function may be bound to a decorator's wrapper.
+        function = next(user for user in gc.get_referrers(code) if isinstance(user, FunctionType))
+        self._module, self._function = module, function
+        self._correct = (function.__code__, function.__defaults__, function.__kwdefaults__)
+        same_defaults = (mutant.__defaults__, mutant.__kwdefaults__) == self._correct[1:]
+        defaults = function if same_defaults else mutant  # A default value can hold state too.
+        self._mutated = (mutant.__code__, defaults.__defaults__, defaults.__kwdefaults__)
+        self._is_on = False
+
+    def switch(self, *, on: bool) -> None:
+        if on == self._is_on:
+            return
+        self._is_on, function = on, self._function
+        function.__code__, function.__defaults__, function.__kwdefaults__ = self._mutated if on else self._correct
+        for value in vars(self._module).values():
+            if hasattr(type(value), "cache_clear"):  # What one version has cached must not answer for the other.
+                value.cache_clear()
 
 
 def _patch(module: ModuleType, path: str, bug: Callable[..., Any]) -> None:

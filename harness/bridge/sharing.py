@@ -31,6 +31,7 @@ class Sharing:
         self._keys: dict[int, Key] = {}  # By id().
         self._passing: list[list[Any]] = []  # Each entry is [object, its contents when last agreed].
         self._lasting: dict[str, list[Any]] = {}
+        self.items_compared = 0  # By the latest search for changes.
 
     def key(self, value: object) -> Key | None:
         return self._keys.get(id(value))
@@ -48,14 +49,11 @@ class Sharing:
         self._passing.append(entry)
         return entry
 
-    def add_late(self, box: list[Any], before: list[Any], *, needless: bool) -> bool:
-        """Number a list after the call that it was given to. Returns True instead if the call has left no trace on it
-        and `needless` says that the result cannot refer to it."""
-        untouched = len(box[0]) == len(before) and all(map(is_, box[0], before))
-        if needless and untouched and _references(box) <= _ONLY_THE_BOX:
-            return True
-        self.add(box[0])[1] = before
-        return False
+    def keep(self, key: str, value: object, agreed: list[Any]) -> None:
+        """Share an object from now on. Both sides have it already, and last agreed on these contents."""
+        self.forget(key)
+        self._lasting[key] = [value, agreed]
+        self._keys[id(value)] = key
 
     def agree(self, key: Key) -> None:
         entry = self._lasting[key] if isinstance(key, str) else self._passing[key]
@@ -64,8 +62,10 @@ class Sharing:
     def changes(self) -> Iterator[tuple[Key, list[Any]]]:
         """The objects whose contents are not those last agreed, with their new contents."""
         entries: list[tuple[Key, list[Any]]] = [*enumerate(self._passing), *self._lasting.items()]
+        self.items_compared = 0
         for key, entry in entries:
             now = contents(entry[0])
+            self.items_compared += 1 + len(now)
             if _differs(now, entry):
                 entry[1] = now
                 yield key, now
@@ -89,8 +89,7 @@ class Sharing:
                 self._keys.pop(id(entry[0]), None)
         for number, key in kept:
             value = passing[number][0]
-            self._lasting[key] = [value, contents(value)]
-            self._keys[id(value)] = key
+            self.keep(key, value, contents(value))
 
     def abandoned(self, prefix: str = "") -> list[str]:
         """Forget the lasting objects whose key starts so, that nothing else refers to, and that have no news."""
@@ -107,8 +106,9 @@ class Sharing:
         return keys
 
     def forget(self, key: str) -> None:
-        if entry := self._lasting.pop(key, None):
-            self._keys.pop(id(entry[0]), None)
+        entry = self._lasting.pop(key, None)
+        if entry and self._keys.get(id(entry[0])) == key:
+            del self._keys[id(entry[0])]
 
     @property
     def in_use(self) -> bool:

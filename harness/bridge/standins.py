@@ -1,6 +1,7 @@
 """What a test holds in place of the module's own objects, classes and functions."""
 
 import abc
+import collections
 import dataclasses
 import sys
 from collections.abc import Callable
@@ -9,12 +10,13 @@ from typing import Any, NoReturn, Protocol
 
 from harness.bridge import plain
 from harness.bridge.codec import CannotCross, Codec
+from harness.bridge.comparisons import comparison
+from harness.bridge.internals import CLASS_INTERNALS, is_asked_by_a_test, is_internal
 from harness.bridge.messages import COMPARING, OPERATORS, Encoded, Interface, Op, is_public
 from harness.sandbox.wire import Garbled
 
 _CARRIED = (tuple, int, float, str)
 _EXCEPTIONS_OWN = frozenset({"args", "with_traceback", "add_note"})
-DECOY = "\0 nothing equals this"
 
 
 class Caller(Protocol):
@@ -24,6 +26,8 @@ class Caller(Protocol):
     def attribute(self, subject: Any, name: str) -> Any: ...
     def module(self, name: str) -> Any: ...
     def interrupt(self, reason: str) -> NoReturn: ...
+    def doubt(self, reason: str) -> None: ...
+    def note_look_inside(self, name: str, frame: FrameType) -> None: ...
     def method(self, subject: Any, name: str) -> "Method": ...
 
 
@@ -34,12 +38,23 @@ class Method:
         self._caller, self._subject = caller, subject
         self.__name__ = self.__qualname__ = name
 
+    def __deepcopy__(self, memo: object) -> "Method":
+        return self
+
+    def __copy__(self) -> "Method":
+        return self
+
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self._caller.request(Op.METHOD, self._subject, self.__name__, args, kwargs)
 
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
         return None if self._caller.muted else self._caller.request(Op.GET, self, "__doc__")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if is_internal(name) or is_public(name):  # Such as `cache_info`, which a decorator adds.
+            self._caller.note_look_inside(name, sys._getframe(1))
+        raise AttributeError(f"'function' object has no attribute {name!r}")
 
     def __repr__(self) -> str:
         return f"<function {self.__name__}>"
@@ -68,20 +83,6 @@ class Missing:
     __eq__ = __ne__ = __bool__ = __iter__ = __len__ = __getitem__ = __instancecheck__ = __call__
 
 
-class _Untouchable:
-    """Fails the test at any use, which shows that the test looks at where it lies."""
-
-    __slots__ = ("_caller",)
-
-    def __init__(self, caller: Caller) -> None:
-        self._caller = caller
-
-    def _touched(self, *_: Any) -> NoReturn:
-        self._caller.interrupt("gave back an object that is of no use")
-
-    __getattr__ = __eq__ = __ne__ = __hash__ = __bool__ = __repr__ = __lt__ = __gt__ = __le__ = __ge__ = _touched
-
-
 class StandInType(abc.ABCMeta):
     _codec: "StandIns"
 
@@ -99,6 +100,8 @@ class StandInType(abc.ABCMeta):
         # While the class is being made, it has no key yet.
         if is_public(name) and (codec := cls._codec).has_key(cls) and not codec.caller.muted:
             return codec.caller.attribute(cls, name)
+        if name != "_codec" and (is_internal(name) or name in CLASS_INTERNALS) and cls._codec.has_key(cls):
+            cls._codec.caller.note_look_inside(name, sys._getframe(1))
         return super().__getattribute__(name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
@@ -106,6 +109,9 @@ class StandInType(abc.ABCMeta):
             cls._codec.caller.request(Op.SET, cls, name, (value,))
         else:
             super().__setattr__(name, value)
+
+    def __dir__(cls) -> list[str]:
+        return _dir(cls, sys._getframe(1))
 
     def __repr__(cls) -> str:
         return f"<class {cls.__name__!r}>"
@@ -128,32 +134,46 @@ class StandInEnumType(StandInType):
         return True
 
 
-def _comparison(name: str, known: bool) -> Callable[..., Any]:
-    """Student code may judge a test's own value only if the assignment has its class, and never if it equals all."""
+def _next(self: Any) -> Any:
+    codec = self._codec
+    if codec.draining is not self:
+        return codec.caller.request(Op.OPERATOR, self, "__next__")
+    codec.draining = None  # In case the request raises.
+    while not codec.drained and not codec.drained_all:
+        match codec.caller.request(Op.DRAIN, self, ""):
+            case (list(items), bool(are_last)):
+                codec.drained_all = are_last
+                codec.drained.extend(items)
+            case _:
+                codec.caller.interrupt("sent an answer that the grader cannot read")
+    if not codec.drained:
+        raise StopIteration
+    codec.draining = self
+    return codec.drained.popleft()
 
-    def compare(self: Any, other: Any, /, *more: Any) -> Any:
-        if not known and not isinstance(type(other), StandInType):
-            return NotImplemented
-        if name in ("__eq__", "__ne__") and self._codec.equals_anything(self):
-            return NotImplemented
-        return self._codec.caller.request(Op.OPERATOR, self, name, (other, *more))
 
-    return compare
+def _length_hint(self: Any) -> Any:
+    """`list`, `tuple` and `sorted` ask for this, and then read to the end. So the items may come many at a time."""
+    codec = self._codec
+    if codec.draining is not self and not codec.drained:
+        codec.draining, codec.drained_all = self, False
+    return NotImplemented
 
 
 def _get(self: Any, name: str) -> Any:
-    wanted = is_public(name) or (name == "__dict__" and _is_a_test(sys._getframe(1)))
-    if wanted and not (isinstance(self, BaseException) and name in _EXCEPTIONS_OWN):
-        caller = type(self)._codec.caller
-        if not caller.muted:
-            return caller.attribute(self, name)
+    caller = type(self)._codec.caller
+    # A student's test too must be refused `vars(thing)`, which would always be empty.
+    wanted = is_public(name) or (name == "__dict__" and is_asked_by_a_test(sys._getframe(1)))
+    if wanted and not caller.muted and not (isinstance(self, BaseException) and name in _EXCEPTIONS_OWN):
+        return caller.attribute(self, name)
+    if name != "_codec" and is_internal(name):
+        caller.note_look_inside(name, sys._getframe(1))
     return object.__getattribute__(self, name)
 
 
-def _is_a_test(frame: FrameType) -> bool:
-    """A test must be refused `vars(thing)`, which would always be empty. Libraries look there for their own reasons."""
-    package = str(frame.f_globals.get("__name__")).partition(".")[0]
-    return package not in sys.stdlib_module_names and package not in ("_pytest", "harness")
+def _dir(self: Any, frame: FrameType) -> list[str]:
+    self._codec.caller.note_look_inside("__dir__", frame)
+    return []
 
 
 def _set(self: Any, name: str, value: Any) -> None:
@@ -172,6 +192,8 @@ def _repr(self: Any) -> Any:
 class StandIns(Codec):
     """The test process's codec."""
 
+    is_test_side = True
+
     def __init__(self, interface: Interface, caller: Caller) -> None:
         super().__init__(interface)
         self.caller = caller
@@ -179,19 +201,22 @@ class StandIns(Codec):
         self.keys: dict[int, Encoded] = {}
         self._objects: dict[str, Any] = {}
         self._texts: dict[int, str] = {}
-        self._equal_to_all: dict[type, bool] = {}
+        self.always_equal: dict[type, bool] = {}
+        self.draining: Any = None  # The iterator that is being read to its end.
+        self.drained: collections.deque[Any] = collections.deque()  # Its items that have come and not yet been read.
+        self.drained_all = False
         self._decoders |= {
             "handle": self._decode_handle,
             "class": self._decode_class,
             "module": caller.module,
-            "untouchable": lambda: _Untouchable(caller),
             "method": lambda subject, name: caller.method(self._decode(subject), str(name)),
         }
 
     def begin_test(self) -> None:
         super().begin_test()
         self.foreign.clear()
-        self._equal_to_all.clear()
+        self.draining = None
+        self.drained.clear()
 
     def export_paths(self, translate: Callable[[str], str]) -> None:
         """Pass every string and path through `translate` on its way to the module."""
@@ -206,15 +231,8 @@ class StandIns(Codec):
     def has_key(self, value: Any) -> bool:
         return id(value) in self.keys
 
-    def equals_anything(self, value: Any) -> bool:
-        if type(value) not in self._equal_to_all:
-            try:
-                answer = self.caller.request(Op.OPERATOR, value, "__eq__", (DECOY,))
-            except Exception:
-                answer = False
-            is_no = answer is NotImplemented or (type(answer) in plain.ATOMS and not answer)
-            self._equal_to_all[type(value)] = not is_no
-        return self._equal_to_all[type(value)]
+    def is_stand_in(self, value: Any) -> bool:
+        return isinstance(type(value), StandInType)
 
     def encoder_for(self, kind: type) -> Callable[[Any], Encoded]:
         if isinstance(kind, StandInType):
@@ -277,13 +295,16 @@ class StandIns(Codec):
         bases = self._decode_all(encoded_bases)
         usable = bool(offered & {"__next__", "__call__", "__enter__"})
         namespace: dict[str, Any] = {
-            **{op: _comparison(op, known) if op in COMPARING else _operator(op) for op in offered},
+            **{op: comparison(op, known) if op in COMPARING else _operator(op) for op in offered},
             **{"_codec": self, "_operators": offered, "_foreign": "foreign" in traits and not usable},
             **{"__getattribute__": _get, "__setattr__": _set, "__repr__": _repr},
             **{"__copy__": _operator("__copy__"), "__deepcopy__": _operator("__deepcopy__")},
             "__delattr__": lambda value, name: self.caller.request(Op.DELETE, value, name),
         }
-        if not known:
+        namespace["__dir__"] = lambda value: _dir(value, sys._getframe(1))
+        if "__next__" in offered:
+            namespace |= {"__next__": _next, "__length_hint__": _length_hint}
+        if not known and offered & {"__iter__", "__getitem__"}:  # Python then looks through the items itself.
             namespace.pop("__contains__", None)
         if "unhashable" in traits or "__hash__" not in offered:
             namespace["__hash__"] = None if "unhashable" in traits else lambda value: hash(self.keys[id(value)][1])

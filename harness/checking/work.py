@@ -6,8 +6,7 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from harness.assignment.model import Assignment, Files, read_files
-from harness.assignment.paths import covers
+from harness.assignment.model import Assignment, Files, covers, read_files
 from harness.atomic import write_atomically
 from harness.intake.archives import is_archive
 from harness.intake.collect import read_submission

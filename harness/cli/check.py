@@ -91,8 +91,9 @@ def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Pat
     print_parts(terminal, outcome.details)
     if outcome.fault:
         raise GraderFault(outcome.held)
+    unfinished = _TOO_SLOW if outcome.out_of_time else Summary(f"not finished. {outcome.held}", True)
     summaries = {
-        TITLES[part]: summarise(part, outcome.details[part], rubric) if part in outcome.details else _TOO_SLOW
+        TITLES[part]: summarise(part, outcome.details[part], rubric) if part in outcome.details else unfinished
         for part in parts
     }
     if missing := [name for name in missing_files(files, assignment) if name in rubric.submitted]:

@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_workers(parser)
     options.add_assignment(parser)
     parser.add_argument("--results", type=Path, metavar="DIR", help=f"where grades are kept (default: {DEMO_FOLDER})")
+    parser.set_defaults(fresh=False, cross_check=False)
 
 
 def run(args: argparse.Namespace) -> Exit:

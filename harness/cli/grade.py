@@ -37,6 +37,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--roster", type=Path, metavar="CSV", help="adds names, and marks who submitted nothing")
     parser.add_argument("--dry-run", action="store_true", help="show who and which files were found; write nothing")
+    parser.add_argument("--fresh", action="store_true", help="run everything again, whether or not anything changed")
+    parser.add_argument(
+        "--cross-check",
+        action="store_true",
+        help="also run the suites under plain pytest, and flag each student whose verdicts differ; changes no grade",
+    )
     mending = parser.add_mutually_exclusive_group()
     mending.add_argument("--mend", metavar="STUDENT", help="grade SOURCE, a mended copy, in this student's place")
     mending.add_argument("--unmend", metavar="STUDENT", help="withdraw this student's mended copy")
@@ -111,12 +117,12 @@ def grade_class(
 ) -> Exit:
     """Add `intake` to the results, bring everyone up to date, and report. A demo starts from nothing."""
     root = args.results.resolve()
-    with Grader(assignment, cache=root / "cache", hidden=[root, *(path.resolve() for path in hidden)]) as grader:
+    with Grader(assignment, cache=root / "cache", hidden=[root, *hidden], fresh=args.fresh) as grader:
         _ = grader.keys  # An assignment that is not ready is refused before it claims the folder.
         store = Store.create(args.results, assignment, demo)
         with store.lock(summary.waiting_notice(store)):
             warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo)]
-            course = Course(store, assignment, grader)
+            course = Course(store, grader, fresh=args.fresh, cross_check=args.cross_check)
             course.receive(intake.submissions)
             prepare(course)
             with grades_kept_current(store), summary.progress_bar() as advance:
@@ -124,7 +130,7 @@ def grade_class(
                     advance(done, total)
             publish(store, course.results, course.changed)
             store.finish()
-    _report(course, store, intake, [*warnings, *_untimed(assignment, course.results)])
+    _report(course, store, intake, [*warnings, *_untimed(assignment, course.results)], args.cross_check)
     return Exit.FAULT if course.faults else Exit.DONE
 
 
@@ -150,7 +156,7 @@ def _untimed(assignment: Assignment, results: Sequence[Result]) -> list[str]:
     ]
 
 
-def _report(course: Course, store: Store, intake: Intake, warnings: Sequence[str]) -> None:
+def _report(course: Course, store: Store, intake: Intake, warnings: Sequence[str], cross_checked: bool) -> None:
     terminal, results, moves = Terminal(), course.results, course.moves
     summary.print_grades(terminal, [r for r in results if r.student in course.named or not course.named])
     summary.print_moves(terminal, moves)
@@ -158,6 +164,8 @@ def _report(course: Course, store: Store, intake: Intake, warnings: Sequence[str
     summary.print_leftovers(terminal, intake.unmatched, [*warnings, *course.warnings])
     terminal.section("Not isolated", list(course.unprotected), "bold yellow")
     summary.print_class(terminal, results)
+    if cross_checked:
+        summary.print_cross_check(terminal, results)
     if course.had_results:
         others = len(course.ran - course.named) if course.named else 0
         also = f", {others} of them from files stored earlier" if others else ""

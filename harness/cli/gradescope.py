@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from harness.assignment.bundled import STARTER_FOLDER
 from harness.assignment.find import describe, find_assignment
-from harness.assignment.model import Assignment, Rubric
+from harness.assignment.model import STARTER_FOLDER, Assignment, Rubric
 from harness.atomic import write_atomically
 from harness.cli import options
 from harness.errors import Exit, InputError

@@ -10,7 +10,7 @@ from harness.assignment.model import Assignment, Files
 from harness.cli import options
 from harness.errors import Exit, GraderFault, HarnessError, InputError
 from harness.grading.grader import Grader
-from harness.grading.job import Job
+from harness.grading.job import Job, Outcome
 from harness.grading.release import request_for, suites_only
 from harness.intake.collect import read_submission
 from harness.intake.times import parse_time
@@ -21,10 +21,15 @@ from harness.results.ledger import Ledger
 from harness.results.store import Store
 
 _TOO_SLOW = "your code took so long that the tests could not finish. Look for slow code or an endless loop."
+_NO_VERDICT = "your code does something that the grader cannot judge. Please tell your instructor."
 
 
 class _Held(Exception):
-    """The submission used up its time. The message is for the instructor."""
+    """The submission's tests could not all be judged. The message is for the instructor."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.held)
+        self.for_student = _TOO_SLOW if outcome.out_of_time else _NO_VERDICT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -67,8 +72,8 @@ def run(args: argparse.Namespace) -> Exit:
         return Exit.FAILED
     try:
         reply = _ask(args, assignment, submission.files, store.root.resolve())
-    except _Held:
-        terminal.say(f"Declined: {_TOO_SLOW} {tokens.NOTHING_SPENT}")
+    except _Held as held:
+        terminal.say(f"Declined: {held.for_student} {tokens.NOTHING_SPENT}")
         return Exit.FAILED
     terminal.say(reply.text)
     return Exit.DONE if reply.answered else Exit.FAILED
@@ -89,7 +94,7 @@ def _ask(args: argparse.Namespace, assignment: Assignment, files: Files, results
     grader = Grader(suites_only(assignment), cache=results / "cache", hidden=[results, args.submission])
     with ledger.locked() as spends, grader:
         try:
-            request = request_for(assignment, grader.keys, files, args.at or datetime.now().astimezone())
+            request = request_for(grader.assignment, grader.keys, files, args.at or datetime.now().astimezone())
             reply = tokens.reply(spends, request, assignment.rubric.tokens, functools.partial(_verdicts, grader, files))
         except _Held as held:
             ledger.log(str(held))
@@ -111,5 +116,5 @@ def _verdicts(grader: Grader, files: Files, suite: str) -> SuiteDetails:
     outcome = grader.grade(Job(suite, files, (suite,)))
     details = outcome.details.get(suite)
     if not isinstance(details, SuiteDetails):
-        raise GraderFault(outcome.held) if outcome.fault else _Held(outcome.held)
+        raise GraderFault(outcome.held) if outcome.fault else _Held(outcome)
     return details

@@ -7,13 +7,12 @@ import zipfile
 from pathlib import Path
 
 from harness.assignment.bundled import EXAMPLE_CLASS, assignment_files
+from harness.assignment.imports import imports_a_window
 from harness.assignment.model import Assignment
 from harness.assignment.starter import parse_all
 from harness.assignment.wheel import student_wheel
-from harness.bridge.interface import imported_modules
 from harness.gradescope.layout import ASSIGNMENT_FOLDER
 from harness.gradescope.report import encode, not_graded
-from harness.suites.purity import reachable
 from harness.suites.source import SuiteSource
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
@@ -56,7 +55,4 @@ def _opens_window(assignment: Assignment) -> bool:
     sources = [SuiteSource(assignment, rule) for rule in assignment.rubric.suites]
     solution = assignment.solution_files()
     trees = parse_all(assignment.provided_files() | solution)
-    used = reachable(tuple(name for name in solution if name in trees), trees)
-    return any(imported_modules(trees[name]) & {"tkinter", "turtle"} for name in used) or any(
-        source.needs_display for source in sources
-    )
+    return imports_a_window(solution, trees) or any(source.needs_display for source in sources)

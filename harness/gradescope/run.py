@@ -26,6 +26,7 @@ from harness.results.scores import score
 _ORDER = ("public", "style", "student_tests", "release", "secret")
 _OUR_FAULT = "The autograder has a fault. It is not caused by your work. Please tell your instructor."
 _TOO_SLOW = "Your code took so long that the tests could not finish. Look for slow code or an endless loop."
+_NO_VERDICT = "Your code or your tests do something that the autograder cannot judge. Please tell your instructor."
 _HOW_TO_ASK = "To spend one, upload the file from: harness check --zip submission.zip --token"
 
 
@@ -76,7 +77,8 @@ def _report(layout: Layout, history: History | None) -> report.Report:
     result = score(facts, outcome.details, rubric)
     if result.total is None:
         print(f"NOT GRADED: {outcome.held}")
-        return report.unfinished(result, rubric, spends, _OUR_FAULT if outcome.fault else _TOO_SLOW, outcome.held)
+        why = _TOO_SLOW if outcome.out_of_time else _NO_VERDICT
+        return report.unfinished(result, rubric, spends, _OUR_FAULT if outcome.fault else why, outcome.held)
     if history is None or not (rubric.suite("release") and rubric.tokens.count):
         return report.graded(result, rubric, spends, "")
     if not _asks_for_token(layout, assignment):

@@ -21,7 +21,8 @@ from typing import Any, TypeVar
 from harness.assignment.model import Assignment
 from harness.errors import GraderFault, HarnessError, InputError
 from harness.grading.job import Job, Outcome
-from harness.grading.shipment import Shipment, assignment_files, objection, opens_window, versions_for
+from harness.grading.shipment import Shipment, objection, opens_window
+from harness.grading.versions import versions_for
 from harness.suites.recording import Recording
 from harness.thoroughness.bugset import BugSet
 
@@ -163,10 +164,12 @@ class Cluster:
         recordings: Mapping[str, Recording],
         jobs: Sequence[Job],
         hidden: Iterable[Path] = (),
+        shortcuts: bool = True,
     ) -> Iterator[Outcome]:
         """One outcome for each job, in any order. A job that meets a fault of ours is tried again."""
         folders = tuple(map(str, (assignment.root, *hidden)))
-        shipment = Shipment(assignment.rubric, assignment_files(assignment), bug_set, dict(recordings), folders)
+        files = assignment.with_snapshot().snapshot or {}
+        shipment = Shipment(assignment.rubric, files, bug_set, dict(recordings), folders, shortcuts)
         self._install(shipment, opens_window(assignment, {part for job in jobs for part in job.parts}))
         faulted: list[Job] = []
         suspects: list[Job] = []

@@ -17,7 +17,6 @@ from harness.errors import GraderFault, HarnessError
 from harness.grading.job import Job, Outcome
 from harness.grading.shipment import Shipment, objection
 from harness.grading.workshop import Workshop
-from harness.sandbox.sandbox import Sandbox
 
 _WIND_DOWN_SECONDS = 10
 
@@ -56,14 +55,12 @@ class Station(WorkerPlugin):
         if reason := objection(self._versions, self._needs_display):
             raise GraderFault(reason)
         shipment: Shipment = pickle.loads(self._pickled)
-        # A sandbox's folder is removed even when the worker is killed. No student code runs in this one.
-        keeper = self._stack.enter_context(Sandbox())
-        return Assignment(keeper.private_folder(shipment.files), shipment.rubric), shipment
+        return Assignment(Path(shipment.hidden[0]), shipment.rubric, shipment.files), shipment
 
     def _open_workshop(self) -> Workshop:
         try:
             assignment, shipment = self._unpacked
-            workshop = Workshop(assignment, map(Path, shipment.hidden), shipment.bug_set)
+            workshop = Workshop(assignment, map(Path, shipment.hidden), shipment.bug_set, shipment.shortcuts)
         except (HarnessError, OSError) as error:
             raise GraderFault(unfit(self._worker, str(error))) from None
         workshop.recordings = shipment.recordings

@@ -1,6 +1,7 @@
 """Brings a whole class up to date with its assignment, running only what a change calls for."""
 
 import errno
+import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from harness import __version__
-from harness.assignment.model import Assignment, read_files
+from harness.assignment.model import Assignment
 from harness.errors import InputError
-from harness.fingerprint import fingerprint
+from harness.fingerprint import file_fingerprint, fingerprint, with_exact_data
 from harness.grading import arrivals
 from harness.grading.grader import Grader
 from harness.grading.job import Job, Outcome
@@ -43,16 +44,19 @@ class Course:
     not, so that a class never mixes two versions of the tests.
     """
 
-    def __init__(self, store: Store, assignment: Assignment, grader: Grader) -> None:
+    def __init__(self, store: Store, grader: Grader, *, fresh: bool = False, cross_check: bool = False) -> None:
+        """If `fresh`, no stored details are used. With `cross_check`, plain pytest is asked about every student."""
         self.named: set[str] = set()  # The students that this run was asked about.
         self.changed: set[str] = set()  # Those whose pages are out of date.
         self.ran: set[str] = set()  # Those whose code was run.
         self.faults: set[str] = set()
         self.warnings: list[str] = []
         self.unprotected: dict[str, None] = {}  # An ordered set.
-        self._store, self._assignment, self._grader = store, assignment, grader
+        self._store, self._assignment, self._grader = store, grader.assignment, grader
+        self._fresh, self._cross_check = fresh, cross_check
+        self._file_fingerprint = functools.cache(file_fingerprint)
         self._keys = dict(grader.keys)
-        self._version = _version(assignment, self._keys)
+        self._version = _version(self._assignment, self._keys)
         self._adjustments = store.adjustments()
         self._results: dict[str, Result] = {}
         self._works: dict[str, Work] = {}
@@ -138,17 +142,27 @@ class Course:
     def _tasks(self) -> dict[str, _Task]:
         tasks: dict[str, _Task] = {}
         for student, work in sorted(self._works.items()):
-            if parts := self._parts_to_run(student):
-                key = fingerprint(work.files, *parts)
-                tasks.setdefault(key, _Task(Job(key, work.files, parts), [])).students.append(student)
+            parts = self._parts_to_run(student)
+            judged = self._judged_suites(student) if self._cross_check else {}
+            if parts or judged:
+                key = fingerprint(with_exact_data(work.files), *parts, stored.encode(judged))
+                job = Job(key, work.files, parts, self._cross_check, judged)
+                tasks.setdefault(key, _Task(job, [])).students.append(student)
         return tasks
+
+    def _judged_suites(self, student: str) -> dict[str, SuiteDetails]:
+        """The stored verdicts that this run keeps, with today's weights."""
+        if not _can_be_run(self._works[student]):
+            return {}
+        kept = self._still_true(student).items()
+        return {part: self._grader.reweigh(part, found) for part, found in kept if isinstance(found, SuiteDetails)}
 
     def _parts_to_run(self, student: str) -> tuple[str, ...]:
         work, old = self._works[student], self._results.get(student)
-        if not work.mend and (work.submission.missing or work.submission.held):
+        if not _can_be_run(work):
             return ()
-        if old and old.hold and old.hold.cause is Cause.GRADING and self._settled(student):
-            return ()  # It would only run out of time again.
+        if old and old.hold and old.hold.cause is Cause.GRADING and self._settled(student) and not self._fresh:
+            return ()  # It would only be held again.
         kept = self._still_true(student)
         return tuple(part for part in self._assignment.rubric.points if part not in kept)
 
@@ -160,17 +174,22 @@ class Course:
     def _still_true(self, student: str) -> dict[str, Details]:
         """The stored details that neither a new submission nor a change to the assignment has touched."""
         old = self._results.get(student)
-        if old is None or old.graded_with.files != fingerprint(self._works[student].files):
+        if old is None or self._fresh or old.graded_with.files != fingerprint(self._works[student].files):
             return {}
         return {
             part: details
             for part, details in details_of(old).items()
             if part in self._keys and old.graded_with.parts.get(part) == self._keys[part]
+            if self._has_same_outside_files(details)
         }
+
+    def _has_same_outside_files(self, details: Details) -> bool:
+        files = details.outside_files if isinstance(details, SuiteDetails) else {}
+        return all(self._file_fingerprint(path) == mark for path, mark in files.items())
 
     def _record(self, student: str, outcome: Outcome | None) -> None:
         work, old = self._works[student], self._results.get(student)
-        if not work.mend and (work.submission.missing or work.submission.held):
+        if not _can_be_run(work):
             details = {}
             hold = Hold(cause=Cause.INTAKE, reason=work.submission.held) if work.submission.held else None
         else:
@@ -203,6 +222,7 @@ class Course:
             marked_late=submission.marked_late,
             graded_with=GradedWith(
                 harness=__version__,
+                engine=self._grader.engine,
                 assignment=self._version,
                 files=fingerprint(work.files),
                 parts={part: key for part, key in self._keys.items() if part in details},
@@ -240,6 +260,10 @@ class Course:
         self._store.remember(replace(self._store.remembered, rubric=rubric, folder=folder, version=self._version))
 
 
+def _can_be_run(work: Work) -> bool:
+    return bool(work.mend) or not (work.submission.missing or work.submission.held)
+
+
 def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
     if outcome is None and old and old.hold:
         return old.hold
@@ -250,5 +274,5 @@ def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
 
 def _version(assignment: Assignment, keys: Mapping[str, str]) -> str:
     # The keys leave out weights, which are in the rubric and in the suites' marks.
-    suites = read_files(assignment.root, [suite.folder for suite in assignment.rubric.suites])
+    suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
     return fingerprint(stored.encode(assignment.rubric, exact=True), stored.encode(keys), suites)

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-import sys
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from harness.assignment.model import Assignment
-from harness.fingerprint import fingerprint
 from harness.grading.job import Job, Outcome
-from harness.grading.keys import part_keys
+from harness.grading.keys import engine_key, part_keys, recording_key
 from harness.results.details import CheckedTest, SuiteDetails
 from harness.suites.recording import Recording, load_recording, save_recording
 from harness.suites.source import SuiteSource
@@ -22,16 +21,32 @@ if TYPE_CHECKING:
     from harness.grading.workshop import Workshop
 
 
-def _open_workshop(assignment: Assignment, hidden: Sequence[Path], bug_set: BugSet | None) -> "Workshop":
+SHORTCUTS_SETTING = "HARNESS_SHORTCUTS"  # 0 makes every run of pytest, even where its result is known.
+
+
+def shortcuts_are_on() -> bool:
+    return os.environ.get(SHORTCUTS_SETTING) != "0"
+
+
+def _open_workshop(
+    assignment: Assignment, hidden: Sequence[Path], bug_set: BugSet | None, shortcuts: bool
+) -> "Workshop":
     from harness.grading.workshop import Workshop
 
-    return Workshop(assignment, hidden, bug_set)
+    return Workshop(assignment, hidden, bug_set, shortcuts)
 
 
 class Grader:
-    def __init__(self, assignment: Assignment, cache: Path | None = None, hidden: Sequence[Path] = ()) -> None:
-        """`cache` keeps the reference's runs. Student code cannot read `hidden`, nor the assignment."""
-        self.assignment, self._cache, self._hidden = assignment, cache, [path.resolve() for path in hidden]
+    def __init__(
+        self, assignment: Assignment, cache: Path | None = None, hidden: Sequence[Path] = (), *, fresh: bool = False
+    ) -> None:
+        """`cache` keeps the reference's runs; if `fresh`, they are made anew. Student code cannot read `hidden`.
+
+        All the work uses the assignment as it is at this moment.
+        """
+        self.assignment = assignment.with_snapshot()
+        self._cache, self._hidden, self._fresh = cache, [path.resolve() for path in hidden], fresh
+        self._shortcuts = shortcuts_are_on()
         self._recordings: dict[str, Recording] = {}
         self._stack = contextlib.ExitStack()
 
@@ -55,23 +70,34 @@ class Grader:
         )
 
     @functools.cached_property
+    def engine(self) -> str:
+        return engine_key(self.assignment.rubric, self._shortcuts)
+
+    @property
+    def shortcuts_taken(self) -> int:
+        """How many runs of pytest were saved in this process."""
+        return self._workshop.bench.shortcuts_taken
+
+    @functools.cached_property
     def keys(self) -> dict[str, str]:
-        """By part, a fingerprint of all on the assignment's side that can change its details."""
-        return part_keys(self.assignment, self._sources, self._bug_set)
+        """By part, a fingerprint of all beside the submission that can change its details."""
+        return part_keys(self.assignment, self._sources, self._bug_set, self.engine)
 
     @functools.cached_property
     def _workshop(self) -> "Workshop":
-        workshop = self._stack.enter_context(_open_workshop(self.assignment, self._hidden, self._bug_set))
+        workshop = self._stack.enter_context(
+            _open_workshop(self.assignment, self._hidden, self._bug_set, self._shortcuts)
+        )
         workshop.recordings = self._recordings
         return workshop
 
     def _cache_path(self, suite: str) -> Path | None:
-        key = fingerprint(self._sources[suite].recording_key, sys.version)
+        key = recording_key(self.assignment, self._sources[suite], self.engine)
         return self._cache / f"{suite}-{key}.recording" if self._cache else None
 
     def _unrecorded(self, parts: Iterable[str]) -> list[str]:
         wanted = set() if self.assignment.rubric.handout else set(parts)
-        for name in self._sources:
+        for name in () if self._fresh else self._sources:
             if name in wanted and name not in self._recordings and (found := load_recording(self._cache_path(name))):
                 self._recordings[name] = found
         return [name for name in self._sources if name in wanted and name not in self._recordings]
@@ -99,8 +125,9 @@ class Grader:
         return replace(details, tests=tuple(tests))
 
     def grade(self, job: Job) -> Outcome:
-        self._record(job.parts)
-        self._require_display(job.parts)
+        parts = {*job.parts, *job.judged_earlier}
+        self._record(parts)
+        self._require_display(parts)
         return self._workshop.grade(job)
 
     def _require_display(self, parts: Iterable[str]) -> None:
@@ -118,7 +145,7 @@ class Grader:
         from harness.grading.pool import core_count
 
         jobs = list(jobs)
-        parts = {part for job in jobs for part in job.parts}
+        parts = {part for job in jobs for part in (*job.parts, *job.judged_earlier)}
         size = min(workers or core_count(), len(jobs))
         if scheduler:
             yield from self._on_cluster(jobs, parts, scheduler)
@@ -131,7 +158,7 @@ class Grader:
         from harness.grading.pool import Pool
 
         self._require_display(parts)
-        opener = functools.partial(_open_workshop, self.assignment, self._hidden, self._bug_set)
+        opener = functools.partial(_open_workshop, self.assignment, self._hidden, self._bug_set, self._shortcuts)
         pool = self._stack.enter_context(contextlib.closing(Pool(opener, size)))
         for name, recording in pool.run(self._unrecorded(parts)):
             self._keep(str(name), recording)
@@ -144,7 +171,9 @@ class Grader:
 
         with connect(address) as cluster:
             self._record(parts)
-            yield from cluster.grade(self.assignment, self._bug_set, self._recordings, jobs, hidden=self._hidden)
+            yield from cluster.grade(
+                self.assignment, self._bug_set, self._recordings, jobs, self._hidden, self._shortcuts
+            )
 
 
 def _reweighed(test: CheckedTest, current: CheckedTest | None) -> CheckedTest:

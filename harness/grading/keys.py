@@ -1,23 +1,46 @@
-"""Fingerprints of all, on the assignment's side, that can change a part's details."""
+"""Fingerprints of all, beside the submission, that can change a part's details."""
 
+import platform
 from collections.abc import Mapping
 
 import msgspec
 
-from harness.assignment.model import Assignment
-from harness.fingerprint import fingerprint
-from harness.suites.source import SuiteSource, running_key
+from harness.assignment.model import Assignment, Rubric
+from harness.fingerprint import fingerprint, with_exact_data
+from harness.grading.versions import versions_for
+from harness.suites.source import SuiteSource
 from harness.thoroughness.bugset import BugSet
 
 
-def part_keys(assignment: Assignment, sources: Mapping[str, SuiteSource], bug_set: BugSet | None) -> dict[str, str]:
-    rubric, common = assignment.rubric, running_key(assignment)
+def engine_key(rubric: Rubric, shortcuts: bool) -> str:
+    """Covers the harness's code and settings, and the versions of Python, pytest and the rubric's libraries."""
+    return fingerprint(repr(versions_for(rubric)), platform.python_version(), repr(shortcuts))
+
+
+def part_keys(
+    assignment: Assignment, sources: Mapping[str, SuiteSource], bug_set: BugSet | None, engine: str
+) -> dict[str, str]:
+    rubric, common = assignment.rubric, _running_key(assignment, engine)
     keys = {name: fingerprint(common, source.key) for name, source in sources.items()}
     if rubric.style:
         from harness.style.key import style_key
 
-        keys["style"] = style_key(assignment)
+        keys["style"] = fingerprint(engine, style_key(assignment))
     if rule := rubric.student_tests:
         settings = (rule.file, rule.targets, rule.max_calls, rule.repeated_item_note)
         keys["student_tests"] = fingerprint(common, repr(settings), msgspec.json.encode(bug_set))
     return keys
+
+
+def recording_key(assignment: Assignment, source: SuiteSource, engine: str) -> str:
+    """Unlike a verdict, the reference's run of a suite holds the weights too."""
+    weights = repr(sorted(source.rule.weights.items()))
+    return fingerprint(_running_key(assignment, engine), with_exact_data(source.files), weights, *source.together)
+
+
+def _running_key(assignment: Assignment, engine: str) -> str:
+    """Covers what every run depends on. The overall time limit is left out: it only ever holds a submission."""
+    limits = assignment.rubric.limits
+    settings = (limits.call_seconds, limits.test_seconds, limits.memory_mb, limits.output_kb)
+    files = (assignment.provided_files(), assignment.solution_files())
+    return fingerprint(engine, repr(settings), *map(with_exact_data, files))

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from harness.assignment.model import Assignment, Files, Rubric, read_files
+from harness.assignment.model import Assignment, Files, Rubric
 from harness.fingerprint import fingerprint
 from harness.results.tokens import Request
 
 
 def suites_only(assignment: Assignment) -> Assignment:
     """A token involves neither style nor bugs, so it needs no bug set."""
-    return Assignment(assignment.root, dataclasses.replace(assignment.rubric, style=None, student_tests=None))
+    rubric = dataclasses.replace(assignment.rubric, style=None, student_tests=None)
+    return dataclasses.replace(assignment, rubric=rubric)
 
 
 def course_time(when: datetime, rubric: Rubric) -> datetime:
@@ -29,5 +30,5 @@ def request_for(assignment: Assignment, keys: Mapping[str, str], files: Files, a
     assert rule is not None
     # A part's key leaves out the weights, and a weight of 0 changes the answer.
     settings = repr((sorted(rule.weights.items()), assignment.rubric.tokens.reveal))
-    suite = fingerprint(keys["release"], read_files(assignment.root, [rule.folder]), settings)
+    suite = fingerprint(keys["release"], assignment.read([rule.folder]), settings)
     return Request(course_time(at, assignment.rubric), fingerprint(files), suite)

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from harness.assignment.model import BUG_SET_FILE, Assignment, read_files
+from harness.assignment.model import BUG_SET_FILE, Assignment
 from harness.assignment.starter import starter_files
 from harness.errors import GraderFault
+from harness.grading.grader import shortcuts_are_on
 from harness.grading.job import Job
+from harness.grading.second_opinion import compare_with_pytest
 from harness.grading.workshop import Workshop
 from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails, Verdict
 from harness.results.wording import count
 from harness.sandbox.display import require_display
-from harness.suites.frozen_runs import freeze_run
 from harness.suites.recording import Recording
 from harness.suites.reference import record
 from harness.thoroughness.bugset import Bug, save_bug_set
@@ -31,7 +32,7 @@ class Check:
 
 
 def verify(assignment: Assignment, progress: Callable[[int, int], None]) -> Iterator[Check]:
-    with Workshop(assignment, (), None) as workshop:
+    with Workshop(assignment.with_snapshot(), (), None, shortcuts_are_on()) as workshop:
         recordings: dict[str, Recording] = {}
         workshop.recordings = recordings
         for rule in assignment.rubric.suites:
@@ -42,6 +43,18 @@ def verify(assignment: Assignment, progress: Callable[[int, int], None]) -> Iter
             yield from _bug_checks(workshop, progress)
         yield _starters_earn_nothing(workshop)
         yield from _reference_earns_all(workshop)
+        if recordings:
+            yield _plain_pytest_agrees(workshop)
+
+
+def _plain_pytest_agrees(workshop: Workshop) -> Check:
+    comparison = compare_with_pytest(workshop)
+    if comparison.unexplained:
+        advice = "Such a test looks at something that does not cross the bridge. List its file under `together`."
+        return Check(False, "Plain pytest gives other verdicts:", (*comparison.unexplained, advice))
+    bugs = count(comparison.bugs_tried, "bug")
+    summary = f"Plain pytest gives the same verdicts on the reference, the starter files and {bugs}."
+    return Check(True, summary, tuple(f"Not comparable: {line}" for line in comparison.explained))
 
 
 def _reference_passes(workshop: Workshop, name: str, recordings: dict[str, Recording]) -> Check:
@@ -56,12 +69,12 @@ def _reference_passes(workshop: Workshop, name: str, recordings: dict[str, Recor
         first, *rest = str(fault).split("\n")
         return Check(False, first[0].upper() + first[1:] if first.startswith("the ") else first, tuple(rest))
     suite.recording = recordings[name] = recording
-    freeze_run(suite, recording)
     notes = [f"Not counted, since the reference skips or fails it: {test}" for test in recording.skipped]
     notes += [
         f"{path} runs together with student code, which could read that file or forge its verdicts."
         for path in source.together
     ]
+    notes += [f"It reads {path}, which no other machine will have." for path in recording.outside_files]
     tests = count(len({case.function for case in recording.cases}), "test")
     return Check(True, f"The reference passes {source.rule.folder} ({tests}) in both orders.", tuple(notes))
 
@@ -147,7 +160,7 @@ def _share(workshop: Workshop, details: StyleDetails | StudentTestsDetails) -> F
 
 def _reference_earns_all(workshop: Workshop) -> Iterator[Check]:
     assignment, rule = workshop.assignment, workshop.assignment.rubric.student_tests
-    files = assignment.solution_files() | read_files(assignment.reference, [rule.file] if rule else [])
+    files = assignment.solution_files() | assignment.reference_files([rule.file] if rule else [])
     parts: list[str] = [part for part in ("style", "student_tests") if part in assignment.rubric.points]
     for details in _grade(workshop, files, parts).values():
         if isinstance(details, StyleDetails):

@@ -5,15 +5,17 @@ import importlib.metadata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harness.assignment.model import Assignment, Files, library_name
-from harness.errors import GraderFault
+from harness.errors import GraderFault, NoVerdict
 from harness.grading.job import Job, Outcome
-from harness.results.details import Details
+from harness.results.details import Details, SuiteDetails
 from harness.sandbox import kernel
 from harness.sandbox.process import Budget, OutOfTime
 from harness.sandbox.sandbox import Sandbox
 from harness.suites.bench import Bench
-from harness.suites.frozen_runs import thaw
+from harness.suites.cross_check import Difference, cross_check
 from harness.suites.judge import Judge
 from harness.suites.recording import Recording
 from harness.suites.reference import record
@@ -25,13 +27,12 @@ from harness.thoroughness.targets import Targets
 
 
 class Workshop:
-    def __init__(self, assignment: Assignment, hidden: Iterable[Path], bug_set: BugSet | None) -> None:
-        self.assignment, self.bug_set = assignment, bug_set
+    def __init__(self, assignment: Assignment, hidden: Iterable[Path], bug_set: BugSet | None, shortcuts: bool) -> None:
+        self.assignment, self.bug_set, self._shortcuts = assignment, bug_set, shortcuts
         self.recordings: Mapping[str, Recording] = {}
         _require_libraries(assignment.rubric.libraries)
         self._hidden = (assignment.root, *hidden)
-        self._sandbox = Sandbox(self._hidden)
-        self._judges: dict[str, Judge] = {}
+        self._sandbox: Sandbox | None = None
         self._suites: dict[str, Suite] = {}
 
     def __enter__(self) -> "Workshop":
@@ -41,11 +42,17 @@ class Workshop:
         self.close()
 
     def close(self) -> None:
-        self._sandbox.close()
+        """Any later work starts from a new sandbox."""
+        if self._sandbox:
+            self._sandbox.close()
+        self._suites = {}
+        for name in ("bench", "targets"):
+            vars(self).pop(name, None)
 
     @functools.cached_property
     def bench(self) -> Bench:
-        return Bench(self.assignment, self._sandbox)
+        self._sandbox = Sandbox(self._hidden)
+        return Bench(self.assignment, self._sandbox, shortcuts=self._shortcuts)
 
     @functools.cached_property
     def targets(self) -> Targets:
@@ -61,27 +68,57 @@ class Workshop:
 
     def record(self, name: str) -> Recording:
         self.bench.budget = Budget()
-        return thaw(self.suite(name)) or record(self.suite(name))
+        return record(self.suite(name))
 
     def grade(self, job: Job) -> Outcome:
         """Whatever goes wrong holds this submission alone."""
-        seconds = self.assignment.rubric.limits.submission_seconds
         details: dict[str, Details] = {}
-        held, fault = "", False
+        undecided: list[str] = []
+        held, fault, out_of_time = "", False, False
         try:
-            self.bench.budget = Budget(seconds)
+            self.bench.budget = Budget(self.assignment.rubric.limits.submission_seconds)
             for part in job.parts:
-                details[part] = self._details(part, job.files)
-        except OutOfTime:
+                try:
+                    details[part] = self._details(part, job.files)
+                except NoVerdict as reason:
+                    undecided.append(str(reason))
+            if job.cross_check:
+                details |= self._with_second_opinions(job.files, {**job.judged_earlier, **details})
+        except OutOfTime as overrun:
+            out_of_time = True
             held = (
-                f"It used up its {seconds:g} seconds during the part {part}, so not every test was run. "
-                "Look for slow code, or raise limits.submission_seconds in the rubric."
+                f"It used up its {round(overrun.seconds, 1):g} seconds during the part {part}, so not every test was "
+                "run. Look for slow code, or raise limits.submission_seconds in the rubric."
             )
         except Exception as error:
             cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
             held, fault = f"A fault of the harness or the machine, not of the submission: {cause}", True
-            self._renew()
-        return Outcome(job.key, details, held, fault, kernel.unprotected())
+            self.close()
+        held = held or " ".join(undecided[:1])
+        return Outcome(job.key, details, held, fault, out_of_time, kernel.unprotected())
+
+    def differences(self, part: str, files: Files, details: SuiteDetails) -> list[Difference]:
+        """Where plain pytest disagrees with these verdicts. Raises OutOfTime if it takes too long to say."""
+        suite = self.suite(part)
+        suite.recording = self.recordings[part]
+        with self.bench.separate_budget(self.assignment.rubric.limits.submission_seconds):
+            return cross_check(suite, files, details)
+
+    def _with_second_opinions(self, files: Files, parts: Mapping[str, Details]) -> dict[str, Details]:
+        """Nothing that goes wrong here may change a grade."""
+        checked: dict[str, Details] = {}
+        for part, details in parts.items():
+            if not isinstance(details, SuiteDetails):
+                continue
+            try:
+                lines = tuple(map(str, self.differences(part, files, details)))
+            except OutOfTime:
+                lines = (f"plain pytest ran out of time on {part}_tests, so they were not compared",)
+            except (GraderFault, NoVerdict, OSError):  # Its message could hold what student code read.
+                lines = (f"plain pytest could not finish {part}_tests, so they were not compared",)
+                self.close()
+            checked[part] = replace(details, cross_check=lines)
+        return checked
 
     def _details(self, part: str, files: Files) -> Details:
         if part == "style":
@@ -90,18 +127,8 @@ class Workshop:
             return check_style(self.assignment, files)
         if part == "student_tests":
             return assess(self.targets, self.bug_set, files)
-        if part not in self._judges:
-            recording = None if self.assignment.rubric.handout else self.recordings[part]
-            self._judges[part] = Judge(self.suite(part), recording)
-        return self._judges[part].details(files)
-
-    def _renew(self) -> None:
-        """After a fault, the next submission starts from a new sandbox."""
-        self._sandbox.close()
-        self._sandbox = Sandbox(self._hidden)
-        self._judges, self._suites = {}, {}
-        for name in ("bench", "targets"):
-            vars(self).pop(name, None)
+        recording = None if self.assignment.rubric.handout else self.recordings[part]
+        return Judge(self.suite(part), recording).details(files)
 
 
 def _require_libraries(requirements: Iterable[str]) -> None:

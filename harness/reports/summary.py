@@ -10,6 +10,7 @@ from fractions import Fraction
 from harness.intake.layout import ONE
 from harness.intake.model import Intake, Submission
 from harness.reports.terminal import Terminal, plain, shorten
+from harness.results.details import SuiteDetails
 from harness.results.model import Result, Status
 from harness.results.moves import Move
 from harness.results.store import Store
@@ -135,6 +136,21 @@ def print_class(terminal: Terminal, results: Sequence[Result]) -> None:
         mean, median = (points(middle(totals), possible) for middle in (statistics.mean, statistics.median))
         line += f" Mean {mean} and median {median}, out of {points(possible)}."
     terminal.heading(line)
+
+
+def print_cross_check(terminal: Terminal, results: Sequence[Result]) -> None:
+    checked, differing = set(), set()
+    for result in results:
+        for part in result.parts.values():
+            if isinstance(part.details, SuiteDetails) and part.details.cross_check is not None:
+                checked.add(result.student)
+                if part.details.cross_check:
+                    differing.add(result.student)
+    students = count(len(checked), "student")
+    if differing:
+        terminal.say(f"Cross-check of {students}: {len(differing)} flagged, under Needs attention.", "bold yellow")
+    else:
+        terminal.say(f"Cross-check of {students}: plain pytest gives the same verdict on every test.")
 
 
 def warn_if_unfinished(store: Store) -> None:

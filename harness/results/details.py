@@ -46,6 +46,10 @@ class CheckedTest(Record, frozen=True, kw_only=True):
 class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="kind"):
     tests: tuple[CheckedTest, ...]
     notes: tuple[str, ...] = ()  # As hidden as the suite itself.
+    # The rest is for the instructor alone.
+    doubts: tuple[str, ...] = ()  # Failed tests that plain pytest might pass, each with the reason.
+    cross_check: tuple[str, ...] | None = None  # How plain pytest's verdicts differ, or None if it was not asked.
+    outside_files: dict[str, str] = {}  # The fingerprint of each file that the suite reads outside the assignment.
 
 
 class Finding(Record, frozen=True, kw_only=True):

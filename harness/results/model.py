@@ -77,6 +77,8 @@ class Concern(enum.Enum):
     BANNED = "banned construct"
     LATE = "late, time unknown"
     OUTDATED_MEND = "newer submission than the mended copy"
+    DOUBT = "verdict in doubt"
+    CROSS_CHECK = "plain pytest differs"
 
 
 class Flag(Record, frozen=True, kw_only=True):
@@ -88,6 +90,7 @@ class Flag(Record, frozen=True, kw_only=True):
 
 class GradedWith(Record, frozen=True, kw_only=True):
     harness: str = ""  # Its version.
+    engine: str = ""  # A fingerprint of its code and settings, and of the versions of Python and the libraries.
     assignment: str = ""  # A fingerprint of the rubric, the suites and all else on the assignment's side.
     files: str = ""  # A fingerprint of the files that were graded.
     parts: dict[str, str] = {}  # For each part with details, a fingerprint of what in the assignment decides them.

@@ -76,8 +76,12 @@ def _why_part_moved(name: str, old: Result, new: Result) -> str:
         return "an adjustment"
     if _differ(old.parts[name].possible, new.parts[name].possible):
         return f"now out of {points(new.parts[name].possible)}"
+    if old.graded_with.assignment == new.graded_with.assignment:
+        return "it was run again"
     if old.graded_with.parts.get(name) == new.graded_with.parts.get(name):
         return "the weights changed"
+    if old.graded_with.engine != new.graded_with.engine:
+        return "the harness, Python or a library changed"
     return {"style": "the style rules changed", "student_tests": "the bugs or rules changed"}.get(
         name, "the tests changed"
     )

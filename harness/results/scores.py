@@ -14,6 +14,7 @@ from harness.results.wording import count, points
 from harness.thoroughness.score import share_caught
 
 _ZERO = Fraction(0)
+_MOST_IN_A_FLAG = 5
 
 
 def share(details: Details, rubric: Rubric) -> Fraction:
@@ -134,4 +135,15 @@ def _flags(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
             "A newer submission arrived after the mended copy was made, and the copy is still what is graded. "
             "Use `harness grade --unmend`, or mend it again."
         )
+    suites = [part.details for part in result.parts.values() if isinstance(part.details, SuiteDetails)]
+    if doubts := [doubt for details in suites for doubt in details.doubts]:
+        messages[Concern.DOUBT] = f"Plain pytest might pass what failed here; --cross-check tells. {_some(doubts)}"
+    if differences := [line for details in suites for line in details.cross_check or ()]:
+        messages[Concern.CROSS_CHECK] = f"Cross-check: {_some(differences)}"
     return tuple(Flag(concern=concern, message=message) for concern, message in messages.items())
+
+
+def _some(sentences: Sequence[str]) -> str:
+    more = len(sentences) - _MOST_IN_A_FLAG
+    rest = f"; and {more} more, in result.json" if more > 0 else ""
+    return f"{'; '.join(sentences[:_MOST_IN_A_FLAG])}{rest}."

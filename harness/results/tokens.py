@@ -109,7 +109,7 @@ def reply(spends: Sequence[Spend], request: Request, rule: TokenRule, run: Calla
     answer = reveal(run("release"), rule)
     if paid:  # The change is the instructor's, so the student does not pay twice.
         ledger = [replace(spend, suite=request.suite, answer=answer) if spend is paid else spend for spend in spends]
-        why = "You have sent these same files before, and the release tests have changed since."
+        why = "You have sent these same files before, and the release tests have changed since (or the grader has)."
         return told(True, f"{_tell(answer)}\n{why} {NOTHING_SPENT}", ledger)
     spend = Spend(at=_instant(request.at), files=request.files, suite=request.suite, answer=answer)
     return told(True, f"{_tell(answer)}\nOne token was spent.", [*spends, spend])

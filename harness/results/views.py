@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from harness.assignment.model import Rubric, View
-from harness.results.details import Details, StudentTestsDetails
+from harness.results.details import Details, StudentTestsDetails, SuiteDetails
 from harness.results.model import Cause, GradedWith, Hold, Result
 
 _FIRST_VIEW = {"public": View.PUBLIC, "release": View.RELEASE, "style": View.PUBLIC, "student_tests": View.PUBLIC}
@@ -24,6 +24,8 @@ def visible(result: Result, view: View, rubric: Rubric) -> Result:
 def _details(part: str, details: Details | None, view: View, rubric: Rubric) -> Details | None:
     if not view.includes(_FIRST_VIEW.get(part, View.ALL)):
         return None
+    if isinstance(details, SuiteDetails):
+        return SuiteDetails(tests=details.tests, notes=details.notes)
     hints = rubric.student_tests.hints if rubric.student_tests else View.ALL
     if isinstance(details, StudentTestsDetails) and not view.includes(hints):
         return replace(details, wrong=(), functions=(), bug_notes=())

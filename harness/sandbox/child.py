@@ -9,11 +9,9 @@ from typing import NoReturn
 
 import msgspec
 
+from harness.errors import GraderFault
 from harness.sandbox.order import Greeting, Order
 from harness.sandbox.wire import Wire
-
-_FILE_BYTES = 64 * 1024 * 1024
-_OPEN_FILES = 256
 
 
 def run(connection: socket.socket) -> NoReturn:
@@ -24,6 +22,8 @@ def run(connection: socket.socket) -> NoReturn:
             order = msgspec.msgpack.decode(wire.receive(), type=Order)
             entry = importlib.import_module(order.entry)
             _settle(order)
+        except GraderFault as fault:
+            wire.send(msgspec.msgpack.encode(Greeting(os.getpid(), str(fault))))
         except Exception as error:
             wire.send(msgspec.msgpack.encode(Greeting(os.getpid(), f"{type(error).__name__}: {error}")))
         else:
@@ -40,7 +40,9 @@ def _settle(order: Order) -> None:
     os.environ.update(order.environment)
     tempfile.tempdir = None
     if sys.platform != "win32":
-        _limit(order.memory_mb)
+        from harness.sandbox.resources import set_limits
+
+        set_limits(order.memory_mb, is_trusted=order.is_trusted)
     if order.confinement:
         from harness.sandbox.linux import confine
 
@@ -49,18 +51,6 @@ def _settle(order: Order) -> None:
         from harness.sandbox.linux import create_files_as
 
         create_files_as(order.file_owner)
-
-
-def _limit(memory_mb: int) -> None:
-    import resource
-
-    limits = {resource.RLIMIT_CORE: 0, resource.RLIMIT_FSIZE: _FILE_BYTES, resource.RLIMIT_NOFILE: _OPEN_FILES}
-    if sys.platform == "linux":  # Elsewhere the grader watches memory from outside.
-        limits[resource.RLIMIT_AS] = memory_mb * 1024 * 1024
-    for kind, most in limits.items():
-        hard = resource.getrlimit(kind)[1]
-        most = most if hard == resource.RLIM_INFINITY else min(most, hard)
-        resource.setrlimit(kind, (most, most))
 
 
 def main() -> None:

@@ -1,11 +1,13 @@
 """The two ways to start a process: as a fork of the clean server, or, without fork, as a new interpreter."""
 
 import contextlib
+import ctypes
 import os
 import secrets
 import socket
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -15,6 +17,7 @@ from harness.sandbox.folders import PACKAGE, library_path
 from harness.sandbox.order import COMMAND, REPLY, START, STOP
 
 _START_SECONDS = 300
+_ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = -1, 0x0040000
 _KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", kernel.SETTING)
 
 
@@ -43,6 +46,7 @@ def _environment(root: Path) -> dict[str, str]:
         "HOME": str(root),
         "LC_ALL": "C.UTF-8" if sys.platform == "linux" else "C",
         "TZ": "UTC",
+        **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
@@ -54,12 +58,27 @@ def _environment(root: Path) -> dict[str, str]:
     }
 
 
+@contextlib.contextmanager
+def _fixed_addresses() -> Iterator[None]:
+    """A program started here has the same addresses every time. Until Python 3.12, hash(None) is one of them."""
+    if sys.platform != "linux":
+        yield
+        return
+    personality = ctypes.CDLL(None).personality
+    before = personality(_ASK_PERSONALITY)
+    personality(before | _ADDR_NO_RANDOMIZE)  # For this thread only. A container may refuse, which does no harm.
+    try:
+        yield
+    finally:
+        personality(before)
+
+
 class ForkLauncher:
     def __init__(self, root: Path) -> None:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_START_SECONDS)
         self._broken = False
-        with theirs:
+        with theirs, _fixed_addresses():
             arguments = [str(theirs.fileno()), str(root), "confined" if kernel.mode().confines else "open"]
             self._server = subprocess.Popen(
                 _command("server") + arguments,

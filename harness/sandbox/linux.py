@@ -16,6 +16,7 @@ from harness.sandbox import syscalls
 from harness.sandbox.folders import PACKAGE, library_path
 from harness.sandbox.kernel import SIGNAL_SCOPE_ABI, landlock_abi
 from harness.sandbox.order import Confinement
+from harness.sandbox.semaphores import use_anonymous_semaphores
 
 _TASKS = 128  # Threads and processes that student code may have at once.
 _PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS, _PR_SET_SECUREBITS, _PR_SET_NO_NEW_PRIVS, _PR_CAP_AMBIENT = 1, 8, 28, 38, 47
@@ -59,6 +60,7 @@ def confine(confinement: Confinement) -> None:
         with rules:
             rules.restrict()
     syscalls.restrict(display=bool(confinement.display_socket), signals=landlock_abi() < SIGNAL_SCOPE_ABI)
+    use_anonymous_semaphores()
 
 
 def create_files_as(user: int) -> None:

@@ -9,6 +9,9 @@ COMMAND = struct.Struct("!ci")
 REPLY = struct.Struct("!id")
 START, STOP = b"S", b"K"
 
+FILE_BYTES = 64 * 1024 * 1024  # The largest file that a process may write.
+TRUSTED_MEMORY_FACTOR = 2  # A trusted process holds copies of the student's values beside its own.
+
 
 class Confinement(Struct, frozen=True):
     readable: tuple[str, ...]
@@ -23,6 +26,7 @@ class Order(Struct, frozen=True):
     memory_mb: int
     environment: dict[str, str]
     confinement: Confinement | None
+    is_trusted: bool  # It never runs student code.
     file_owner: int | None = None  # Who owns what a trusted process creates, so that student code can use it.
 
 

@@ -7,19 +7,18 @@ import socket
 import sys
 import time
 from dataclasses import dataclass, field
-from typing import Any
 
 from harness.errors import GraderFault
 from harness.results.details import Verdict
 from harness.sandbox.launch import Launcher
-from harness.sandbox.wire import Garbled, Wire
+from harness.sandbox.usage import Usage, UsageMeter
+from harness.sandbox.wire import LAST_WORDS, Garbled, Wire
 
 _TICK = 0.02
 _IDLE_FACTOR = 3  # A process may wait this many times as long as it may compute.
 _BUSY_FACTOR = 10  # How much slower than its CPU time a busy machine may run a submission.
 _BACKSTOP_SECONDS = 300
 _LAST_WORDS_SECONDS = 0.3
-LAST_WORDS = b"\xc1"  # Starts a frame that says where a process was when it was stopped. No message starts so.
 
 
 class Stopped(Exception):
@@ -33,6 +32,10 @@ class Stopped(Exception):
 class OutOfTime(Exception):
     """A submission has used up its overall time, so it must be held."""
 
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self.seconds = seconds
+
 
 @dataclass
 class Budget:
@@ -44,7 +47,7 @@ class Budget:
 
     def check(self) -> None:
         if self.spent > self.seconds or time.monotonic() - self.started > _BUSY_FACTOR * self.seconds:
-            raise OutOfTime
+            raise OutOfTime(self.seconds)
 
 
 class Process:
@@ -53,11 +56,16 @@ class Process:
         connection, self._launched = launcher.start()
         connection.settimeout(_TICK)
         self._wire = Wire(connection)
-        self.pid = self._launched  # On Windows a virtual environment's python starts the real one as a child.
-        self._watched: Any = None
+        self.last_wait_cpu = 0.0  # The CPU time that the latest frame took, or 0 if it came quickly.
+        self.watch(self._launched)
         self._charged = 0.0
         self._next_look = time.monotonic() + 1
         self._status: int | None = None
+
+    def watch(self, pid: int) -> None:
+        """On Windows a virtual environment's python starts the real one as a child, which is the one to watch."""
+        self.pid = pid
+        self._meter = UsageMeter(pid)
 
     def __enter__(self) -> "Process":
         return self
@@ -73,9 +81,13 @@ class Process:
         self._wire.queue(frame)
         return self.receive(seconds)
 
-    def receive(self, seconds: float) -> bytes:
-        """The next frame, for which the process may use this much CPU time. Otherwise it is Stopped."""
+    def receive(self, seconds: float, timeout: float = float("inf")) -> bytes:
+        """The next frame, for which the process may use this much CPU time. Otherwise it is Stopped.
+
+        `timeout` limits the CPU time and the waiting together.
+        """
         wire, wait = self._wire, None
+        self.last_wait_cpu = 0.0
         began = time.monotonic()
         if began > self._next_look:  # Many quick calls add up too.
             self._next_look = began + 1
@@ -97,47 +109,39 @@ class Process:
                 raise self._ended() from None
             except Garbled:
                 raise self.garbled() from None
-            wait = self._watch(wait, seconds)
+            wait = self._enforce_limits(wait, seconds, timeout)
 
-    def _watch(self, wait: "_Wait | None", seconds: float) -> "_Wait":
-        cpu, state, memory = self._look()
-        now = time.monotonic()
+    def _enforce_limits(self, wait: "_Wait | None", seconds: float, timeout: float) -> "_Wait":
+        usage = self._look(find_children=wait is None)
+        cpu, now = usage.cpu_seconds, time.monotonic()
         wait = wait or _Wait(cpu, now, cpu, now)
-        if state == "zombie" and not self._has_input():  # A child of its own may be keeping the socket open.
+        if usage.has_ended and not self._has_input():  # A child of its own may be keeping the socket open.
             raise self._ended()
-        if memory > self._memory:
+        if usage.memory_bytes > self._memory:
             self.stop()
             raise Stopped(Verdict.CRASHED, "used more memory than the limit")
-        # Time spent waiting for a turn on a busy machine is never charged: the state is then "running".
-        if state in ("sleeping", "stopped") and cpu == wait.last_cpu:
+        if usage.is_waiting and cpu == wait.last_cpu:
             idle = min(now - wait.last_time, 5 * _TICK)
             wait.idle += idle
             self._budget.spent += idle
         wait.last_cpu, wait.last_time = cpu, now
-        if cpu - wait.first_cpu > seconds:
-            raise self._timed_out("ran for too long and was stopped. Is there an endless loop?")
+        self.last_wait_cpu = cpu - wait.first_cpu
+        if self.last_wait_cpu > min(seconds, timeout):
+            raise self.ran_too_long()
         # Some systems call a waiting process "running"; there the clock decides.
         waited = wait.idle if sys.platform == "linux" else (now - wait.first_time) / _BUSY_FACTOR * _IDLE_FACTOR
-        if waited > _IDLE_FACTOR * seconds:
+        if waited > _IDLE_FACTOR * seconds or self.last_wait_cpu + waited > timeout:
             raise self._timed_out("waited for too long and was stopped. Is it sleeping, or waiting for something?")
         if now - wait.first_time > _BACKSTOP_SECONDS + _BUSY_FACTOR * seconds:
             raise GraderFault("the machine is too busy to run the tests. Grade again with fewer --jobs.")
         return wait
 
-    def _look(self) -> tuple[float, str, int]:
-        """CPU time so far, state and memory; new CPU time is charged to the budget."""
-        import psutil
-
-        try:
-            self._watched = self._watched or psutil.Process(self.pid)
-            with self._watched.oneshot():
-                cpu = float(sum(self._watched.cpu_times()[:4]))
-                state, memory = self._watched.status(), self._watched.memory_info().rss
-        except psutil.NoSuchProcess:
-            cpu, state, memory = self._charged, "zombie", 0
-        self._charge(cpu)
+    def _look(self, *, find_children: bool = False) -> Usage:
+        """New CPU time is charged to the budget."""
+        usage = self._meter.read(find_children=find_children)
+        self._charge(usage.cpu_seconds)
         self._budget.check()
-        return cpu, state, memory
+        return usage
 
     def _charge(self, cpu: float) -> None:
         self._budget.spent += max(0.0, cpu - self._charged)
@@ -148,6 +152,9 @@ class Process:
             return bool(self._wire.connection.recv(1, socket.MSG_PEEK))
         except OSError:
             return False
+
+    def ran_too_long(self) -> Stopped:
+        return self._timed_out("ran for too long and was stopped. Is there an endless loop?")
 
     def _timed_out(self, reason: str) -> Stopped:
         words = b""

@@ -9,14 +9,15 @@ from pathlib import Path
 import msgspec
 
 from harness.errors import GraderFault
-from harness.sandbox import kernel
+from harness.sandbox import disk, kernel
 from harness.sandbox.display import Display
 from harness.sandbox.folders import readable_paths, remove_tree, write_files
 from harness.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
-from harness.sandbox.order import Confinement, Greeting, Order
+from harness.sandbox.order import TRUSTED_MEMORY_FACTOR, Confinement, Greeting, Order
 from harness.sandbox.process import Budget, Process, Stopped
 
 _START_SECONDS = 60
+_UNTOUCHED_TIME = 946_684_800  # When all that is in a new scratch folder seems to have been written: the year 2000.
 
 
 class Sandbox:
@@ -24,6 +25,7 @@ class Sandbox:
 
     def __init__(self, hidden: Iterable[Path] = ()) -> None:
         mode = kernel.mode()
+        disk.require_room(Path(tempfile.gettempdir()))
         self.root = Path(tempfile.mkdtemp(prefix="harness-")).resolve()
         self._launcher: Launcher = (SpawnLauncher if mode is kernel.Mode.WINDOWS else ForkLauncher)(self.root)
         self._user = kernel.spare_user()
@@ -53,10 +55,12 @@ class Sandbox:
         folder = Path(tempfile.mkdtemp(dir=self.root))
         try:
             write_files(folder, files)
-            if self._user is not None:
-                for path in (folder, *(folder.rglob("*") if files else ())):
+            for path in (folder, *folder.rglob("*")):
+                os.utime(path, (_UNTOUCHED_TIME, _UNTOUCHED_TIME))
+                if self._user is not None:
                     os.chown(path, self._user, self._user)
             yield folder
+            disk.require_room(self.root.parent)  # Or else a test may have failed for want of it.
         finally:
             remove_tree(folder)
 
@@ -69,6 +73,7 @@ class Sandbox:
         *,
         writable: Sequence[Path] | None,
         display: Display | None = None,
+        variables: Mapping[str, str] | None = None,
     ) -> Process:
         """Run `entry.serve` in `folder`. It is confined to the writable folders, or trusted if they are None."""
         confinement = None
@@ -78,8 +83,9 @@ class Sandbox:
             confinement = Confinement(readable, tuple(map(str, writable)), self._user, socket)
         environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
         environment |= display.variables if display else {}
-        order = Order(entry, str(folder), memory_mb, environment, confinement, self._user)
-        process = Process(self._launcher, budget, memory_mb)
+        environment |= variables or {}
+        order = Order(entry, str(folder), memory_mb, environment, confinement, writable is None, self._user)
+        process = Process(self._launcher, budget, memory_mb * (TRUSTED_MEMORY_FACTOR if writable is None else 1))
         try:
             greeting = msgspec.msgpack.decode(process.ask(msgspec.msgpack.encode(order), _START_SECONDS), type=Greeting)
         except Stopped as stopped:
@@ -90,5 +96,12 @@ class Sandbox:
         if greeting.error:
             process.stop()
             raise GraderFault(f"a sandbox could not start: {greeting.error}")
-        process.pid = greeting.pid
+        process.watch(greeting.pid)
         return process
+
+
+def is_untouched(scratch: Path) -> bool:
+    """Whether nothing in a scratch folder has been written, made, renamed or removed, even for a moment."""
+    if scratch.lstat().st_mtime != _UNTOUCHED_TIME:
+        return False
+    return not scratch.is_dir() or all(map(is_untouched, scratch.iterdir()))

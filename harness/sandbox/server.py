@@ -10,7 +10,6 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Callable
 
 from harness.sandbox import child
 from harness.sandbox.folders import remove_tree
@@ -22,7 +21,8 @@ def main() -> None:
     children: set[int] = set()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     try:
-        _prepare(confined)(os.path.join(root, "warm"), lambda: _serve(control, children))
+        _prepare(confined, root)
+        _serve(control, children)
     finally:
         for pid in children:
             _stop(pid)
@@ -30,17 +30,17 @@ def main() -> None:
     os._exit(0)
 
 
-def _prepare(confined: bool) -> Callable[[str, Callable[[], None]], None]:
+def _prepare(confined: bool, root: str) -> None:
     """Import all that the forks will run."""
     gc.disable()
     from harness.bridge import host  # noqa: F401
-    from harness.suites import runner, standby  # noqa: F401
+    from harness.suites import plain_runner, pytest_start, runner  # noqa: F401
 
+    pytest_start.warm_up(os.path.join(root, "warm"))
     if confined:
         from harness.sandbox import linux
 
         linux.prepare()
-    return standby.stand_by
 
 
 def _serve(control: socket.socket, children: set[int]) -> None:

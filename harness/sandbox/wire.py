@@ -4,6 +4,8 @@ import socket
 import struct
 
 MAX_FRAME = 64 * 1024 * 1024
+LARGEST_MESSAGE = MAX_FRAME - 100  # Leaves room for a frame's header.
+LAST_WORDS = b"\xc1"  # Starts a frame that says where a process was when it was stopped. No message starts so.
 _HEADER = struct.Struct("!I")
 
 

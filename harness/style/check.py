@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from harness.assignment.model import Assignment, Files, StyleRule, module_name
-from harness.assignment.paths import covers
+from harness.assignment.model import Assignment, Files, StyleRule, covers, module_name
 from harness.results.details import Finding, StyleDetails
 from harness.style.banned import banned_findings
 from harness.style.baseline import Baseline, baseline

@@ -1,8 +1,8 @@
-"""The two sources of answers for a running test: a live module process, or a transcript."""
+"""The source of a running test's answers: a module process, held to its limits."""
 
 import contextlib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import msgspec
 
@@ -17,18 +17,36 @@ from harness.suites.transcript import Segment, Transcript
 
 _ABANDON = pack(Answer(Kind.ABANDON, "was cut short"))
 _NO_THREADS_LEFT = pack(Answer(Kind.VALUE, False))
-_FULL_TIMEOUTS = 3
 _KEPT_BYTES = 32 * 1024 * 1024
+_RUN_WHOLE_FILES = (Op.IMPORT, Op.SCRIPT, Op.PROGRAM, Op.SHARE)
+_COPY_SECONDS_PER_BYTE = 5e-6  # Several times what the most awkward values need.
+_LONGEST_COPY_SECONDS = 60
+_DRAIN_COST = 500  # A batch of up to 10,000 items takes about as long as this many single ones.
+
+
+def copying_seconds(size: int) -> float:
+    """The time that a process gets, beyond its limit, for our own work on messages of this many bytes."""
+    return size * _COPY_SECONDS_PER_BYTE
 
 
 class Restart(Exception):
     """The next test needs new processes."""
 
 
+@dataclass
+class Allowance:
+    """How much one test may ask for. Beyond that, it is taken to be in an endless loop."""
+
+    calls: int
+    items: int  # From iterators, one by one.
+
+
 class Answerer:
     """On its own it serves tests that share a process with the code, and so ask for nothing."""
 
     stopped: Stopped | None = None  # Why the module process is gone.
+    has_leftover_threads = False  # An earlier test left them running in the module process.
+    doubt = ""  # Why plain pytest might have let the test go on.
 
     def __init__(self) -> None:
         self.transcript: Transcript = {COLLECTION: Segment([], [])}
@@ -46,57 +64,50 @@ class Answerer:
         return _ABANDON
 
 
-@dataclass
-class Patience:
-    """What one suite's run remembers from one module process to the next.
-
-    After a few timeouts, a function that has already timed out gets a tenth of the limit, or else a submission with
-    an endless loop in every function would take many minutes. It always gets far more than the reference needed.
-    """
-
-    limits: Limits
-    reference_seconds: Mapping[str, float] = field(default_factory=dict)
-    timeouts: list[str] = field(default_factory=list)
-    fatal_requests: dict[bytes, bytes] = field(default_factory=dict)  # Imports that are not worth trying again.
-
-    def seconds(self, case: str, full: float, culprit: Callable[[], str]) -> float:
-        if len(self.timeouts) < _FULL_TIMEOUTS or culprit() not in self.timeouts:
-            return full
-        return min(full, max(full / 10, 20 * self.reference_seconds.get(case, 0)))
-
-
 class Live(Answerer):
     def __init__(
-        self, process: Process, patience: Patience, max_calls: Callable[[str, int], int], *, student_tests: bool = False
+        self,
+        process: Process,
+        limits: Limits,
+        fatal_imports: dict[bytes, bytes],
+        allowance: Callable[[str, int], Allowance],
+        *,
+        student_tests: bool = False,
     ) -> None:
-        """A student's test that makes too many calls is cut short; an instructor's has met an endless loop."""
+        """`fatal_imports` lasts from one process to the next: it has the answers to imports not worth trying again.
+
+        A student's test that makes too many calls is cut short; an instructor's has met an endless loop.
+        """
         super().__init__()
-        self._process, self._patience, self._max_calls, self._cuts = process, patience, max_calls, student_tests
+        self._process, self._limits, self._fatal_imports = process, limits, fatal_imports
+        self._allowance, self._cuts = allowance, student_tests
         self._segment, self._used = self.transcript[COLLECTION], 0
-        self._calls_left, self._bytes = max_calls(COLLECTION, 0), 0
+        self._left, self._bytes = allowance(COLLECTION, 0), 0
+        self._all_bytes = 0
 
     def begin(self, case: str, mark: bytes) -> None:
         try:
-            reply = self._process.ask(messages.ONE + mark, self._patience.limits.test_seconds)
+            reply = self._timed_answer(mark, self._limits.test_seconds)
         except Stopped as stopped:
+            if self.case != COLLECTION:  # An earlier test's doing must not cost this one.
+                raise Restart from None
             self.stopped, reply = stopped, b""
-        if reply != _NO_THREADS_LEFT and self.case != COLLECTION:  # An earlier test's doing must not cost this one.
-            self.stopped = None
-            raise Restart
+        self.has_leftover_threads = reply != _NO_THREADS_LEFT and self.case != COLLECTION
         self._used += len(self._segment.requests)
-        self.case, self._calls_left, self._bytes = case, self._max_calls(case, self._used), 0
+        self.case, self._left, self._bytes = case, self._allowance(case, self._used), 0
         self._segment = self.transcript[case] = Segment([mark], [reply])
 
     def answer(self, request: bytes) -> bytes:
         if self.stopped:
             return _fatal(self.stopped)
-        self._calls_left -= 1
-        if self._calls_left < 0 or (self._cuts and self._bytes > _KEPT_BYTES // 8):
-            if self._cuts:
+        if self._cuts:
+            self._left.calls -= 1
+            if self._left.calls < 0 or self._bytes > _KEPT_BYTES // 8:
                 return self.abandon()
+        elif not self._is_allowed(request):
             self.stopped = Stopped(Verdict.TIMED_OUT, "kept the test going for ever. Does something never run out?")
             return self._lost(request, _fatal(self.stopped))
-        reply = self._patience.fatal_requests.get(request) or self._ask(request)
+        reply = self._fatal_imports.get(request) or self._ask(request)
         self._bytes += len(request) + len(reply)
         if self._bytes < _KEPT_BYTES:
             self._segment.requests.append(request)
@@ -105,22 +116,49 @@ class Live(Answerer):
             self._segment.complete = False
         return reply
 
+    def _is_allowed(self, request: bytes) -> bool:
+        op, left = messages.op_of(request), self._left
+        if op == Op.DRAIN:
+            left.items -= _DRAIN_COST
+        elif op == Op.OPERATOR and b"__next__" in request:
+            left.items -= 1
+        else:
+            left.calls -= 1
+        if left.items < 0:
+            self.doubt = "an iterator was stopped as endless, though it may only be very long"
+        return left.calls >= 0 and left.items >= 0
+
     def _ask(self, request: bytes) -> bytes:
-        patience, limits = self._patience, self._patience.limits
-        slow = messages.op_of(request) in (Op.IMPORT, Op.SCRIPT)
-        seconds = patience.seconds(
-            self.case, limits.test_seconds if slow else limits.call_seconds, lambda: _name(request)
-        )
+        op = messages.op_of(request)
+        seconds = self._limits.test_seconds if op in _RUN_WHOLE_FILES else self._limits.call_seconds
+        timeout = _timeout_in(request) if op == Op.PROGRAM else float("inf")
         try:
-            reply = self._process.ask(messages.ONE + request, seconds)
+            reply = self._timed_answer(request, seconds, timeout)
         except Stopped as stopped:
             self.stopped = stopped
-            if stopped.verdict is Verdict.TIMED_OUT:
-                patience.timeouts.append(_name(request))
             return self._lost(request, _fatal(stopped))
         if messages.is_fatal(reply):
             self.stopped = Stopped(Verdict.CRASHED, "was stopped")
             return self._lost(request, reply)
+        return reply
+
+    def _timed_answer(self, request: bytes, seconds: float, timeout: float = float("inf")) -> bytes:
+        """Student code gets `seconds`, however long it takes us to copy its arguments and its result."""
+        process = self._process
+        process.send(messages.ONE + request)
+        self._all_bytes += len(request)
+        reply = messages.UNPACKED
+        if len(request) > messages.LARGE_BYTES:
+            reply = process.receive(seconds + copying_seconds(len(request)))
+        if reply == messages.UNPACKED:
+            reply = process.receive(seconds, timeout)
+        if reply == messages.PACKING:
+            reply = process.receive(_LONGEST_COPY_SECONDS)
+            # Student code could send that frame itself, so the time must fit what there was to copy.
+            is_too_slow = process.last_wait_cpu > seconds + copying_seconds(self._all_bytes + len(reply))
+            if is_too_slow and messages.op_of(reply) != Kind.CANNOT_CROSS:
+                raise process.ran_too_long()
+        self._all_bytes += len(reply)
         return reply
 
     def _lost(self, request: bytes, fatal: bytes) -> bytes:
@@ -129,30 +167,8 @@ class Live(Answerer):
             with contextlib.suppress(Garbled):
                 answer = messages.read_answer(fatal)
             error = ["error", ["error type", "builtins", "ChildProcessError"], f"it {answer.value}", [], []]
-            self._patience.fatal_requests[request] = pack(Answer(Kind.RAISED, error, answer.extras))
+            self._fatal_imports[request] = pack(Answer(Kind.RAISED, error, answer.extras))
         return fatal
-
-
-class Canned(Answerer):
-    """Gives a transcript's answers for as long as a test makes the transcript's calls."""
-
-    def __init__(self, script: Transcript) -> None:
-        super().__init__()
-        self._script = script
-        self._expected = script.get(COLLECTION, Segment([], []))
-        self._segment = self.transcript[COLLECTION]
-
-    def begin(self, case: str, mark: bytes) -> None:
-        self.case, self._expected = case, self._script.get(case, Segment([], []))
-        self._segment = self.transcript[case] = Segment([mark], self._expected.answers[:1])
-
-    def answer(self, request: bytes) -> bytes:
-        position, expected = len(self._segment.requests), self._expected
-        if position >= len(expected.requests) or expected.requests[position] != request:
-            return self.abandon()
-        self._segment.requests.append(request)
-        self._segment.answers.append(expected.answers[position])
-        return expected.answers[position]
 
 
 def last_words(stopped: Stopped) -> Extras:
@@ -166,9 +182,7 @@ def _fatal(stopped: Stopped) -> bytes:
     return pack(Answer(Kind.FATAL, stopped.reason, last_words(stopped)))
 
 
-def _name(frame: bytes) -> str:
-    try:
-        request = messages.read_request(frame)
-    except Garbled:
-        return ""
-    return request.name or str(request.subject)
+def _timeout_in(request: bytes) -> float:
+    """The `timeout` that the test gave to `subprocess.run`."""
+    timeout = messages.read_request(request).kwargs.get("timeout")
+    return timeout if isinstance(timeout, float) else float("inf")

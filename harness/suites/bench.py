@@ -1,28 +1,42 @@
 """Starts the processes that run an assignment's tests and hold its modules."""
 
 import contextlib
-import os
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from harness.assignment.model import Assignment, Files
 from harness.bridge.interface import read_interface
-from harness.bridge.messages import HostSetup, pack
+from harness.bridge.messages import HostSetup, Variant, pack
+from harness.bridge.program_start import program_variables
 from harness.sandbox.display import Display
+from harness.sandbox.folders import library_path
 from harness.sandbox.process import Budget, Process
 from harness.sandbox.sandbox import Sandbox
 
-SHORTCUTS_SETTING = "HARNESS_SHORTCUTS"  # 0 runs everything the plain way, to audit the faster ways.
+RUNNER, PLAIN_RUNNER = "harness.suites.runner", "harness.suites.plain_runner"
 MODULES = "reference"  # A run's modules lie where the assignment's own do, so paths relative to a test still work.
 
 
 class Bench:
-    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+    def __init__(self, assignment: Assignment, sandbox: Sandbox, *, shortcuts: bool) -> None:
         self.assignment, self.sandbox, self.limits = assignment, sandbox, assignment.rubric.limits
         self.provided, self.solution = assignment.provided_files(), assignment.solution_files()
         self.interface = read_interface(self.provided, self.solution)
         self.budget = Budget()
-        self.shortcuts = os.environ.get(SHORTCUTS_SETTING) != "0"
+        self.shortcuts = shortcuts
+        self.shortcuts_taken = 0  # How many runs of pytest they have saved.
+
+    @contextlib.contextmanager
+    def separate_budget(self, seconds: float) -> Iterator[Budget]:
+        """For runs that are our choice, and so do not count towards the submission's time."""
+        usual, separate = self.budget, Budget(seconds)
+        self.budget = separate
+        try:
+            yield separate
+        finally:
+            usual.started += time.monotonic() - separate.started
+            self.budget = usual
 
     @contextlib.contextmanager
     def workspace(self, files: Files, beside: Files | None = None) -> Iterator[Path]:
@@ -31,18 +45,31 @@ class Bench:
         with self.sandbox.scratch({**(beside or {}), **inside}) as scratch:
             yield scratch / MODULES
 
-    def module_process(
-        self, folder: Path, secret_modules: dict[str, bytes] | None = None, working_folder: Path | None = None
+    def module_process(self, folder: Path) -> Process:
+        return self._host(folder, folder, HostSetup(self.interface, str(folder), self.limits.output_kb * 1024))
+
+    def secret_module_process(
+        self, folder: Path, working_folder: Path, compiled: dict[str, bytes], variant: Variant | None
     ) -> Process:
-        writable = [folder, *([working_folder] if working_folder else [])]
-        process = self.sandbox.start(
-            "harness.bridge.host", working_folder or folder, self.budget, self.limits.memory_mb, writable=writable
-        )
-        process.send(pack(HostSetup(self.interface, str(folder), self.limits.output_kb * 1024, secret_modules)))
+        """It holds the reference, or one bug. `folder` has the provided files alone."""
+        setup = HostSetup(self.interface, str(folder), self.limits.output_kb * 1024, compiled, variant)
+        return self._host(folder, working_folder, setup)
+
+    def _host(self, folder: Path, working_folder: Path, setup: HostSetup) -> Process:
+        process = self._start("harness.bridge.host", working_folder, folder, [folder, working_folder])
+        process.send(pack(setup))
         return process
 
-    def test_process(self, folder: Path, writable: Sequence[Path] | None, display: Display | None = None) -> Process:
+    def test_process(
+        self, folder: Path, writable: Sequence[Path] | None, display: Display | None = None, entry: str = RUNNER
+    ) -> Process:
         """It is confined unless `writable` is None, which is only for tests that never import student code."""
-        memory_mb = self.limits.memory_mb * (2 if writable is None else 1)
-        entry = "harness.suites.runner"
-        return self.sandbox.start(entry, folder, self.budget, memory_mb, writable=writable, display=display)
+        return self._start(entry, folder, folder, writable, display)
+
+    def _start(
+        self, entry: str, folder: Path, modules: Path, writable: Sequence[Path] | None, display: Display | None = None
+    ) -> Process:
+        variables = {} if writable is None else program_variables(str(modules), library_path())
+        return self.sandbox.start(
+            entry, folder, self.budget, self.limits.memory_mb, writable=writable, display=display, variables=variables
+        )

@@ -12,6 +12,10 @@ from harness.sandbox.wire import Garbled
 REQUEST, EVENT = b"R", b"E"  # The first byte of each frame from that process. Only a request gets a reply.
 COLLECTION = ""  # Stands for a test's id while pytest imports the test files.
 
+# The doubts that a cross-check's process may have about a test.
+REFUSED = "the sandbox refused the test something"
+RANDOM = "it uses random numbers, which differ between the two runs"
+
 
 class RunOrder(Struct, frozen=True, kw_only=True):
     interface: Interface
@@ -21,18 +25,15 @@ class RunOrder(Struct, frozen=True, kw_only=True):
     import_path: tuple[str, ...] = ()
     stand_ins: tuple[str, ...] = ()  # The modules that lie across the bridge.
     by_student: bool = False  # The tests are the student's.
-    pure: bool = False  # The tests use no file, clock or process.
     explain: bool = True  # Rewrite assertions and describe failures.
-    logging: bool = True
-    warnings: bool = False  # The tests use pytest's warning filters.
-    patches: bool = False  # A student's tests may patch something.
-    captures: bool = True  # False if the tests never look at what is printed.
-    ready_made: bool = False  # The session that the server holds ready will do.
-    only: frozenset[str] | None = None
+    monitored: bool = False  # Find out what the tests see besides their calls' answers. For the reference's run.
+    followed_variables: frozenset[str] | None = None  # The provided ones that student code may change; None is all.
+    max_cases: int | None = None
     done: frozenset[str] = frozenset()
     backwards: bool = False
     watched: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
     max_calls: int = 0
+    tracing_switches: frozenset[str] = frozenset()  # At each of these tests, that watching stops or starts again.
     trace_lines: bool = False
 
 
@@ -53,6 +54,7 @@ class Ending(enum.Enum):
     PASSED = "passed"
     FAILED = "failed"
     SKIPPED = "skipped"
+    EXPECTED_FAILURE = "failed, as its xfail mark expects"
     CUT_SHORT = "cut short"
     TIMED_OUT = "timed out"
     CRASHED = "crashed"
@@ -74,6 +76,12 @@ class Finished(Struct, frozen=True, tag=2):
     by_assertion: bool = False  # The test itself objected, rather than being hit by an exception.
     cannot_cross: str = ""
     foreign: str = ""  # The type of a result that is neither a plain value nor the module's own.
+    doubt: str = ""  # Why the bridge and plain pytest might disagree on this test.
+    changed_variables: frozenset[str] = frozenset()  # The provided ones that the module process has changed so far.
+
+    @property
+    def is_failure(self) -> bool:
+        return self.ending is Ending.FAILED or self.was_stopped
 
     @property
     def was_stopped(self) -> bool:
@@ -83,9 +91,19 @@ class Finished(Struct, frozen=True, tag=2):
 class Done(Struct, frozen=True, tag=3):
     unrun_lines: dict[str, tuple[int, ...]] = {}
     error: str = ""  # pytest itself gave up.
+    saw_only_answers: bool = False  # Known for a monitored run only, as are the outside files.
+    outside_files: frozenset[str] = frozenset()  # Those that the tests read beyond the assignment and Python.
 
 
-Event = Collected | Started | Finished | Done
+class WantsDisplay(Struct, frozen=True, tag=4):
+    """Something is opening a window, and this process has no display."""
+
+
+class TooManyCases(Struct, frozen=True, tag=5):
+    """The file has more than `max_cases`."""
+
+
+Event = Collected | Started | Finished | Done | WantsDisplay | TooManyCases
 _event = msgspec.msgpack.Decoder(Event).decode
 
 

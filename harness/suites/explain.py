@@ -73,6 +73,9 @@ class Explainer:
             self._use_missing_names(error)
         if trail.import_problem:
             return Failure(message=shorten(trail.import_problem), where=trail.place[0], code=trail.place[1])
+        if trail.import_error and trail.import_error[0] is error:
+            found = replace(found, where=trail.place[0], code=trail.place[1])
+            return replace(found, message=shorten(sentence(trail.import_error[1])), actual=_raised(error))
         if isinstance(error, ModuleNotFoundError) and error.name in order.interface.names:
             return Failure(message=f"{error.name.replace('.', '/')}.py was not submitted.")
         if trail.cannot_cross:

@@ -3,21 +3,27 @@
 import contextlib
 import hashlib
 import inspect
+import os
 import sys
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any
 
 import pytest
+from msgspec.structs import replace
 
-from harness.bridge.client import Client
+from harness.bridge.client import Client, Trail
+from harness.bridge.codec import CannotCross
 from harness.bridge.messages import clean
 from harness.results.details import Failure
+from harness.sandbox import semaphores
 from harness.suites.events import Case, Collected, Done, Ending, Event, Finished, RunOrder, Started
 from harness.suites.explain import Comparison, Explainer
+from harness.suites.monitor import Monitor
 from harness.suites.watch import Watch
 
 Wrapper = Generator[None, Any, Any]
+_UNEXPECTED_PASS = Failure(message="The test is marked as one that must fail, but it passed.")
 
 
 def outcome_carrier(order: RunOrder, reporter: "Reporter") -> object:
@@ -49,8 +55,10 @@ class _Reports:
 
 
 class Reporter:
-    def __init__(self, order: RunOrder, client: Client, watch: Watch, tell: Callable[[Event], None]) -> None:
-        self._order, self._client, self._watch, self.tell = order, client, watch, tell
+    def __init__(
+        self, order: RunOrder, client: Client, watch: Watch, monitor: Monitor | None, tell: Callable[[Event], None]
+    ) -> None:
+        self._order, self._client, self._watch, self._monitor, self.tell = order, client, watch, monitor, tell
         self._explainer = Explainer(order, client, watch)
         self._errors: dict[str, Failure] = {}
         # A shared fixture that has failed raises the same exception again for each test, without making its calls.
@@ -58,7 +66,7 @@ class Reporter:
         self._outcomes: list[str] = []
         self._printed = ""
         self._failure: Failure | None = None
-        self._by_assertion = self._cut_short = False
+        self._by_assertion = self._cut_short = self._failed_as_expected = False
         self.internal_error = ""
 
     @pytest.hookimpl(tryfirst=True)
@@ -72,8 +80,11 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> Wrapper:
         try:
-            return (yield)
-        except Exception as error:
+            result = yield
+            if self._client.trail.cannot_cross:
+                raise RuntimeError
+            return result
+        except (Exception, CannotCross) as error:
             self.tell(Collected([], {"": self._explainer.failure(error.__cause__ or error)}))
             self.tell(Done())
             raise
@@ -89,36 +100,45 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        trail = self._client.trail = Trail()
         try:
             with self._watch.lines_only(isinstance(collector, pytest.Module)):
-                return (yield)
-        except (SystemExit, KeyboardInterrupt) as error:  # pytest would end the whole run.
-            self._errors[collector.nodeid] = self._explainer.failure(error)
-            return pytest.CollectReport(collector.nodeid, "failed", "not collected", [])
+                report = yield
+            if not trail.cannot_cross or self._order.by_student:
+                return report
+            error: BaseException = CannotCross()  # The file may have swallowed the real one.
+        except (SystemExit, KeyboardInterrupt) as leaving:  # pytest would end the whole run.
+            error = leaving
+        self._errors[collector.nodeid] = self._explainer.failure(error)
+        return pytest.CollectReport(collector.nodeid, "failed", "not collected", [])
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         order = self._order
         self.tell(Collected([_case(item, order.explain) for item in items], self._errors))
-        wanted = [item for item in items if order.only is None or clean(item.nodeid) in order.only]
-        items[:] = [item for item in wanted[:: -1 if order.backwards else 1] if clean(item.nodeid) not in order.done]
+        items[:] = [item for item in items[:: -1 if order.backwards else 1] if clean(item.nodeid) not in order.done]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self) -> Wrapper:
-        result = yield
-        self.tell(Done(self._watch.unrun_lines()))
-        return result
+        yield
+        if monitor := self._monitor:
+            self.tell(Done(saw_only_answers=monitor.saw_only_answers, outside_files=frozenset(monitor.outside_files)))
+        else:
+            self.tell(Done(self._watch.unrun_lines()))
+        os._exit(0)  # What pytest would still write must not look like the work of a test.
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         name, client = clean(item.nodeid), self._client
         self._outcomes, self._printed, self._failure = [], "", None
-        self._by_assertion = self._cut_short = False
+        self._by_assertion = self._cut_short = self._failed_as_expected = False
         # pytest would spend longer on its own account of a failure than the test took.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
         self.tell(Started(name, client.begin_test(hashlib.blake2b(name.encode(), digest_size=5).hexdigest())))
-        self._watch.begin_test()
+        self._watch.begin_test(name)
         result = yield
+        if self._monitor:
+            self._monitor.end_test()
         self.tell(self._finished())
         return result
 
@@ -160,6 +180,10 @@ class Reporter:
             report = yield
             if call.excinfo is not None and not report.skipped:
                 self._note(call.excinfo.value, call.when == "setup")
+        if report.skipped and hasattr(report, "wasxfail"):
+            self._failed_as_expected = True
+        elif report.failed and call.excinfo is None:  # A strict xfail.
+            self._failure, self._by_assertion = self._failure or _UNEXPECTED_PASS, True
         self._explainer.comparison = None
         return report
 
@@ -167,6 +191,8 @@ class Reporter:
         if self._watch.cut_short:
             self._cut_short = self._failure is None
         elif self._failure is None:
+            if not self._order.stand_ins and semaphores.is_refusal(error):
+                self._client.trail.cannot_cross = semaphores.REFUSED
             explain = self._explainer.failure if self._order.explain else self._explainer.brief
             self._failure = next((told for old, told in self._set_up_errors if old is error), None) or explain(error)
             if in_set_up:
@@ -186,14 +212,20 @@ class Reporter:
             self._outcomes.append("failed")
             with self._client.quiet():
                 self._failure = self._failure or self._explainer.failure(RuntimeError())
+        finished = Finished(
+            Ending.PASSED,
+            foreign=foreign[0] if foreign else "",
+            changed_variables=frozenset(self._client.changed_variables),
+        )
         if self._cut_short:
-            return Finished(Ending.CUT_SHORT)
-        if "failed" not in self._outcomes:
-            ending = Ending.SKIPPED if "skipped" in self._outcomes[-2:] else Ending.PASSED
-            return Finished(ending, foreign=foreign[0] if foreign else "")
-        failure = self._explainer.with_output(self._failure or Failure(message="The test failed."), self._printed)
-        obstacle = trail.cannot_cross or trail.lost_patch
-        return Finished(Ending.FAILED, failure, self._by_assertion, obstacle, foreign[0] if foreign else "")
+            return replace(finished, ending=Ending.CUT_SHORT)
+        if "failed" in self._outcomes:
+            failure = self._explainer.with_output(self._failure or Failure(message="The test failed."), self._printed)
+            finished = replace(finished, ending=Ending.FAILED, failure=failure, by_assertion=self._by_assertion)
+            return replace(finished, cannot_cross=trail.cannot_cross or trail.lost_patch, doubt=trail.doubt)
+        if self._failed_as_expected:
+            return replace(finished, ending=Ending.EXPECTED_FAILURE)
+        return replace(finished, ending=Ending.SKIPPED) if "skipped" in self._outcomes[-2:] else finished
 
 
 def _case(item: pytest.Item, in_full: bool) -> Case:

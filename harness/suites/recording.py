@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from harness.atomic import write_atomically
+from harness.fingerprint import file_fingerprint
 from harness.suites.events import Case
 from harness.suites.transcript import Transcript
 
@@ -15,17 +16,19 @@ class Recording(Struct, frozen=True):
     cases: list[Case]  # Those that the reference passes.
     transcript: Transcript
     slowest: dict[str, float]
-    replayable: bool
+    replayable: bool  # The suite saw nothing but the transcript's answers, and no file was touched.
     skipped: list[str]
-    entangled: bool  # A test may depend on a call that it does not make itself, so none can be judged alone.
-    ignores_order: dict[str, bool] = {}  # Only `harness verify` finds this out in advance.
-    format: int = 1
+    changed_variables: frozenset[str]  # The provided ones that the reference changes.
+    outside_files: dict[str, str]  # The fingerprint of each file that the suite read outside the assignment.
+    format: int = 2
 
 
 def load_recording(path: Path | None) -> Recording | None:
     """A recording is only a cache: one that cannot be read is made again."""
     with contextlib.suppress(OSError, msgspec.MsgspecError):
-        return msgspec.msgpack.decode(path.read_bytes(), type=Recording) if path else None
+        recording = msgspec.msgpack.decode(path.read_bytes(), type=Recording) if path else None
+        if recording and all(file_fingerprint(name) == mark for name, mark in recording.outside_files.items()):
+            return recording
     return None
 
 

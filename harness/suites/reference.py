@@ -1,24 +1,24 @@
 """Runs a suite on the reference, and says exactly what is wrong if the reference does not pass it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from harness.errors import GraderFault, InputError
+from harness.fingerprint import file_fingerprint
 from harness.results.details import Failure
-from harness.suites.events import Case, Ending
+from harness.suites.events import Case
 from harness.suites.recording import Recording
 from harness.suites.session import Run
 from harness.suites.suite import Suite
-from harness.suites.transcript import shares_objects
+from harness.suites.transcript import joined
 from harness.suites.verdicts import spellings, weight_of
 
 
 def record(suite: Suite, *, backwards: bool = False) -> Recording:
     """Raises GraderFault unless the reference passes every test that has a weight."""
     files, source = suite.bench.solution, suite.source
-    bridged = suite.run_live(files, backwards=backwards)
+    bridged = suite.run_live(files, backwards=backwards, monitored=True)
     runs = [bridged, *(suite.run_together(path, files, backwards=backwards) for path in source.together)]
     problems = [problem for run in runs for problem in _problems(suite, run, run is bridged)]
-    problems += _unshared_state(suite)
     if problems:
         order = " when the tests run in the opposite order" if backwards else ""
         raise GraderFault(f"the reference does not pass {source.rule.folder}{order}:\n" + "\n".join(problems))
@@ -30,27 +30,16 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
         )
     _check_weights(suite, [case for run in runs for case in run.cases])
     slowest = {case: seconds for run in runs for case, seconds in run.slowest.items()}
-    replayable = source.pure and bool(source.bridged) and not bridged.restarts and _is_whole(bridged)
-    left_out = sorted({case.function for case in skipped})
-    entangled = not replayable or backwards or _is_entangled(suite, bridged)
-    return Recording(cases, bridged.transcript, slowest, replayable, left_out, entangled)
-
-
-def _is_entangled(suite: Suite, run: Run) -> bool:
-    """A shared fixture's calls fall to whichever test comes first, so the opposite order moves them to another."""
-    if suite.source.remembers or shares_objects(run.transcript):
-        return True
-    again = suite.run_canned(run.transcript, None, backwards=True)
-    return bool(again.abandoned) or _outline(again) != _outline(run)
-
-
-def _outline(run: Run) -> dict[str, tuple[Ending, list[bytes]]]:
-    """How each test ended, and its calls after the mark that begins it."""
-    return {case: (end.ending, run.transcript[case].requests[1:]) for case, end in run.endings.items()}
-
-
-def _is_whole(run: Run) -> bool:
-    return all(segment.complete for segment in run.transcript.values())
+    is_whole = not bridged.restarts and joined(bridged.transcript).complete
+    return Recording(
+        cases=cases,
+        transcript=bridged.transcript,
+        slowest=slowest,
+        replayable=is_whole and bridged.saw_only_answers and not bridged.touched_files,
+        skipped=sorted({case.function for case in skipped}),
+        changed_variables=frozenset(bridged.changed_variables),
+        outside_files={path: file_fingerprint(path) for path in sorted(bridged.outside_files)},
+    )
 
 
 def _check_weights(suite: Suite, cases: list[Case]) -> None:
@@ -67,9 +56,9 @@ def _problems(suite: Suite, run: Run, bridged: bool) -> Iterator[str]:
             continue
         if finished is None:
             found[case.function] = ("It did not run.", "")
-        elif finished.cannot_cross or finished.foreign:
+        elif bridged and (finished.cannot_cross or finished.foreign):
             found[case.function] = ("", finished.cannot_cross or f"a result of type {finished.foreign}")
-        elif finished.ending not in (Ending.PASSED, Ending.SKIPPED):
+        elif finished.is_failure:
             found[case.function] = (_describe(finished.failure), "")
     for path in dict.fromkeys(name.partition("::")[0] for name in found):
         mine = {name: why for name, why in found.items() if name.partition("::")[0] == path}
@@ -79,27 +68,21 @@ def _problems(suite: Suite, run: Run, bridged: bool) -> Iterator[str]:
             )
         needs_it = any(obstacle for _, obstacle in mine.values())
         if bridged and path in suite.source.bridged and (needs_it or _passes_together(suite, path)):
-            yield _advice(suite, path)
-
-
-def _unshared_state(suite: Suite) -> Iterator[str]:
-    """Such a test may well pass, but only because it looks at a copy that the student's code never touches."""
-    for path in suite.source.bridged:
-        if name := suite.source.provided_state_in(path):
-            yield f"  {path} reads {name}, which the provided code changes separately in each process."
-            yield _advice(suite, path)
+            yield _advice(suite, [path])
+    if bridged and "" in run.errors and all(_passes_together(suite, path) for path in suite.source.bridged):
+        yield _advice(suite, suite.source.bridged)  # The cause lies in a conftest.py.
 
 
 def _passes_together(suite: Suite, path: str) -> bool:
     run = suite.run_together(path, suite.bench.solution)
-    return not run.errors and all(end.ending in (Ending.PASSED, Ending.SKIPPED) for end in run.endings.values())
+    return not run.errors and not any(finished.is_failure for finished in run.endings.values())
 
 
-def _advice(suite: Suite, path: str) -> str:
+def _advice(suite: Suite, paths: Sequence[str]) -> str:
     rule = suite.source.rule
-    listed = ", ".join((*rule.together, path.removeprefix(f"{rule.folder}/")))
+    listed = ", ".join((*rule.together, *(path.removeprefix(f"{rule.folder}/") for path in paths)))
     return (
-        f"  {path} must run in one process with the student's code. "
+        f"  {', '.join(paths)} must run in one process with the student's code. "
         f"Under parts.{rule.name} in rubric.yaml, add the line:\n      together: [{listed}]"
     )
 

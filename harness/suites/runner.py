@@ -6,22 +6,25 @@ import os
 import signal
 import sys
 import traceback
-import warnings
+from importlib.machinery import FileFinder
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import NoReturn
 
 import msgspec
+from _pytest.capture import DontReadFromInput
 
 from harness.bridge.client import Client
-from harness.bridge.loader import StudentFinder, forget_modules, place_in
+from harness.bridge.hashing import pin_hashes
+from harness.bridge.loader import StudentFinder, forget_modules, forgive_input_during_import, place_in
 from harness.bridge.messages import Extras, pack
-from harness.sandbox.process import LAST_WORDS
-from harness.sandbox.wire import Wire
+from harness.sandbox.wire import LAST_WORDS, Wire
 from harness.suites import surroundings
-from harness.suites.events import EVENT, REQUEST, Event, RunOrder
-from harness.suites.plugin import Reporter
-from harness.suites.standby import run_pytest
+from harness.suites.case_limit import CaseLimit
+from harness.suites.events import EVENT, REQUEST, Done, Event, RunOrder
+from harness.suites.monitor import Monitor
+from harness.suites.plugin import Reporter, outcome_carrier
+from harness.suites.pytest_start import DisplayOnDemand, run_pytest
 from harness.suites.watch import Watch
 
 
@@ -36,28 +39,68 @@ def serve(wire: Wire) -> None:
         wire.send(EVENT + pack(event))
 
     client, watch = Client(order.interface, ask, order.modules), Watch(order)
-    _arrange_imports(order, client)
-    warnings.showwarning = lambda *_, **__: None  # Plain pytest keeps warnings out of what a test captures, too.
+    sys.path[:0] = order.import_path
+    pin_hashes(order.modules)
+    if order.stand_ins and not order.by_student:
+        _prepare_for_a_suite(order, client)
+    else:
+        _prepare_for_student_code(order, client)
+        DisplayOnDemand(tell).install()
+    if order.stand_ins:
+        client.connect(order.stand_ins)
     if sys.platform != "win32":
         signal.signal(signal.SIGUSR1, lambda _, frame: _last_words(wire, order, watch, frame))
-    run_pytest(order, Reporter(order, client, watch, tell))
+    monitor = Monitor(order, client) if order.monitored else None
+    reporter = Reporter(order, client, watch, monitor, tell)
+    plugins = [reporter, outcome_carrier(order, reporter)]
+    if order.max_cases is not None:
+        plugins.append(CaseLimit(order.max_cases, tell))
+    options = ["--capture=sys"]
+    if not order.explain:
+        options.append("--assert=plain")
+    if order.by_student:
+        options.append("--noconftest")
+    if monitor:
+        monitor.start()
+    status = run_pytest(order.root, [*options, *order.paths], plugins, json_report=order.explain)
+    tell(Done(error=reporter.internal_error or f"pytest ended with status {status}"))
 
 
-def _arrange_imports(order: RunOrder, client: Client) -> None:
+def _prepare_for_a_suite(order: RunOrder, client: Client) -> None:
+    """This process is trusted, so it must never import student code."""
+    forget_modules(order.interface.provided)
+    sys.path.insert(0, order.modules)
+    _forbid_imports_from(os.getcwd())
+    client.refuses_looks_inside = True
+    client.followed_variables = order.followed_variables
+    surroundings.bridge(order, client)
+
+
+def _forbid_imports_from(folder: str) -> None:
+    """The student's files lie in the working folder, which a test may well add to sys.path."""
+
+    def find_nothing_there(entry: str) -> FileFinder:
+        if not Path(entry).resolve().is_relative_to(folder):
+            raise ImportError("another hook will search it")
+        return FileFinder(os.devnull)
+
+    sys.path_hooks.insert(0, find_nothing_there)
+
+
+def _prepare_for_student_code(order: RunOrder, client: Client) -> None:
     interface = order.interface
-    sys.path[:0] = order.import_path
-    if order.stand_ins and not order.by_student:
-        forget_modules(interface.provided)
-        sys.path.insert(0, order.modules)
-        surroundings.bridge(order, client)
-    else:
-        finder = StudentFinder(order.modules, (*interface.provided, *interface.scripts, *map(_stem, order.paths)))
-        finder.install((*interface.names, *interface.provided))
-        client.modules.own_version = _OwnVersions(finder).get
-        client.moves_around = not order.pure
-        if order.stand_ins and order.patches:
-            surroundings.note_patches(order, client)
-    client.modules.install(order.stand_ins)
+    finder = StudentFinder(order.modules, (*interface.provided, *map(_stem, order.paths)))
+    finder.install((*interface.names, *interface.provided))
+    client.modules.own_version = _OwnVersions(finder).get
+    if order.stand_ins:
+        surroundings.note_patches(order, client)
+    refuse_to_read = DontReadFromInput.read
+
+    def read(stream: DontReadFromInput, size: int = -1) -> str:
+        forgive_input_during_import()
+        return refuse_to_read(stream, size)
+
+    DontReadFromInput.read = DontReadFromInput.readline = DontReadFromInput.readlines = read  # type: ignore[method-assign, assignment]
 
 
 def _stem(path: str) -> str:

@@ -1,24 +1,51 @@
 """The grader's side of a pytest run: relays calls, enforces limits, and goes on in new processes after a kill."""
 
 import contextlib
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from harness.bridge.messages import pack
+from harness.errors import NoVerdict
 from harness.results.details import Failure, Verdict
+from harness.sandbox.disk import blame_disk_for
 from harness.sandbox.process import Process, Stopped
+from harness.sandbox.sandbox import is_untouched
 from harness.sandbox.wire import Garbled
 from harness.suites import events
-from harness.suites.answerers import Answerer, Restart, last_words
+from harness.suites.answerers import Answerer, Restart, copying_seconds, last_words
 from harness.suites.events import COLLECTION, Case, Collected, Done, Ending, Finished, RunOrder, Started
 from harness.suites.show import shorten
 from harness.suites.transcript import Transcript
 
-Opener = Callable[[], contextlib.AbstractContextManager[tuple[Process, RunOrder, Answerer]]]
+Enough = Callable[[str, Finished], bool]  # Asked after each test whether the run may end there.
 _ENDINGS = {Verdict.TIMED_OUT: Ending.TIMED_OUT, Verdict.CRASHED: Ending.CRASHED}
+
+
+def never(case: str, finished: Finished) -> bool:
+    return False
+
+
+def was_stopped(case: str, finished: Finished) -> bool:
+    return finished.was_stopped
+
+
+class NeedsDisplay(Exception):
+    """The run must begin again with a display."""
+
+
+@dataclass(frozen=True)
+class Processes:
+    """What one stretch of a run needs."""
+
+    tests: Process
+    order: RunOrder
+    answerer: Answerer
+    folder: Path  # Where the tests and the student's code work.
 
 
 @dataclass
@@ -32,20 +59,28 @@ class Run:
     unrun_lines: dict[str, tuple[int, ...]] = field(default_factory=dict)
     collection_stopped: Stopped | None = None
     restarts: int = 0
+    touched_files: bool = False  # Something wrote in the working folder.
+    changed_variables: set[str] = field(default_factory=set)  # Provided ones, by the module process.
+    saw_only_answers: bool = False
+    outside_files: frozenset[str] = frozenset()
 
     def passed(self, case: str) -> bool:
         return case in self.endings and self.endings[case].ending in (Ending.PASSED, Ending.CUT_SHORT)
 
 
 def run_tests(
-    opener: Opener, seconds: Callable[[str], float], enough: Callable[[str, Finished], bool] = lambda *_: False
+    opener: Callable[[], contextlib.AbstractContextManager[Processes]],
+    seconds: Callable[[str], float],
+    enough: Enough = never,
 ) -> Run:
     """Run until every test has ended, or until `enough` says so. `seconds` limits each step of a test."""
     run = Run()
     while True:
-        with opener() as (process, order, answerer):
-            process.send(pack(replace(order, done=frozenset(run.endings))))
-            again = _Session(run, process, answerer, seconds, enough).follow()
+        with opener() as processes:
+            answerer = processes.answerer
+            processes.tests.send(pack(replace(processes.order, done=frozenset(run.endings))))
+            again = _Session(run, processes, seconds, enough).follow()
+            run.touched_files |= not is_untouched(processes.folder)
         run.transcript = answerer.transcript if not run.restarts else run.transcript | answerer.transcript
         run.abandoned |= answerer.abandoned
         if not again or (run.cases and all(case.id in run.endings for case in run.cases)):
@@ -54,15 +89,9 @@ def run_tests(
 
 
 class _Session:
-    def __init__(
-        self,
-        run: Run,
-        process: Process,
-        answerer: Answerer,
-        seconds: Callable[[str], float],
-        enough: Callable[[str, Finished], bool],
-    ) -> None:
-        self._run, self._process, self._answerer, self._seconds, self._enough = run, process, answerer, seconds, enough
+    def __init__(self, run: Run, processes: Processes, seconds: Callable[[str], float], enough: Enough) -> None:
+        self._run, self._seconds, self._enough = run, seconds, enough
+        self._process, self._order, self._answerer = processes.tests, processes.order, processes.answerer
         self._case: str | None = COLLECTION  # None between tests.
         self._waiting: set[str] = set()
         self._ended = 0
@@ -81,11 +110,13 @@ class _Session:
     def _relay(self) -> bool:
         process, answerer, slowest = self._process, self._answerer, self._run.slowest
         seconds, before = self._seconds(COLLECTION), time.monotonic()
+        answer = b""
         while True:
-            frame = process.receive(seconds)
+            frame = process.receive(seconds + copying_seconds(len(answer)))
             case = self._case or COLLECTION
             if frame[:1] == events.REQUEST:
-                process.send(answerer.answer(frame[1:]))
+                answer = answerer.answer(frame[1:])
+                process.send(answer)
                 if answerer.stopped and self._case == COLLECTION:
                     return True
             else:
@@ -108,24 +139,46 @@ class _Session:
             self._case = event.id
             self._waiting.remove(event.id)
         elif isinstance(event, Finished) and self._case:
-            stopped = self._answerer.stopped
-            if self._finish(self._case, replace(event, ending=_ENDINGS[stopped.verdict]) if stopped else event):
-                return False
-            return True if stopped else None
+            return self._handle_finished(self._case, event)
         elif isinstance(event, Done):
             if event.error:
                 raise Stopped(Verdict.CRASHED, f"made pytest give up ({shorten(event.error)})")
             run.unrun_lines = event.unrun_lines
+            run.saw_only_answers, run.outside_files = event.saw_only_answers, event.outside_files
             return False
+        elif isinstance(event, events.WantsDisplay):
+            raise NeedsDisplay
+        elif isinstance(event, events.TooManyCases):
+            raise NoVerdict(
+                f"The test file has more than {self._order.max_cases or 0:,} cases, which is too many to run on every "
+                "bug. It needs fewer cases, or the rubric a higher limits.submission_seconds."
+            )
         else:
             raise Garbled("an event came out of turn")
         return None
 
+    def _handle_finished(self, case: str, finished: Finished) -> bool | None:
+        stopped = self._answerer.stopped
+        if stopped is None:
+            return False if self._finish(case, finished) else None
+        if stopped.verdict is Verdict.TIMED_OUT and self._answerer.has_leftover_threads:
+            return True  # Their time was counted too, so the test starts again without them.
+        finished = replace(finished, ending=_ENDINGS[stopped.verdict], doubt=self._answerer.doubt)
+        return not self._finish(case, finished)
+
     def _finish(self, case: str, finished: Finished) -> bool:
+        if failure := finished.failure:
+            blame_disk_for(f"{failure.message} {failure.actual} {failure.output}", Path(tempfile.gettempdir()))
         if case in self._answerer.abandoned and not finished.by_assertion:  # A subTest may have failed before.
             finished = Finished(Ending.CUT_SHORT)
         self._run.endings[case], self._case = finished, None
+        self._run.changed_variables |= finished.changed_variables
         self._ended += 1
+        if finished.was_stopped:  # That decides its function's verdict, and each further case could cost a limit.
+            function = Case(case).function
+            for other in self._run.cases:
+                if other.function == function:
+                    self._run.endings.setdefault(other.id, finished)
         return self._enough(case, finished)
 
     def _lost(self, stopped: Stopped) -> bool:

@@ -1,6 +1,7 @@
 """Writes a test's last calls across the bridge as lines of Python."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,7 +10,6 @@ from harness.bridge.client import Client
 from harness.bridge.codec import Codec
 from harness.bridge.messages import Answer, Encoded, Kind, Op, Request, read_answer, read_request
 from harness.bridge.sharing import Key
-from harness.bridge.standins import DECOY
 from harness.sandbox.wire import Garbled
 from harness.suites.show import shorten, show
 
@@ -59,6 +59,8 @@ class _Reader(Codec):
 
     def line(self, request: Request, answer: Answer) -> str:
         self.sharing.finish([])
+        if request.op is Op.PROGRAM:
+            return shlex.join(["python", *self.decode(request.args[0])])
         subject = repr(self.decode(request.subject))
         words = [show(value) for value in self.decode_all(request.args)]
         words += [f"{name}={show(self.decode(data))}" for name, data in request.kwargs.items()]
@@ -76,6 +78,7 @@ def _spell(request: Request, subject: str, arguments: str) -> str:
         Op.SET: f"{member} = {arguments}",
         Op.DELETE: f"del {member}",
         Op.CALL: f"{subject}({arguments})",
+        Op.DRAIN: f"list({subject})",
         Op.IMPORT: f"import {request.name}",
         Op.SCRIPT: " ".join(("python", request.name if request.name.endswith(".py") else f"-m {request.name}")),
     }.get(request.op, f"{member}({arguments})")
@@ -113,16 +116,26 @@ def _calls(client: Client) -> list[_Call]:
     for sent, got in client.trail.exchanges[-_LOOKED_AT:]:
         request, answer = read_request(sent), read_answer(got)
         if request.op is not Op.TYPED:
-            program = request.op is Op.SCRIPT and len(request.args) > 1
+            program = request.op is Op.PROGRAM
             calls.append(_Call(request, answer, [request.args[1][1].decode("utf-8", "replace")] if program else []))
         elif calls:
-            calls[-1] = _Call(calls[-1].request, answer, calls[-1].typed + ([] if request.name else request.args))
+            calls[-1] = _Call(calls[-1].request, answer, calls[-1].typed + _typed_by(request))
     return [
         call
         for call in calls
-        if call.answer.kind is not Kind.IS_METHOD and call.request.args != [DECOY]
+        if call.answer.kind is not Kind.IS_METHOD and call.request.op not in (Op.SHARE, Op.ALWAYS_EQUAL)
         if call.request.name != "__repr__" or call.answer.kind is not Kind.VALUE  # pytest asks, to explain a failure.
     ]
+
+
+def _typed_by(request: Request) -> list[str]:
+    """What one read of the test's standard input gave."""
+    match request:
+        case Request(name="", args=[str(text)]):
+            return [text]
+        case Request(name="", args=[["bytes", bytes(data)]]):
+            return [data.decode("utf-8", "replace")]
+    return []
 
 
 def tell(client: Client, giving: str | None = None) -> tuple[str, str]:
@@ -149,7 +162,11 @@ def _up_to(result: str, calls: list[_Call], client: Client) -> list[_Call]:
 
 def _result(reader: _Reader, call: _Call) -> str:
     reader.line(call.request, call.answer)  # The result may refer to an argument.
-    return show(reader.decode(call.answer.value)) if call.answer.kind is Kind.VALUE else ""
+    if call.answer.kind is not Kind.VALUE:
+        return ""
+    value = reader.decode(call.answer.value)
+    is_wrapped = call.request.op in (Op.PROGRAM, Op.DRAIN) and isinstance(value, tuple)
+    return show(value[0] if is_wrapped else value)
 
 
 def _tell(reader: _Reader, calls: list[_Call]) -> tuple[str, str]:

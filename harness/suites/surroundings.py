@@ -10,27 +10,24 @@ import sys
 import tempfile
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any
+from unittest import mock
 
 import pytest
 
-from harness.assignment.model import module_name
 from harness.bridge.client import Client
-from harness.bridge.codec import CannotCross
 from harness.bridge.messages import Op
 from harness.suites.events import RunOrder
+from harness.suites.programs import Programs, module_file
 
-_FOLLOWED = {(builtins, "input"), (sys, "stdin"), (sys, "stdout"), (sys, "stderr"), (sys, "argv")}
+FOLLOWED_PATCHES = {(builtins, "input"), (sys, "stdin"), (sys, "stdout"), (sys, "stderr"), (sys, "argv")}
 
 
 def bridge(order: RunOrder, client: Client) -> None:
     surroundings = _Surroundings(order, client)
     surroundings.guard_patches()
-    pytest.MonkeyPatch.setenv = lambda *_, **__: surroundings.refuse("a changed environment variable")  # type: ignore[method-assign]
-    if not order.pure:
-        client.moves_around = True
-        client.codec.export_paths(surroundings.export)
-        surroundings.forward_scripts()
+    client.codec.export_paths(surroundings.export)
+    surroundings.forward_scripts()
 
 
 def note_patches(order: RunOrder, client: Client) -> None:
@@ -43,13 +40,9 @@ class _Surroundings:
         self._order, self._client, self._home = order, client, os.getcwd()
         self._exported: dict[str, str] = {}
 
-    def refuse(self, what: str) -> NoReturn:
-        self._client.trail.cannot_cross = self._client.trail.cannot_cross or what
-        raise CannotCross(what)
-
     def _lose_patch(self, what: str) -> None:
         if not self._order.by_student:
-            self.refuse(what)
+            self._client.refuse(what)
         self._client.trail.lost_patch = what
 
     def export(self, text: str) -> str:
@@ -75,12 +68,9 @@ class _Surroundings:
             real_setattr(patcher, target, *rest, **options)
 
         pytest.MonkeyPatch.setattr = checked_setattr  # type: ignore[method-assign, assignment]
-        if self._order.by_student or not self._order.pure:
-            self._guard_mocks()
+        self._guard_mocks()
 
     def _guard_mocks(self) -> None:
-        from unittest import mock
-
         patch: Any = mock._patch
         real_enter = patch.__enter__
 
@@ -91,9 +81,15 @@ class _Surroundings:
         patch.__enter__ = checked_enter
 
     def _check_patch(self, owner: Any, name: Any) -> None:
-        if not isinstance(owner, (ModuleType, type)) or self._client.codec.has_key(owner) or (owner, name) in _FOLLOWED:
+        if not isinstance(owner, (ModuleType, type)) or self._client.codec.has_key(owner):
+            return
+        if (owner, name) in FOLLOWED_PATCHES:
             return
         module = owner if isinstance(owner, ModuleType) else sys.modules.get(owner.__module__)
+        if getattr(module, "__name__", "") in self._order.interface.provided and not callable(
+            getattr(owner, name, abs)
+        ):
+            return  # A provided variable is kept the same on both sides.
         file = getattr(module, "__file__", None) or ""
         if not file.startswith(self._order.root) or file.startswith(self._order.modules):
             self._lose_patch(f"a patch of {owner.__name__}.{name}")
@@ -103,56 +99,21 @@ class _Surroundings:
     def forward_scripts(self) -> None:
         runpy.run_module = self._forwarding(self._module)
         runpy.run_path = self._forwarding(self._script)
-        subprocess.run = self._run  # type: ignore[assignment]
-        subprocess.Popen.__init__ = lambda *_, **__: self.refuse("another program")  # type: ignore[method-assign]
-        os.system = lambda command: self.refuse("another program")
+        subprocess.run = Programs(self._order, self._client).run  # type: ignore[assignment]
+        subprocess.Popen.__init__ = lambda *_, **__: self._client.refuse("another program")  # type: ignore[method-assign]
+        os.system = lambda command: self._client.refuse("another program")
 
     def _module(self, name: str) -> str | None:
         return name if name in self._order.interface.names else None
 
     def _script(self, path: Any) -> str | None:
-        """The submitted file that a path means, wherever the test supposes the file to be."""
-        parts = os.fspath(path).replace(os.sep, "/").split("/")
-        tails = ("/".join(parts[start:]) for start in range(len(parts)))
-        return next((tail for tail in tails if tail.endswith(".py") and self._module(module_name(tail))), None)
+        return module_file(os.fspath(path), self._order.interface.names)
 
     def _forwarding(self, find: Callable[[Any], str | None]) -> Any:
         def run(target: Any, init_globals: Any = None, run_name: str | None = None, **options: Any) -> Any:
             found = find(target)
             if found is None or init_globals:
-                self.refuse(f"running {os.path.basename(target)} in this way")
+                self._client.refuse(f"running {os.path.basename(target)} in this way")
             return self._client.request(Op.SCRIPT, None, found, (run_name,))
 
         return run
-
-    def _run(self, args: Any, **options: Any) -> Any:
-        words = [] if isinstance(args, str) else [os.fspath(word) for word in args if word not in ("-u", "-B")]
-        if len(words) < 2 or not os.path.basename(words[0]).startswith("python") or options.get("stdin"):
-            self.refuse("another program")
-        by_name = words[1] == "-m"
-        target = self._module(words[2]) if by_name else self._script(words[1])
-        if target is None:
-            self.refuse("another program")
-        typed, cwd = options.get("input") or b"", os.fspath(options.get("cwd") or "")
-        cwd = "" if os.path.abspath(cwd).startswith(self._order.root) else cwd
-        request = (words[3 if by_name else 2 :], typed.encode() if isinstance(typed, str) else typed, cwd)
-        with self._client.capturing() as (out, err):
-            status = self._client.request(Op.SCRIPT, None, target, request)
-        return _completed(args, status, out.getvalue(), err.getvalue(), options)
-
-
-def _completed(args: Any, status: Any, out: str, err: str, options: dict[str, Any]) -> Any:
-    if options.get("stderr") == subprocess.STDOUT:
-        out, err = out + err, ""
-    as_text = any(options.get(name) for name in ("text", "universal_newlines", "encoding", "errors"))
-    streams: list[Any] = []
-    for name, printed in (("stdout", out), ("stderr", err)):
-        if options.get("capture_output") or options.get(name) == subprocess.PIPE:
-            streams.append(printed if as_text else printed.encode())
-        else:
-            streams.append(None)
-            getattr(sys, name).write(printed if options.get(name) is None else "")
-    done = subprocess.CompletedProcess(args, status if type(status) is int else 1, *streams)
-    if options.get("check"):
-        done.check_returncode()
-    return done

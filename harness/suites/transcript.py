@@ -1,6 +1,6 @@
 """A transcript: the calls that each test made, and the answers that it got."""
 
-import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,9 +10,7 @@ from harness.bridge.messages import Extras
 from harness.sandbox.process import Process, Stopped
 from harness.sandbox.wire import Garbled
 
-_BATCH_SIZE = 1000
-_UNSEEN = re.compile(rb"\xa3out|\xa3err|\xa5where")
-_KEY = re.compile(rb"(?:handle|same)[\xa0-\xbf]([0-9a-f]*)\.")  # The key of an object starts with its test's label.
+_BATCH_SIZE = 500
 
 
 class Segment(Struct, array_like=True):
@@ -26,52 +24,41 @@ class Segment(Struct, array_like=True):
 Transcript = dict[str, Segment]  # By test id, in the order of the run.
 
 
-def shares_objects(transcript: Transcript) -> bool:
-    """Whether some test passes or calls an object that another test, or the collection, made."""
-    for case, segment in transcript.items():
-        own = messages.read_request(segment.requests[0]).name.encode() if case else b""
-        if set(_KEY.findall(b"\0".join(segment.requests))) - {own}:
-            return True
-    return False
+def joined(transcript: Transcript) -> Segment:
+    """The whole run as one segment."""
+    segments = transcript.values()
+    return Segment(
+        [request for segment in segments for request in segment.requests],
+        [answer for segment in segments for answer in segment.answers],
+        all(segment.complete for segment in segments),
+    )
 
 
-def ask_all(process: Process, requests: list[bytes], seconds: float) -> list[bytes] | None:
-    """Send calls in batches. None means that the process did not answer them all within one call's time each batch."""
-    answers: list[bytes] = []
+class ReplayFailed(Exception):
+    """The process did not answer a whole batch within the time of one call. Only a live run can say why."""
+
+
+def replay(process: Process, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
+    """Send recorded calls in batches, and yield the answers to each batch."""
     for start in range(0, len(requests), _BATCH_SIZE):
         batch = requests[start : start + _BATCH_SIZE]
         try:
-            answered = messages.read_batch(process.ask(messages.BATCH + messages.pack(batch), seconds))
+            answers = messages.read_batch(process.ask(messages.BATCH + messages.pack(batch), seconds))
         except (Stopped, Garbled):
-            return None
-        if len(answered) != len(batch) or messages.is_fatal(answered[-1]):
-            return None
-        answers += answered
-    return answers
+            raise ReplayFailed from None
+        if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
+            raise ReplayFailed
+        yield answers
 
 
-def replay(process: Process, transcript: Transcript, seconds: float) -> Transcript | None:
-    """The same calls, with this process's answers."""
-    replayed = {}
-    for case, segment in transcript.items():
-        answers = ask_all(process, segment.requests, seconds)
-        if answers is None:
-            return None
-        replayed[case] = Segment(segment.requests, answers)
-    return replayed
-
-
-def as_seen(segment: Segment, *, prints: bool) -> Segment:
-    """Without what a test cannot see: the line that raised, and prints unless it reads them."""
-    answers = [_bare(frame, prints) if _UNSEEN.search(frame) else frame for frame in segment.answers]
-    return Segment(segment.requests, answers, segment.complete)
-
-
-def _bare(frame: bytes, prints: bool) -> bytes:
+def is_same_answer(one: bytes, other: bytes) -> bool:
+    """Whether no test could tell them apart. The line that raised an exception serves only to explain a failure."""
     try:
-        answer = messages.read_answer(frame)
+        return one == other or _without_place(one) == _without_place(other)
     except Garbled:
-        return frame
-    extras = replace(answer.extras or Extras(), where="", code="")
-    extras = extras if prints else replace(extras, out="", err="")
-    return messages.pack(replace(answer, extras=None if extras == Extras() else extras))
+        return False
+
+
+def _without_place(frame: bytes) -> bytes:
+    answer = messages.read_answer(frame)
+    return messages.pack(replace(answer, extras=replace(answer.extras or Extras(), where="", code="")))

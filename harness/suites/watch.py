@@ -22,17 +22,20 @@ class Watch:
     def __init__(self, order: RunOrder) -> None:
         self._names = {os.path.join(order.modules, *name.split("/")): name for name in order.watched}
         self._max_calls, self._trace_lines = order.max_calls, order.trace_lines
+        self._switches, self._is_tracing = order.tracing_switches, bool(order.watched)
         self._lines: set[tuple[str, int]] = set()
         self._used = self._stop_at = 0
         self._last: tuple[CodeType, dict[str, Any]] | None = None
         self.cut_short = False
 
-    def begin_test(self) -> None:
+    def begin_test(self, case: str) -> None:
+        if case in self._switches:
+            self._is_tracing = not self._is_tracing
         self._stop_at = self._used + call_allowance(self._max_calls, self._used)
         self._last, self.cut_short = None, False
 
     def running(self) -> contextlib.AbstractContextManager[None]:
-        return _tracing(self._on_call if self._names else None)
+        return _tracing(self._on_call if self._is_tracing else None)
 
     def lines_only(self, wanted: bool) -> contextlib.AbstractContextManager[None]:
         return _tracing(self._on_line if wanted and self._trace_lines else None)

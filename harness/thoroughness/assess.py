@@ -15,7 +15,7 @@ from harness.thoroughness.remarks import listed, repeated_names, tests_that_repe
 from harness.thoroughness.targets import Targets, opposite
 from harness.thoroughness.trials import Trials
 
-_FINE = (Ending.PASSED, Ending.SKIPPED, Ending.CUT_SHORT)
+_TIME_FOR_BUGS = 10  # Times the rubric's submission_seconds, since the file is run once for each bug.
 _MOST_LISTED = 50
 
 
@@ -26,10 +26,13 @@ def assess(targets: Targets, bug_set: BugSet | None, files: Files) -> StudentTes
         explanation = f"There is no {name}. Tests earn points only in a file of that name."
         return StudentTestsDetails(rule=Rule.NO_FILE, explanation=explanation)
     trials = Trials(targets, files)
-    details = _on_own_code(targets, files, trials.on_own_code(trace_lines=bug_set is None))
-    if details.rule is not Rule.SCORED or bug_set is None:
+    details = _on_own_code(targets, files, trials.on_own_code())
+    if details.rule is not Rule.SCORED:
         return details
-    return _on_bugs(targets, bug_set, trials, details)
+    if bug_set is None:
+        return replace(details, unrun_lines=trials.unrun_lines() or {})
+    with targets.bench.separate_budget(_TIME_FOR_BUGS * targets.bench.limits.submission_seconds):
+        return _on_bugs(targets, bug_set, trials, details)
 
 
 def _on_own_code(targets: Targets, files: Files, run: Run) -> StudentTestsDetails:
@@ -53,7 +56,6 @@ def _on_own_code(targets: Targets, files: Files, run: Run) -> StudentTestsDetail
         test_count=count,
         failing=failing,
         notes=tuple(notes),
-        unrun_lines=run.unrun_lines,
     )
 
 
@@ -65,7 +67,7 @@ def _failing(run: Run, name: str) -> tuple[CheckedTest, ...]:
 
 
 def _is_wrong(finished: Finished) -> bool:
-    return finished.ending not in _FINE and not finished.cannot_cross
+    return finished.is_failure and not finished.cannot_cross
 
 
 def _cut_short(targets: Targets, run: Run) -> Iterator[str]:
@@ -81,8 +83,7 @@ def _on_bugs(targets: Targets, bug_set: BugSet, trials: Trials, own: StudentTest
     baseline, bugs = trials.live(None), list(bug_set.bugs)
     gates = {bug: opposite(bug.file, bug.function) for bug in bugs if f"{bug.file}:{bug.function}" in bug_set.yes_or_no}
     catcher = Catcher(targets, trials, baseline)
-    if any(map(baseline.passed, baseline.endings)):
-        catcher.hunt(bugs, gates)
+    catcher.hunt(bugs, gates)
     # An exception from a bug fails even a test that checks nothing, so some test must have objected by itself.
     objects = catcher.gates_caught or any(catch.by_assertion for catch in catcher.caught.values())
     caught = set(catcher.caught) if objects else set()

@@ -1,16 +1,20 @@
 """The frozen bug set: bug_set.json, beside the rubric."""
 
-from pathlib import Path
+import importlib.util
+import itertools
+from collections.abc import Iterator
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from harness.assignment.model import BUG_SET_FILE, Assignment, StudentTestsRule
 from harness.atomic import write_atomically
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
+from harness.thoroughness.bugset_format1 import files_with_bugs_alone
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Edit(Struct, frozen=True):
@@ -42,6 +46,7 @@ class Bug(Struct, frozen=True, omit_defaults=True):
     function: str
     hint: str
     edit: Edit | None = None  # A written bug has none: its id is the name of its function.
+    alone: bool = False  # It shows only when a test calls its function, and not through the module's other functions.
 
 
 class BugSet(Struct, frozen=True):
@@ -49,11 +54,11 @@ class BugSet(Struct, frozen=True):
     fingerprint: str
     bugs: tuple[Bug, ...]
     yes_or_no: tuple[str, ...] = ()  # Functions that only ever answer True or False, as "file:function".
+    checksum: str = ""  # Of all the rest, as `harness verify` wrote it.
 
 
 def written_source(assignment: Assignment, rule: StudentTestsRule) -> bytes:
-    path = assignment.reference / rule.bugs
-    return path.read_bytes() if path.is_file() else b""
+    return assignment.reference_files([rule.bugs]).get(rule.bugs, b"")
 
 
 def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
@@ -65,22 +70,58 @@ def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
 def load_bug_set(assignment: Assignment, rule: StudentTestsRule) -> BugSet:
     path = assignment.root / BUG_SET_FILE
     remedy = f"Run `harness verify --assignment {assignment.root}` first, so that every student faces the same bugs."
-    if not path.is_file():
+    data = assignment.read([BUG_SET_FILE]).get(BUG_SET_FILE)
+    if data is None:
         raise InputError(f"{path} is missing. {remedy}")
-    bug_set = _read(path, remedy)
+    try:
+        fields = msgspec.json.decode(data.decode("utf-8-sig"), type=dict)
+        if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
+            raise InputError(f"{path} has format {fields['format']}, from a newer harness. Upgrade the harness.")
+        bug_set = msgspec.convert(fields, BugSet)
+    except (msgspec.MsgspecError, UnicodeError) as error:
+        raise InputError(f"{path} cannot be read ({error}). {remedy}") from None
     if bug_set.fingerprint != current_fingerprint(assignment, rule):
         raise InputError(f"{path} is stale: the reference or the written bugs have changed since. {remedy}")
+    is_format_1 = bug_set.format == 1 and not bug_set.checksum
+    if not (_looks_unedited(bug_set, assignment, rule) if is_format_1 else bug_set == with_checksum(bug_set)):
+        raise InputError(
+            f"{path} has been edited since `harness verify` wrote it. To leave out a mutant, list it under "
+            f"`equivalent` in the rubric; to change a written bug, edit {rule.bugs}. {remedy}"
+        )
+    if is_format_1:
+        alone = files_with_bugs_alone(assignment)
+        return replace(bug_set, bugs=tuple(replace(bug, alone=bug.file in alone) for bug in bug_set.bugs))
     return bug_set
 
 
-def _read(path: Path, remedy: str) -> BugSet:
-    try:
-        data = msgspec.json.decode(path.read_text(encoding="utf-8-sig"), type=dict)
-        if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise InputError(f"{path} has format {data['format']}, from a newer harness. Upgrade the harness.")
-        return msgspec.convert(data, BugSet)
-    except (msgspec.MsgspecError, UnicodeError) as error:
-        raise InputError(f"{path} cannot be read ({error}). {remedy}") from None
+def with_checksum(bug_set: BugSet) -> BugSet:
+    return replace(bug_set, checksum=fingerprint(msgspec.json.encode(replace(bug_set, checksum=""))))
+
+
+def mutant_digests(file: str, source: str, edit: Edit) -> Iterator[str]:
+    """The end of a mutant's id, and then those to use if it is taken. It survives edits elsewhere in the file."""
+    digest = fingerprint(file, source.split("\n")[edit.line - 1].strip(), edit.inserted.strip())
+    while True:
+        yield digest[:6]
+        digest = fingerprint(digest)
+
+
+def _looks_unedited(bug_set: BugSet, assignment: Assignment, rule: StudentTestsRule) -> bool:
+    """Format 1 has no checksum. A bug that was added or changed shows all the same; one that was removed does not."""
+    solution, written = assignment.solution_files(), written_source(assignment, rule)
+
+    def is_genuine(bug: Bug) -> bool:
+        if bug.file not in solution:
+            return False
+        if bug.edit is None:
+            return f"def {bug.id}".encode() in written
+        source = importlib.util.decode_source(solution[bug.file])
+        if not (bug.id.startswith(f"{bug.function}:") and 1 <= bug.edit.line <= source.count("\n") + 1):
+            return False
+        return bug.id[-6:] in itertools.islice(mutant_digests(bug.file, source, bug.edit), 1000)
+
+    bugs = bug_set.bugs
+    return 0 < len(bugs) == len({(bug.file, bug.id) for bug in bugs}) and all(map(is_genuine, bugs))
 
 
 def save_bug_set(assignment: Assignment, bug_set: BugSet) -> bool:

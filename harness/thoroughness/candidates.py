@@ -7,8 +7,7 @@ from collections.abc import Iterator
 
 from harness.bridge.interface import parse_sources
 from harness.errors import InputError
-from harness.fingerprint import fingerprint
-from harness.thoroughness.bugset import Bug, Edit, written_source
+from harness.thoroughness.bugset import Bug, Edit, mutant_digests, written_source
 from harness.thoroughness.mutmut_mutants import mutmut_mutants
 from harness.thoroughness.operators import own_mutants
 from harness.thoroughness.targets import Targets
@@ -36,7 +35,8 @@ def written_bugs(targets: Targets) -> list[Bug]:
         hint = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
         if not hint or node.name in bugs:
             raise InputError(f"{place} " + ("is defined twice." if hint else "needs a docstring, which is its hint."))
-        bugs[node.name] = Bug(node.name, *prefixes[prefix], hint)
+        file, function = prefixes[prefix]
+        bugs[node.name] = Bug(node.name, file, function, hint, alone=targets.has_bugs_alone(file))
     return list(bugs.values())
 
 
@@ -51,13 +51,11 @@ def mutants(targets: Targets) -> Iterator[Bug]:
             if shape is None or shape in seen or function is None:
                 continue
             seen.add(shape)
-            # The id survives edits elsewhere in the file, so the rubric can name it.
-            digest = fingerprint(file, source.split("\n")[edit.line - 1].strip(), edit.inserted.strip())
-            while f"{function}-{digest[:6]}" in ids:
-                digest = fingerprint(digest)
-            ids.add(name := f"{function}-{digest[:6]}")
+            names = (f"{function}-{digest}" for digest in mutant_digests(file, source, edit))
+            name = next(name for name in names if name not in ids)
+            ids.add(name)
             for owner in targets.owners(file, function):
-                yield Bug(f"{owner}:{name}", file, owner, hint, edit)
+                yield Bug(f"{owner}:{name}", file, owner, hint, edit, targets.has_bugs_alone(file))
 
 
 def mutant_name(bug: Bug) -> str:

@@ -1,162 +1,111 @@
 """Finds which bugs a student's tests catch.
 
 A bug is caught when a test passes on the reference, gets a different answer from the bug, and fails for that reason.
-The plain way is one run of the whole file for each bug. Usually far fewer runs give the same result: a replay of the
-file's transcript shows what each bug would answer, and in one run, a round, every test can then meet a different bug.
-Tests that meet no bug in a round must pass. If one does not, the tests depend on each other, and the plain way is used.
+So the whole file is run on each bug, in order, up to the first such failure. A run is left out only if it has been made
+already: that is, if the bug answers the calls of an earlier run exactly as they were answered then.
 """
 
+import contextlib
 from dataclasses import dataclass
 
 from harness.suites.events import COLLECTION, Ending, Finished
 from harness.suites.session import Run
-from harness.suites.transcript import Transcript
+from harness.suites.transcript import joined
 from harness.thoroughness.bugset import Bug
-from harness.thoroughness.replaying import replayer
+from harness.thoroughness.replaying import Replayer
 from harness.thoroughness.targets import Targets
 from harness.thoroughness.trials import Trials
 
-_TRIES_IN_ROUNDS = 2
-_MOST_CONTROLS = 8
+_CONTROL_RUNS = 8
+_FINE = (Ending.PASSED, Ending.CUT_SHORT, Ending.EXPECTED_FAILURE)
 
 
 @dataclass(frozen=True)
 class Catch:
+    """The test that caught a bug."""
+
     case: str
     by_assertion: bool
 
 
 class Catcher:
     def __init__(self, targets: Targets, trials: Trials, baseline: Run) -> None:
-        self._targets, self._trials, self._baseline = targets, trials, baseline
-        self._good = {case for case in baseline.endings if baseline.passed(case)}
-        self._differences: dict[Bug, Transcript | None] = {}
-        self._tried: dict[Bug, set[str]] = {}
-        self._plain_results: dict[object, Catch | None] = {}
-        self._independent = True
-        self._doubts = 0  # How many plain runs on the reference it takes to trust the catches.
+        """`baseline` is the file's run on the reference."""
+        self._bench, self._trials, self._baseline = targets.bench, trials, baseline
+        self._good = _fine_tests(baseline)
+        self._calls = joined(baseline.transcript)
+        self._replayer = Replayer(targets, self._calls, trials.files)
+        # Runs that made the baseline's calls, or the first of them: the answers that each got, and its result.
+        self._earlier_runs: list[tuple[list[bytes], Catch | None]] = [(self._calls.answers, None)]
         self.caught: dict[Bug, Catch] = {}
         self.unreliable: set[str] = set()
         self.gates_caught: set[Bug] = set()
 
     def hunt(self, bugs: list[Bug], gates: dict[Bug, Bug]) -> None:
         """`gates` gives, for some bugs, another that must be caught for them to count."""
-        everything = [*dict.fromkeys(gates.values()), *bugs]
-        self._replay(everything)
-        self._tried = {bug: set() for bug in everything}
-        while self._independent and self._round(self._plan(everything, gates)):
-            pass
-        if not self._independent:
-            self.caught.clear()
-        for bug in everything:
-            if (
-                bug not in self.caught
-                and (bug not in gates or gates[bug] in self.caught)
-                and (catch := self._plain(bug))
-            ):
-                self.caught[bug] = catch
-        self._control()
-        reliable = {bug: catch for bug, catch in self.caught.items() if catch.case not in self.unreliable}
-        self.caught = {bug: reliable[bug] for bug in bugs if bug in reliable and gates.get(bug, bug) in reliable}
-        self.gates_caught = {gate for gate in gates.values() if gate in reliable}
+        catches: dict[Bug, Catch] = {}
+        waiting = [*dict.fromkeys(gates.values()), *bugs] if self._good else []
+        with contextlib.closing(self._replayer):
+            while waiting:
+                for bug in waiting:
+                    is_worth_trying = bug not in gates or gates[bug] in catches
+                    if is_worth_trying and (catch := self._try(bug)):
+                        catches[bug] = catch
+                if catches:
+                    self._find_unreliable_tests()
+                waiting = [bug for bug, catch in catches.items() if catch.case in self.unreliable]
+                catches = {bug: catch for bug, catch in catches.items() if catch.case not in self.unreliable}
+        self.caught = {bug: catches[bug] for bug in bugs if bug in catches and gates.get(bug, bug) in catches}
+        self.gates_caught = {gate for gate in gates.values() if gate in catches}
 
-    def _replay(self, bugs: list[Bug]) -> None:
-        baseline = self._baseline
-        whole = not baseline.restarts and all(part.complete for part in baseline.transcript.values())
-        if not (self._targets.bench.shortcuts and self._targets.pure and whole):
-            self._differences = dict.fromkeys(bugs)
-            return
-        with replayer(self._targets, baseline.transcript) as replays:
-            self._differences = {bug: replays.differences(bug) for bug in bugs}
+    def _try(self, bug: Bug) -> Catch | None:
+        if self._bench.shortcuts and _is_told_by_its_calls(self._baseline):
+            answers = self._replayer.answers(bug, until_different=True)
+            for heard, catch in self._earlier_runs:
+                is_same_run = answers is not None and answers[: len(heard)] == heard
+                if is_same_run and not (catch and catch.case in self.unreliable):
+                    self._bench.shortcuts_taken += 1
+                    return catch
+        return self._run(bug)
 
-    # Rounds.
+    def _run(self, bug: Bug) -> Catch | None:
+        run = self._trials.live(bug, self._is_new_failure)
+        calls = joined(run.transcript)
+        # Through files, a bug can mislead a test without giving any other answer.
+        was_misled = run.touched_files or calls.answers != self._calls.answers[: len(calls.answers)]
+        catch = self._catch_in(run)
+        if catch and not was_misled:
+            self.unreliable.add(catch.case)
+            return self._run(bug)
+        if _is_told_by_its_calls(run) and calls.requests == self._calls.requests[: len(calls.requests)]:
+            self._earlier_runs.append((calls.answers, catch))
+        return catch
 
-    def _plan(self, bugs: list[Bug], gates: dict[Bug, Bug]) -> Transcript:
-        plan: Transcript = {}
-        for bug in bugs:
-            found, gate = self._differences[bug], gates.get(bug)
-            if not found or bug in self.caught or COLLECTION in found or len(self._tried[bug]) >= _TRIES_IN_ROUNDS:
-                continue
-            if gate and gate not in self.caught and self._tried[gate]:
-                continue
-            cases = [case for case in found if case in self._good and case not in self._tried[bug]]
-            if not any(
-                case in plan and self._begin_alike(case, plan[case].answers, found[case].answers) for case in cases
-            ):
-                for case in [case for case in cases if case not in plan][:1]:
-                    plan[case] = found[case]
-        return plan
-
-    def _begin_alike(self, case: str, one: list[bytes], other: list[bytes]) -> bool:
-        """Whether two bugs give a test the same first wrong answer."""
-        for right, first, second in zip(self._baseline.transcript[case].answers, one, other, strict=True):
-            if first != right or second != right:
-                return first == second
-        return True
-
-    def _round(self, plan: Transcript) -> bool:
-        if not plan:
-            return False
-        run = self._trials.canned(self._baseline.transcript | plan)
-        controls = self._good - plan.keys()
-        if not all(self._as_before(run, case) for case in controls):
-            self._independent, self._doubts = False, _MOST_CONTROLS
-        self._doubts = max(self._doubts, int(not controls))
-        for case, segment in plan.items():
-            heard = run.transcript[case].answers if case in run.transcript else []
-            finished = run.endings.get(case, Finished(Ending.SKIPPED))
-            failed = finished.ending is Ending.FAILED and self._was_misled(case, heard)
-            self._doubts += not failed
-            for bug, found in self._differences.items():
-                if found and case in found and COLLECTION not in found and bug not in self.caught:
-                    if failed and found[case].answers[: len(heard)] == heard:
-                        self.caught[bug] = Catch(case, finished.by_assertion)
-                    elif found[case].answers == segment.answers:
-                        self._tried[bug].add(case)
-        return True
-
-    def _as_before(self, run: Run, case: str) -> bool:
-        before = self._baseline
-        same_ending = case in run.endings and run.endings[case].ending is before.endings[case].ending
-        return same_ending and run.transcript[case].answers == before.transcript[case].answers
-
-    def _was_misled(self, case: str, heard: list[bytes]) -> bool:
-        right = self._baseline.transcript.get(case)
-        return right is not None and heard != right.answers[: len(heard)]
-
-    # The plain way.
-
-    def _plain(self, bug: Bug) -> Catch | None:
-        found = self._differences[bug]
-        if found is not None and not found:
-            return None
-        key = bug if found is None else tuple((case, *segment.answers) for case, segment in found.items())
-        if key not in self._plain_results:
-            self._plain_results[key] = self._run_plainly(bug)
-        return self._plain_results[key]
-
-    def _run_plainly(self, bug: Bug) -> Catch | None:
-        def fails(case: str, finished: Finished) -> bool:
-            return case in self._good and finished.ending not in (Ending.PASSED, Ending.CUT_SHORT, Ending.SKIPPED)
-
-        run = self._trials.live(bug, fails)
-        misled = any(self._was_misled(case, segment.answers) for case, segment in run.transcript.items())
-        # Through files, a bug can mislead a test without any other answer.
-        misled = misled or not self._targets.pure
-        if run.errors and not self._baseline.errors and misled:
-            self._doubts += 1
+    def _catch_in(self, run: Run) -> Catch | None:
+        if run.errors and not self._baseline.errors and COLLECTION not in self.unreliable:
             return Catch(COLLECTION, any(not failure.actual.startswith("raised") for failure in run.errors.values()))
         for case, finished in run.endings.items():
-            if fails(case, finished):
-                self._doubts += 1
-                if misled:
-                    return Catch(case, finished.by_assertion)
-                self.unreliable.add(case)
+            if self._is_new_failure(case, finished):
+                return Catch(case, finished.by_assertion)
         return None
 
-    def _control(self) -> None:
+    def _is_new_failure(self, case: str, finished: Finished) -> bool:
+        return finished.is_failure and case in self._good and case not in self.unreliable
+
+    def _find_unreliable_tests(self) -> None:
         """A test that fails by chance or by the clock must not catch anything."""
-        for _ in range(min(self._doubts, _MOST_CONTROLS) if self.caught else 0):
+        for _ in range(_CONTROL_RUNS):
             run = self._trials.live(None)
-            self.unreliable |= {case for case in self._good if not run.passed(case)}
-            self.unreliable |= {COLLECTION} if run.errors and not self._baseline.errors else set()
+            self.unreliable |= self._good - _fine_tests(run)
+            if run.errors and not self._baseline.errors:
+                self.unreliable.add(COLLECTION)
+
+
+def _fine_tests(run: Run) -> set[str]:
+    return {case for case, finished in run.endings.items() if finished.ending in _FINE}
+
+
+def _is_told_by_its_calls(run: Run) -> bool:
+    """Whether the transcript holds all that passed between the tests and the code."""
+    was_stopped = any(finished.was_stopped for finished in run.endings.values())
+    return not (run.restarts or was_stopped or run.touched_files) and joined(run.transcript).complete

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 
 from harness.assignment.model import module_name
 from harness.bridge.messages import Encoded, Kind, Op, Request, read_answer, read_request
-from harness.suites.events import COLLECTION, Ending, Finished
+from harness.suites.events import Ending, Finished
 from harness.suites.recording import Recording
-from harness.suites.session import Run
+from harness.suites.session import Enough, Run, never, was_stopped
 from harness.suites.suite import Suite
-from harness.suites.transcript import Transcript, as_seen
+from harness.suites.transcript import joined
 from harness.suites.verdicts import weight_of
-from harness.thoroughness.bugset import FORMAT, Bug, BugSet, current_fingerprint
+from harness.thoroughness.bugset import FORMAT, Bug, BugSet, current_fingerprint, with_checksum
 from harness.thoroughness.candidates import mutant_name, mutants, written_bugs
-from harness.thoroughness.replaying import replayer, start_secret
+from harness.thoroughness.replaying import Replayer
 from harness.thoroughness.targets import Targets
 
 _NEARLY_ALL = 0.9
@@ -56,54 +56,51 @@ class _Observer:
 
     def __init__(self, targets: Targets, suite: Suite, recording: Recording, stack: contextlib.ExitStack) -> None:
         self._targets, self._suite = targets, suite
-        self.transcript = {case: as_seen(segment, prints=True) for case, segment in recording.transcript.items()}
-        self._replays = stack.enter_context(replayer(targets, self.transcript))
-        self._quick = recording.replayable and targets.pure
-        self._counted = {case.id for case in recording.cases if weight_of(case, suite.source.rule)}
+        # A test that needs the reference's files, as one of a script does, fails here and can catch nothing.
+        baseline = self._run(None, never)
+        self._counted = {
+            case.id for case in recording.cases if weight_of(case, suite.source.rule) and baseline.passed(case.id)
+        }
+        self.transcript = baseline.transcript
+        self._calls = joined(self.transcript)
+        self._places = [(case, n) for case, segment in self.transcript.items() for n in range(len(segment.answers))]
+        self._replayer = stack.enter_context(contextlib.closing(Replayer(targets, self._calls, {})))
+        self._is_replayable = recording.replayable and not baseline.touched_files and not baseline.restarts
 
-    def look(self, bug: Bug, seen: Sighting) -> Transcript:
-        """Add the bug's differing answers to the sighting, and return the tests that got them."""
-        if not self._quick:
-            return self._look_live(bug, seen)
-        found = self._replays.differences(bug)
-        seen.hangs |= found is None
-        self._note(found or {}, seen)
-        return found or {}
+    def look(self, bug: Bug, seen: Sighting) -> bool:
+        """Add the bug's differing answers to the sighting. Returns whether a run must tell if the suite minds."""
+        answers = self._replayer.answers(bug) if self._is_replayable else None
+        if answers is None:
+            self._look_live(bug, seen)
+            return False
+        for place, ours, theirs in zip(self._places, self._calls.answers, answers, strict=True):
+            if ours != theirs:
+                seen.differences[place] = theirs
+        return answers != self._calls.answers
 
-    def _look_live(self, bug: Bug, seen: Sighting) -> Transcript:
-        run = self._run_live(bug, lambda _, end: end.was_stopped)
+    def _look_live(self, bug: Bug, seen: Sighting) -> None:
+        run = self._run(bug, was_stopped)
         seen.hangs |= any(end.was_stopped for end in run.endings.values())
         seen.caught |= self._fails(run)
         # Paths of scratch folders differ from run to run, so only a failing test's answers are compared.
-        failed = {case: part for case, part in run.transcript.items() if case in self._counted and not run.passed(case)}
-        self._note(failed, seen)
-        for case in failed:
-            seen.differences[case, -1] = _CHANGED
-        return {}
+        for case in self._counted & run.transcript.keys():
+            if not run.passed(case):
+                seen.differences[case, -1] = _CHANGED
+                pairs = zip(self.transcript[case].answers, run.transcript[case].answers, strict=False)
+                seen.differences |= {(case, n): theirs for n, (ours, theirs) in enumerate(pairs) if ours != theirs}
 
-    def _note(self, found: Transcript, seen: Sighting) -> None:
-        for case, segment in found.items():
-            for position, (ours, theirs) in enumerate(
-                zip(self.transcript[case].answers, segment.answers, strict=False)
-            ):
-                if ours != theirs:
-                    seen.differences[case, position] = theirs
+    def catches(self, bug: Bug) -> bool:
+        return self._fails(self._run(bug, self._is_failure))
 
-    def catches(self, bug: Bug, found: Transcript) -> bool:
-        if not found:
-            return False
-        only = None if COLLECTION in found else found
-        run = self._suite.run_canned(self.transcript | found, only, self._is_failure)
-        return self._fails(self._run_live(bug, self._is_failure) if run.abandoned else run)
-
-    def _run_live(self, bug: Bug, enough: Callable[[str, Finished], bool]) -> Run:
-        return self._suite.run_live({}, enough=enough, start_module=lambda at: start_secret(self._targets, bug, at))
+    def _run(self, bug: Bug | None, enough: Enough) -> Run:
+        return self._suite.run_live({}, enough=enough, start_module=lambda at: self._targets.start(bug, at, at))
 
     def _is_failure(self, case: str, finished: Finished) -> bool:
         return case in self._counted and finished.ending is not Ending.PASSED
 
     def _fails(self, run: Run) -> bool:
-        return bool(run.errors) or any(self._is_failure(*item) for item in run.endings.items())
+        is_lost = any(case.startswith(name) for name in run.errors for case in self._counted)
+        return is_lost or any(self._is_failure(*item) for item in run.endings.items())
 
 
 def freeze(targets: Targets, suites: Sequence[Suite], progress: Callable[[int, int], None]) -> Frozen:
@@ -119,7 +116,8 @@ def freeze(targets: Targets, suites: Sequence[Suite], progress: Callable[[int, i
             progress(number, len(candidates))
             sorter.sort(bug)
     fingerprint = current_fingerprint(targets.bench.assignment, targets.rule)
-    return Frozen(BugSet(FORMAT, fingerprint, sorter.kept(), sorter.yes_or_no()), sorter.fates, sorter.errors)
+    bug_set = with_checksum(BugSet(FORMAT, fingerprint, sorter.kept(), sorter.yes_or_no()))
+    return Frozen(bug_set, sorter.fates, sorter.errors)
 
 
 class _Sorter:
@@ -148,9 +146,10 @@ class _Sorter:
         self.fates[bug] = Fate.MARKED if marked else self._fate(bug)
 
     def _fate(self, bug: Bug) -> Fate:
-        seen, found = Sighting(), []
+        seen, undecided = Sighting(), []
         for observer in self._observers:
-            found.append(observer.look(bug, seen))
+            if observer.look(bug, seen):
+                undecided.append(observer)
             if seen.hangs:
                 return Fate.HANGS
         calls = self._calls_of(bug.file, bug.function)
@@ -161,7 +160,7 @@ class _Sorter:
         pattern = (bug.file, bug.function, frozenset(seen.differences))
         if pattern in self._patterns:
             return Fate.DUPLICATE
-        if not (seen.caught or any(o.catches(bug, part) for o, part in zip(self._observers, found, strict=True))):
+        if not (seen.caught or any(observer.catches(bug) for observer in undecided)):
             return Fate.WORDING if bug.edit and self._targets.only_rewords(bug.file, bug.edit) else Fate.SURVIVES
         self._patterns.add(pattern)
         if bug.edit and calls and len(wrong) == len(calls):

@@ -1,27 +1,27 @@
-"""Runs a student's test file: on their own code, on the reference or a bug, or against answers already known."""
+"""Runs a student's test file: on their own code, on the reference, or on a bug."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness.assignment.model import Files, module_name
-from harness.sandbox.display import open_display
-from harness.suites.answerers import Answerer, Canned, Live, Patience
+from harness.sandbox.process import OutOfTime
+from harness.suites.answerers import Allowance, Answerer, Live
+from harness.suites.confined import ConfinedTests
 from harness.suites.events import COLLECTION, Ending, RunOrder, call_allowance
-from harness.suites.session import Run, run_tests
-from harness.suites.suite import Enough, Opened
-from harness.suites.transcript import Transcript
+from harness.suites.session import Enough, Run, never, was_stopped
 from harness.thoroughness.bugset import Bug
-from harness.thoroughness.replaying import start_secret
 from harness.thoroughness.targets import Targets
+
+_CASES_PER_SECOND = 100  # Of the rubric's submission_seconds: a file with more cases than that is held.
 
 
 class Trials:
     """Each run has a new process and a new folder, and from inside only the answers tell one from another."""
 
     def __init__(self, targets: Targets, files: Files) -> None:
-        self._targets, self._bench, self._rule, self._files = targets, targets.bench, targets.rule, files
-        self._text = files[self._rule.file]
+        self._targets, self._bench, self._rule, self.files = targets, targets.bench, targets.rule, files
+        self._tests = ConfinedTests(targets.bench, files)
 
     def _order(self, folder: Path, **more: object) -> RunOrder:
         return RunOrder(
@@ -30,63 +30,57 @@ class Trials:
             paths=(str(folder / self._rule.file),),
             modules=str(folder),
             by_student=True,
-            logging=b"caplog" in self._text,
-            patches=b"patch" in self._text,
-            captures=b"cap" in self._text or b"std" in self._text,
-            ready_made=self._bench.shortcuts and not any(word in self._text for word in (b"tmp", b"caplog")),
+            max_cases=max(1000, round(_CASES_PER_SECOND * self._bench.limits.submission_seconds)),
             **more,  # type: ignore[arg-type]
         )
 
-    def _run(
-        self, answerer: Callable[[Path], contextlib.AbstractContextManager[Answerer]], enough: Enough, **more: object
-    ) -> Run:
-        bench, desktop = self._bench, self._bench.assignment.rubric.handout
-        window = b"tkinter" in self._text and self._targets.has_window
+    def _seconds(self, case: str) -> float:
+        seconds = self._bench.limits.test_seconds
+        return 2 * seconds if case == COLLECTION else seconds  # Thousands of parametrized cases take a while.
 
-        @contextlib.contextmanager
-        def opener() -> Opened:
-            with contextlib.ExitStack() as stack:
-                folder = stack.enter_context(bench.workspace(self._files))
-                display = stack.enter_context(open_display(folder.parent, allow_desktop=desktop)) if window else None
-                tests = stack.enter_context(bench.test_process(folder, [folder], display))
-                yield tests, self._order(folder, **more), stack.enter_context(answerer(folder))
+    def on_own_code(self) -> Run:
+        """It ends at the first endless loop or crash, which already decides the score.
 
-        # Thousands of parametrized cases take a while to collect.
-        seconds = bench.limits.test_seconds
-        return run_tests(opener, lambda case: 2 * seconds if case == COLLECTION else seconds, enough)
-
-    def on_own_code(self, *, trace_lines: bool = False) -> Run:
-        """Explaining failures takes longer than the tests do, so that is done in a second run, if there are any."""
-        if self._bench.shortcuts and not trace_lines:
-            run = self._own_run(explain=False)
-            if not run.errors and not any(end.ending is Ending.FAILED for end in run.endings.values()):
+        Tracing is what cuts a test short after `max_calls`, but it also slows the code down. So a test has timed out
+        only if it does so both with tracing and without. The runs that this takes are not charged to the student.
+        """
+        bench = self._bench
+        switches: frozenset[str] = frozenset()
+        while True:
+            with bench.separate_budget(bench.budget.seconds - bench.budget.spent) as budget:
+                run = self._traced_run(tracing_switches=switches)
+            timed_out = [case for case, finished in run.endings.items() if finished.ending is Ending.TIMED_OUT]
+            if not timed_out or timed_out[0] in switches:
+                bench.budget.spent += budget.spent
                 return run
-        return self._own_run(trace_lines=trace_lines)
+            switches |= {timed_out[0]}
 
-    def _own_run(self, **more: object) -> Run:
-        """It ends at the first endless loop or crash, which already decides the score."""
+    def unrun_lines(self) -> dict[str, tuple[int, ...]] | None:
+        """The lines of the student's own code that their tests never run, or None if tracing them is too slow."""
+        bench = self._bench
+        with contextlib.suppress(OutOfTime), bench.separate_budget(bench.limits.submission_seconds):
+            run = self._traced_run(trace_lines=True)
+            return None if any(finished.was_stopped for finished in run.endings.values()) else run.unrun_lines
+        return None
+
+    def _traced_run(self, **more: object) -> Run:
         more |= {"watched": self._targets.files, "max_calls": self._rule.max_calls}
-        return self._run(lambda _: contextlib.nullcontext(Answerer()), lambda _, end: end.was_stopped, **more)
+        return self._tests.run(lambda folder: self._order(folder, **more), self._seconds, was_stopped)
 
-    def _behind_bridge(
-        self, answerer: Callable[[Path], contextlib.AbstractContextManager[Answerer]], enough: Enough
-    ) -> Run:
-        stand_ins = tuple(map(module_name, self._targets.files))
-        return self._run(answerer, enough, stand_ins=stand_ins, explain=False, pure=self._targets.pure)
-
-    def live(self, bug: Bug | None, enough: Enough = lambda *_: False) -> Run:
-        patience = Patience(self._bench.limits)
+    def live(self, bug: Bug | None, enough: Enough = never) -> Run:
+        """Run the whole file, in order, on the reference or on one bug."""
+        bench, stand_ins = self._bench, tuple(map(module_name, self._targets.files))
+        fatal_imports: dict[bytes, bytes] = {}
 
         @contextlib.contextmanager
         def answerer(tests_folder: Path) -> Iterator[Answerer]:
-            shared = None if self._targets.pure else tests_folder
-            with self._bench.workspace({}) as folder, start_secret(self._targets, bug, folder, shared) as process:
-                yield Live(process, patience, self._allowance, student_tests=True)
+            with bench.workspace({}) as folder, self._targets.start(bug, folder, tests_folder) as process:
+                yield Live(process, bench.limits, fatal_imports, self._allowance, student_tests=True)
 
-        return self._behind_bridge(answerer, enough)
+        return self._tests.run(
+            lambda folder: self._order(folder, stand_ins=stand_ins, explain=False), self._seconds, enough, answerer
+        )
 
-    def _allowance(self, case: str, used: int) -> int:
-        return call_allowance(self._rule.max_calls * (10 if case == COLLECTION else 1), used)
-
-    def canned(self, script: Transcript) -> Run:
-        return self._behind_bridge(lambda _: contextlib.nullcontext(Canned(script)), lambda _, end: end.was_stopped)
+    def _allowance(self, case: str, used: int) -> Allowance:
+        calls = call_allowance(self._rule.max_calls * (10 if case == COLLECTION else 1), used)
+        return Allowance(calls=calls, items=calls)

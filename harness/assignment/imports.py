@@ -1,0 +1,52 @@
+"""What an assignment's files import, as far as their text shows. This chooses what to pack, and decides no verdict."""
+
+import ast
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+
+def imported_modules(tree: ast.Module) -> set[str]:
+    """The top-level names of all that a file imports."""
+    found: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            found.update(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            found.add(node.module)
+    return {name.partition(".")[0] for name in found}
+
+
+def reachable(start: Iterable[str], trees: Mapping[str, ast.Module]) -> set[str]:
+    """These files, and those of `trees` that they import, directly or not."""
+    found, waiting = set(), [path for path in start if path in trees]
+    while waiting:
+        path = waiting.pop()
+        if path not in found:
+            found.add(path)
+            wanted = imported_modules(trees[path]) | _relative_imports(trees[path]) | _plugins(trees[path])
+            waiting += [other for other in trees if wanted & import_names(other)]
+    return found
+
+
+def imports_a_window(start: Iterable[str], trees: Mapping[str, ast.Module]) -> bool:
+    return any(imported_modules(trees[path]) & {"tkinter", "turtle"} for path in reachable(start, trees))
+
+
+def import_names(path: str) -> set[str]:
+    """The names by which an import could reach this file: its own and its folders'."""
+    return set(PurePosixPath(path).with_suffix("").parts)
+
+
+def _relative_imports(tree: ast.Module) -> set[str]:
+    relative = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
+    return {name for node in relative for name in (*str(node.module).split("."), *(a.name for a in node.names))}
+
+
+def _plugins(tree: ast.Module) -> set[str]:
+    """The modules that `pytest_plugins` names."""
+    for node in tree.body:
+        match node:
+            case ast.Assign(targets=[ast.Name(id="pytest_plugins")], value=value):
+                names = [str(part.value) for part in ast.walk(value) if isinstance(part, ast.Constant)]
+                return {name.rpartition(".")[2] for name in names}
+    return set()

@@ -1,0 +1,19 @@
+"""Python runs this file as it starts, in every program that sandboxed code starts. See program_start.py."""
+
+import importlib.util
+import os
+import sys
+
+
+def _prepare() -> None:
+    # A sandbox may read the package, but not always the folder that holds it.
+    package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
+    spec = importlib.util.spec_from_file_location("harness", os.path.join(package, "__init__.py"))
+    assert spec is not None
+    sys.modules["harness"] = importlib.util.module_from_spec(spec)
+    from harness.bridge.program_start import prepare
+
+    prepare()
+
+
+_prepare()

@@ -1,0 +1,40 @@
+"""The versions of all on this machine that can change a grade."""
+
+import importlib.metadata
+import sys
+from collections.abc import Iterable
+
+from harness import __version__
+from harness.assignment.model import Rubric, library_name
+from harness.fingerprint import fingerprint
+from harness.sandbox.folders import PACKAGE
+
+ABSENT = "none"
+_DECIDING_LIBRARIES = ("pytest", "ruff")  # Another version of these could give another verdict or finding.
+
+
+def harness_on_disk() -> str:
+    """Two checkouts can differ under one version number, so the code counts too."""
+    paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
+    examples = ("bundled/", "assignment/template/")
+    code = {name: path.read_bytes() for name, path in paths.items() if not name.startswith(examples)}
+    return f"{__version__} (code {fingerprint(code)[:12]})"
+
+
+LOADED_HARNESS = harness_on_disk()
+
+
+def versions_of(names: Iterable[str]) -> dict[str, str]:
+    own = {"harness": harness_on_disk(), "Python": f"{sys.version_info.major}.{sys.version_info.minor}"}
+    return {name: own.get(name) or _library_version(name) for name in (*own, *names)}
+
+
+def versions_for(rubric: Rubric) -> dict[str, str]:
+    return versions_of([*_DECIDING_LIBRARIES, *map(library_name, rubric.libraries)])
+
+
+def _library_version(name: str) -> str:
+    try:
+        return importlib.metadata.version(name)
+    except importlib.metadata.PackageNotFoundError:
+        return ABSENT

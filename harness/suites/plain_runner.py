@@ -1,0 +1,103 @@
+"""The process of a cross-check: plain pytest, in one sandbox with the student's code, with no part of the bridge."""
+
+import os
+import random
+import sys
+from collections.abc import Callable, Generator
+from typing import Any
+
+import msgspec
+import pytest
+
+from harness.bridge.chance import Chance
+from harness.bridge.loader import forget_modules
+from harness.bridge.messages import clean, pack
+from harness.results.details import Failure
+from harness.sandbox.wire import Wire
+from harness.suites.events import (
+    EVENT,
+    RANDOM,
+    REFUSED,
+    Case,
+    Collected,
+    Done,
+    Ending,
+    Event,
+    Finished,
+    RunOrder,
+    Started,
+)
+from harness.suites.pytest_start import DisplayOnDemand, run_pytest
+
+Wrapper = Generator[None, Any, Any]
+
+
+def serve(wire: Wire) -> None:
+    order = msgspec.msgpack.decode(wire.receive(), type=RunOrder)
+
+    def tell(event: Event) -> None:
+        wire.send(EVENT + pack(event))
+
+    forget_modules((*order.interface.names, *order.interface.provided))
+    sys.path[:0] = (*order.import_path, order.modules)
+    sys.dont_write_bytecode = True
+    DisplayOnDemand(tell).install()
+    status = run_pytest(order.root, order.paths, [_Outcomes(order, tell)])
+    tell(Done(error=f"pytest ended with status {status}"))
+
+
+class _Outcomes:
+    """Passes on each test's part of the JSON report at once, since a loop would keep the file from being saved."""
+
+    def __init__(self, order: RunOrder, tell: Callable[[Event], None]) -> None:
+        self._order, self._tell = order, tell
+        self._errors: dict[str, Failure] = {}
+        self._stages: list[dict[str, Any]] = []
+        self._is_seeded = False
+        Chance("plain", self._note_seed)
+
+    def _note_seed(self) -> None:
+        self._is_seeded = True
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", "weight(n): how much the test counts")
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.failed:
+            self._errors[report.nodeid] = Failure()
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        self._tell(Collected([Case(clean(item.nodeid)) for item in items], self._errors))
+        items[:] = [item for item in items if clean(item.nodeid) not in self._order.done]
+
+    @pytest.hookimpl(wrapper=True, optionalhook=True)
+    def pytest_json_runtest_stage(self) -> Wrapper:
+        stage = yield
+        self._stages.append(stage)
+        return stage
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        self._stages, self._is_seeded = [], False
+        random_state = random.getstate()
+        self._tell(Started(clean(item.nodeid), b""))
+        result = yield
+        outcomes = {stage["outcome"] for stage in self._stages}
+        messages = [stage.get("crash", {}).get("message", "") for stage in self._stages]
+        doubt = ""
+        if any(message.startswith("PermissionError") for message in messages):
+            doubt = REFUSED
+        elif random.getstate() != random_state and not self._is_seeded:
+            doubt = RANDOM
+        ending = Ending.FAILED if "failed" in outcomes else Ending.PASSED
+        if ending is Ending.PASSED and self._stages[-2]["outcome"] == "skipped":  # The last is the teardown.
+            ending = Ending.SKIPPED
+        self._tell(Finished(ending, doubt=doubt))
+        return result
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Wrapper:
+        yield
+        self._tell(Done())
+        os._exit(0)
