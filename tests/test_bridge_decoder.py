@@ -18,7 +18,7 @@ from harness.sandbox.wire import Garbled, Wire
 from harness.suites.events import read_event
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
-INTERFACE = Interface(("given_coins",), {"work": ("f",)}, {}, ("Thing",), (), ())
+INTERFACE = Interface(("given_coins",), {"work": ("f",)}, {}, ("Thing",), ())
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,9 @@ class Caller:
 
     def module(self, name):
         return name
+
+    def note_look_inside(self, name, frame):
+        pass
 
     def method(self, subject, name):
         return name

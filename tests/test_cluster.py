@@ -21,7 +21,8 @@ from harness.grading import cluster as cluster_module
 from harness.grading.cluster import connect
 from harness.grading.grader import Grader
 from harness.grading.job import Job
-from harness.grading.shipment import assignment_files, objection, versions_for
+from harness.grading.shipment import objection
+from harness.grading.versions import versions_for
 from harness.sandbox.folders import PACKAGE
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's isolation or signals")
@@ -108,11 +109,10 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
 @pytest.mark.parametrize("folder", [".", "examples/video_poker"])
 def test_workers_get_all_that_grading_reads_and_no_more(tmp_path, folder):
     assignment = load_assignment(ROOT / folder)
-    files = assignment_files(assignment)
-    assert {name.partition("/")[0] for name in files} == {"reference", "public_tests", "release_tests", "secret_tests"}
-    assert "reference/student_tests.py" not in files
-    shutil.copy(assignment.root / "bug_set.json", write_tree(tmp_path, files))
-    assert Grader(Assignment(tmp_path, assignment.rubric)).keys == Grader(assignment).keys
+    files = assignment.with_snapshot().snapshot
+    folders = {"reference", "public_tests", "release_tests", "secret_tests"}
+    assert {name.partition("/")[0] for name in files} == folders | {"bug_set.json"}
+    assert Grader(Assignment(tmp_path, assignment.rubric, files)).keys == Grader(assignment).keys
 
 
 @pytest.mark.parametrize(

@@ -180,34 +180,6 @@ def test_reloads_warnings_and_recursion_limits_work_as_under_plain_pytest(tmp_pa
         assert set(failures(grader, other)) == failed
 
 
-@pytest.mark.parametrize(
-    ("test", "needs"),
-    [
-        ("def test_it(caplog): work.use(); assert not caplog.records", "the log of the student's code"),
-        ("def test_it(): work.use(); assert given.calls < 5", "reads calls"),
-        ("def test_it(): work.use(); assert given.Item.made < 5", "reads Item.made"),
-    ],
-)
-def test_a_test_that_would_pass_whatever_the_code_does_names_the_line_to_add(test, needs, tmp_path):
-    given = """
-        calls = 0
-        class Item:
-            made = 0
-            def __init__(self):
-                global calls
-                calls += 1
-                type(self).made += 1
-    """
-    work = "import given\ndef use(): given.Item()"
-    files = {"reference/work.py": work, "reference/given.py": given}
-    files["public_tests/test_a.py"] = f"import given, work\n{test}"
-    assignment = make_assignment(tmp_path, files, ["work.py"], provided=["given.py"])
-    with Grader(assignment) as grader, pytest.raises(GraderFault) as caught:
-        failures(grader, {"work.py": work})
-    assert needs in str(caught.value)
-    assert "together: [test_a.py]" in str(caught.value)
-
-
 EXPLAINED = """
     import io, pytest, unittest
     from work import *

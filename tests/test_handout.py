@@ -115,7 +115,7 @@ def test_one_hidden_test_pasted_into_the_public_suite_is_a_leak(piggy):
 
 
 def test_a_copy_of_a_recording_is_a_leak(piggy):
-    recording = (ROOT / "recordings/secret.xz").read_bytes()
+    recording = (ROOT / "tests/released/d67c27a/assignment/recordings/release.xz").read_bytes()
     write_tree(piggy, {"recordings/secret.xz": recording, "public_tests/data.bin": recording})
     with pytest.raises(InputError, match="public_tests/data.bin holds the recording recordings/secret.xz"):
         handout_files(load_assignment(piggy))

@@ -42,7 +42,7 @@ def test_identical_files_make_one_job(graded_once, tmp_path):
     assignment = load_assignment(graded_once[0].folder)
     work = {"ada": RIGHT, "bo": RIGHT, "cy": TYPO}
     with Grader(assignment) as grader:
-        course = Course(Store.create(tmp_path, assignment), assignment, grader)
+        course = Course(Store.create(tmp_path, assignment), grader)
         course.receive([Submission(student, files={"twice.py": code.encode()}) for student, code in work.items()])
         assert next(course.update()) == (0, 2)
 

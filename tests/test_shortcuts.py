@@ -3,15 +3,16 @@
 import random
 
 import pytest
-from engine import as_files, failures, make_assignment
+from engine import as_files, failures, make_assignment, plain_verdicts
+from generated_suites import GIVEN as GIVEN_STATE
+from generated_suites import make_solution, make_suite
 from support import ROOT, need_program
 
 from benchmarks.cohort import make_class
 from harness.assignment.find import example_class, find_assignment
-from harness.grading.grader import Grader
+from harness.grading.grader import SHORTCUTS_SETTING, Grader
 from harness.grading.job import Job
 from harness.intake.collect import collect
-from harness.suites.bench import SHORTCUTS_SETTING
 from harness.thoroughness.operators import own_mutants
 
 
@@ -35,6 +36,38 @@ def essence(details):
         else [(test.id, test.verdict.value, test.failure and test.failure.call) for test in found.tests]
         for part, found in details.items()
     }
+
+
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
+def test_generated_suites_give_the_same_verdicts_with_shortcuts_without_and_under_pytest(seed, monkeypatch, tmp_path):
+    chance = random.Random(seed)
+    files = make_suite(chance) | {"reference/given.py": GIVEN_STATE, "reference/work.py": make_solution()}
+    assignment = make_assignment(tmp_path / "assignment", files, ["work.py"], provided=["given.py"])
+    solutions = [{"work.py": code} for code in (make_solution(), *(make_solution(chance) for _ in range(7)))]
+    plain = [plain_verdicts(assignment, files, "public_tests", tmp_path / str(n)) for n, files in enumerate(solutions)]
+    assert all(plain[0].values()) and not all(all(verdicts.values()) for verdicts in plain)
+    for setting in ("1", "0"):
+        monkeypatch.setenv(SHORTCUTS_SETTING, setting)
+        with Grader(assignment) as grader:
+            for files, expected in zip(solutions, plain, strict=True):
+                failed = {test.id for test in failures(grader, files).values()}
+                assert {name: name not in failed for name in expected} == expected, files["work.py"]
+            assert bool(grader.shortcuts_taken) == (setting == "1")
+
+
+SEES_MORE = {
+    "a file that it looks for": "import os; work.f(); assert not os.path.exists('notes.txt')",
+    "the folder's names": "import os; work.f(); assert 'notes.txt' not in os.listdir()",
+    "a file that it opens": "import pytest; work.f(); pytest.raises(OSError, open, 'notes.txt')",
+}
+
+
+@pytest.mark.parametrize("body", SEES_MORE.values(), ids=SEES_MORE)
+def test_the_same_answers_are_not_enough_for_a_suite_that_sees_files(body, tmp_path):
+    files = {"reference/work.py": "def f(): pass", "public_tests/test_a.py": f"import work\ndef test_it(): {body}"}
+    with Grader(make_assignment(tmp_path, files, ["work.py"])) as grader:
+        assert failures(grader, {"work.py": "def f(): open('notes.txt', 'w').close()"})
+        assert failures(grader, {"work.py": "def f(): pass", "notes.txt": ""})
 
 
 def jobs_for(assignment, folder, parts, share=0, shares=1):

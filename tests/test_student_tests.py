@@ -1,15 +1,19 @@
-"""The score for a student's tests: what counts, what does not, and that the quick way equals the plain one."""
+"""The score for a student's tests: what counts and what does not."""
 
 import textwrap
 from fractions import Fraction
 
+import msgspec
 import pytest
 from engine import details_of
+from msgspec.structs import replace
 from support import ROOT
 
 from harness.assignment.find import load_assignment
+from harness.assignment.model import Assignment
 from harness.grading.grader import Grader
 from harness.results.details import Rule
+from harness.thoroughness.bugset import load_bug_set, with_checksum
 from harness.thoroughness.score import share_caught
 
 WACKY = load_assignment(ROOT)
@@ -52,6 +56,16 @@ def simple(copies=1):
 
 @pytest.fixture(scope="module")
 def grader():
+    """Each bug costs a run, so the rules are tried on the bugs of has_pair and a sample of the others."""
+    whole = load_bug_set(WACKY, WACKY.rubric.student_tests)
+    bugs = tuple(bug for number, bug in enumerate(whole.bugs) if bug.function == "has_pair" or number % 16 == 0)
+    sample = {"bug_set.json": msgspec.json.encode(with_checksum(replace(whole, bugs=bugs)))}
+    with Grader(Assignment(ROOT, WACKY.rubric, WACKY.with_snapshot().snapshot | sample)) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def with_every_bug():
     with Grader(WACKY) as opened:
         yield opened
 
@@ -82,23 +96,27 @@ def test_the_model_tests_earn_everything(grader):
     assert points(assess(grader, (ROOT / "reference/student_tests.py").read_bytes())) == 10
 
 
-def test_one_true_and_one_false_case_earn_a_little(simple_details):
-    assert 2 <= points(simple_details) <= Fraction(11, 2)
-    assert [function.function for function in simple_details.functions] == list(CASES)
+@pytest.mark.slow
+def test_one_true_and_one_false_case_earn_a_little(with_every_bug):
+    details = assess(with_every_bug, simple())
+    assert 2 <= points(details) <= Fraction(11, 2)
+    assert [function.function for function in details.functions] == list(CASES)
 
 
 @pytest.mark.slow
-def test_pasting_fifty_times_earns_no_more(grader, simple_details):
-    assert caught(assess(grader, simple(50))) == caught(simple_details)
+def test_pasting_ten_times_earns_no_more(grader, simple_details):
+    assert caught(assess(grader, simple(10))) == caught(simple_details) != set()
 
 
-def test_a_copy_of_the_public_tests_earns_at_most_five_and_a_half(grader):
+@pytest.mark.slow
+def test_a_copy_of_the_public_tests_earns_at_most_five_and_a_half(with_every_bug):
     copy = b"\n".join(path.read_bytes() for path in sorted((ROOT / "public_tests").glob("test_*.py")))
-    assert 0 < points(assess(grader, copy)) <= Fraction(11, 2)
+    assert 0 < points(assess(with_every_bug, copy)) <= Fraction(11, 2)
 
 
-def test_a_careful_suite_written_from_the_handout_alone_earns_nine(grader):
-    assert points(assess(grader, (ROOT / "tests/samples/careful_tests.py").read_bytes())) >= 9
+@pytest.mark.slow
+def test_a_careful_suite_written_from_the_handout_alone_earns_nine(with_every_bug):
+    assert points(assess(with_every_bug, (ROOT / "tests/samples/careful_tests.py").read_bytes())) >= 9
 
 
 @pytest.mark.parametrize(

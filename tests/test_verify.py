@@ -58,6 +58,7 @@ def test_the_set_holds_written_bugs_and_mutants_without_repeats(verified):
         "file": "work.py",
         "function": "is_teen",
         "hint": "Try a much higher age.",
+        "alone": True,
     }
     changed = [bug["edit"]["inserted"].strip() for bug in bugs[1:]]
     assert "return (age <= 19)" in changed  # From our own operators.
@@ -72,8 +73,7 @@ def test_the_set_holds_written_bugs_and_mutants_without_repeats(verified):
         ({"reference/work.py": WORK.replace("age >= 13", "13 <= age")}, 2, "stale"),
         ({"reference/bugs.py": BUGS.replace("50", "40")}, 2, "stale"),
         ({"bug_set.json": "{"}, 2, "cannot be read"),
-        ({"bug_set.json": '{"format": 2}'}, 2, "newer harness"),
-        ({"recordings/public.xz": "damaged"}, 0, "1 graded"),
+        ({"bug_set.json": '{"format": 3}'}, 2, "newer harness"),
         (None, 2, "missing"),
     ],
 )

@@ -15,6 +15,7 @@ def results(folder):
     return {path.parent.name: json.loads(path.read_text()) for path in folder.glob("students/*/result.json")}
 
 
+@pytest.mark.slow
 def test_the_reference_earns_full_marks(tmp_path):
     harness("grade", ROOT / "reference", cwd=tmp_path)
     (result,) = results(tmp_path / "results").values()

@@ -14,6 +14,7 @@ from harness.bridge.codec import CannotCross
 from harness.bridge.internals import is_asked_by_a_test
 from harness.bridge.messages import TOO_LARGE, Answer, Extras, Interface, Kind, Op, Request, clean, pack, read_answer
 from harness.bridge.modules import StandInModules
+from harness.bridge.provided_state import variable_of
 from harness.bridge.standins import Method, StandIns
 from harness.bridge.typed_input import read_for_module
 from harness.sandbox.wire import LARGEST_MESSAGE, Garbled
@@ -63,7 +64,7 @@ class Client:
         self._environment: dict[str, str | None] = {}  # Changes that the module process has yet to be told.
         self.refuses_looks_inside = False
         self.followed_variables: frozenset[str] | None = None  # The provided ones that the module may change, or all.
-        self.changed_variables: set[str] = set()  # The provided ones that the module has changed.
+        self.changed_variables: set[str] = set()  # The provided ones that either side has changed.
         self._shared_modules: dict[str, ModuleType] = {}
         self._unshared_modules: list[str] = []
         self._is_in_request = False
@@ -73,13 +74,15 @@ class Client:
         self.modules.install(stand_ins)
         self.codec.provided_state.install()
         self.codec.provided_state.on_import = self._provided_module_imported
-        sys.addaudithook(self._note_environment_change)
+        os.putenv, os.unsetenv = self._noting(os.putenv), self._noting(os.unsetenv)  # `os.environ` calls these.
 
-    def _note_environment_change(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in ("os.putenv", "os.unsetenv"):
-            name, *value = map(os.fsdecode, arguments)
-            if name != "PYTEST_CURRENT_TEST":  # It holds a hidden test's name.
-                self._environment[name] = clean(value[0]) if value else None
+    def _noting(self, change: Callable[..., None]) -> Callable[..., None]:
+        def change_and_note(name: Any, *value: Any) -> None:
+            change(name, *value)
+            if os.fsdecode(name) != "PYTEST_CURRENT_TEST":  # It holds a hidden test's name.
+                self._environment[os.fsdecode(name)] = clean(os.fsdecode(value[0])) if value else None
+
+        return change_and_note
 
     def _provided_module_imported(self, name: str) -> None:
         self._unshared_modules.append(name)
@@ -211,6 +214,8 @@ class Client:
     def _extras(self) -> Extras | None:
         extras = Extras()
         self.codec.write_changes(extras)
+        self.changed_variables.update(variable_of(key, name) for key, name, _ in extras.variables)
+        self.changed_variables.update(filter(None, (variable_of(key) for key, _ in extras.changed)))
         extras.forgotten = self.codec.sharing.abandoned(f"{self._test}.")
         extras.environment, self._environment = self._environment, {}
         if self._random is not None and (state := chance.current_state()) != self._random:

@@ -3,6 +3,7 @@
 import builtins
 import collections
 import contextlib
+import logging
 import os
 import signal
 import sys
@@ -56,12 +57,14 @@ class Host:
         self._secret = setup.secret_modules is not None
         pin_hashes(setup.folder)
         self._warned: list[Warning] = []
-        self._below = len(list(traceback.walk_stack(None)))  # Our own frames must not count against student code.
+        # Our own frames must not count against student code.
+        self._below = len(list(traceback.walk_stack(sys._getframe())))
         self._usual_depth = 0  # What to go back to, while a test's own recursion limit holds.
         sys.setrecursionlimit(sys.getrecursionlimit() + self._below)
         warnings.simplefilter("always")  # The test's own filters decide.
         warnings.simplefilter("ignore", ResourceWarning)  # When these come is up to the garbage collector.
         warnings.showwarning = self._keep_warning
+        logging.getLogger().addHandler(logging.NullHandler())  # pytest too keeps the log out of what is printed.
         builtins.input = self._streams.input
         if sys.platform != "win32":
             signal.signal(signal.SIGUSR1, self._last_words)

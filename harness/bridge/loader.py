@@ -23,7 +23,7 @@ class _AsksForInput(BaseException):
 
 def forgive_input_during_import() -> None:
     """Call this when input is wanted and the test types none. Inside an import, it ends the top-level statement."""
-    frames = [frame for frame, _ in traceback.walk_stack(None)]
+    frames = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
     codes = [frame.f_code for frame in frames]
     if _run_forgiving.__code__ not in codes:
         return

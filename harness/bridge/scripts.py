@@ -50,11 +50,11 @@ class Program:
         # `communicate` would keep an endless loop's output until memory ran out.
         helpers = [
             threading.Thread(target=_type, args=(process.stdin, typed)),
+            threading.Thread(target=self._collect, args=(process.stdout, self.out)),
             threading.Thread(target=self._collect, args=(process.stderr, self.err)),
         ]
         for helper in helpers:
             helper.start()
-        self._collect(process.stdout, self.out)
         for helper in helpers:
             helper.join()
         self.err[:] = self.err.replace(os.fsencode(self._folder + os.sep), b"")
@@ -77,10 +77,13 @@ class Program:
 
     def place(self) -> tuple[str, str]:
         """Where in the submitted files the running program is, and the text of that line."""
-        start = len(self.err)
+        errors = self.err if self._process and self._process.stderr else self.out
+        start = len(errors)
         self._signal(signal.SIGUSR1)
         time.sleep(_DUMP_SECONDS)
-        for path, line in _FRAME.findall(self.err[start:].decode("utf-8", "replace")):
+        dump = errors[start:].decode("utf-8", "replace")
+        del errors[start:]
+        for path, line in _FRAME.findall(dump):
             if path.startswith(self._folder + os.sep):
                 return describe_place(self._folder, path, int(line))
         return "", ""

@@ -22,6 +22,7 @@ class SecretModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._replacement: Callable[..., Any] | None = None  # What the tests get in place of the bug's function.
         self._mutation: _Mutation | None = None
         forget_modules((*compiled, *interface.provided))
+        sys.dont_write_bytecode = True
         sys.path.insert(0, folder)
         sys.meta_path.insert(0, self)
 

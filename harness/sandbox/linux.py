@@ -42,6 +42,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 def prepare() -> None:
     """Do once, before forking, what every confined process needs."""
     _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    landlock_abi()  # Its first use starts a program, to find the C library.
     _python_is_public()
     _own_tasks()
     syscalls.shared_filter(display=False)

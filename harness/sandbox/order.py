@@ -9,6 +9,8 @@ COMMAND = struct.Struct("!ci")
 REPLY = struct.Struct("!id")
 START, STOP = b"S", b"K"
 
+MODULES = "reference"  # A run's modules lie where the assignment's own do, so paths relative to a test still work.
+REUSED_FOLDER = "reused"  # A scratch folder that is made anew under the same name, for which pytest is kept ready.
 FILE_BYTES = 64 * 1024 * 1024  # The largest file that a process may write.
 TRUSTED_MEMORY_FACTOR = 2  # A trusted process holds copies of the student's values beside its own.
 

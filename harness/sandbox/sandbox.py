@@ -50,9 +50,13 @@ class Sandbox:
         return folder
 
     @contextlib.contextmanager
-    def scratch(self, files: Mapping[str, bytes]) -> Iterator[Path]:
+    def scratch(self, files: Mapping[str, bytes], name: str = "") -> Iterator[Path]:
         """A new folder that student code may write in."""
-        folder = Path(tempfile.mkdtemp(dir=self.root))
+        if name:
+            folder = self.root / name
+            folder.mkdir(mode=0o700)
+        else:
+            folder = Path(tempfile.mkdtemp(dir=self.root))
         try:
             write_files(folder, files)
             for path in (folder, *folder.rglob("*")):

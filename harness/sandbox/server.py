@@ -10,24 +10,34 @@ import os
 import signal
 import socket
 import sys
+from typing import NoReturn
 
 from harness.sandbox import child
 from harness.sandbox.folders import remove_tree
-from harness.sandbox.order import COMMAND, REPLY, START
+from harness.sandbox.order import COMMAND, MODULES, REPLY, REUSED_FOLDER, START
 
 
 def main() -> None:
     control, root, confined = socket.socket(fileno=int(sys.argv[1])), sys.argv[2], sys.argv[3] == "confined"
     children: set[int] = set()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+
+    def serve() -> NoReturn:
+        try:
+            _serve(control, children)
+        finally:
+            for pid in children:
+                _stop(pid)
+            remove_tree(root)
+            os._exit(0)
+
     try:
         _prepare(confined, root)
-        _serve(control, children)
+        from harness.suites.pytest_start import StartedSession
+
+        StartedSession(os.path.join(root, REUSED_FOLDER, MODULES), serve).start()
     finally:
-        for pid in children:
-            _stop(pid)
         remove_tree(root)
-    os._exit(0)
 
 
 def _prepare(confined: bool, root: str) -> None:

@@ -11,11 +11,11 @@ from harness.bridge.messages import HostSetup, Variant, pack
 from harness.bridge.program_start import program_variables
 from harness.sandbox.display import Display
 from harness.sandbox.folders import library_path
+from harness.sandbox.order import MODULES
 from harness.sandbox.process import Budget, Process
 from harness.sandbox.sandbox import Sandbox
 
 RUNNER, PLAIN_RUNNER = "harness.suites.runner", "harness.suites.plain_runner"
-MODULES = "reference"  # A run's modules lie where the assignment's own do, so paths relative to a test still work.
 
 
 class Bench:
@@ -39,10 +39,10 @@ class Bench:
             self.budget = usual
 
     @contextlib.contextmanager
-    def workspace(self, files: Files, beside: Files | None = None) -> Iterator[Path]:
+    def workspace(self, files: Files, beside: Files | None = None, name: str = "") -> Iterator[Path]:
         """A scratch folder with these files and the provided ones. `beside` goes into the folder above it."""
-        inside = {f"{MODULES}/{name}": data for name, data in {**files, **self.provided, ".keep": b""}.items()}
-        with self.sandbox.scratch({**(beside or {}), **inside}) as scratch:
+        inside = {f"{MODULES}/{path}": data for path, data in {**files, **self.provided, ".keep": b""}.items()}
+        with self.sandbox.scratch({**(beside or {}), **inside}, name) as scratch:
             yield scratch / MODULES
 
     def module_process(self, folder: Path) -> Process:

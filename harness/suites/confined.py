@@ -29,6 +29,7 @@ class ConfinedTests:
     suite_files: Files = field(default_factory=dict)  # These lie in the folder above.
     has_display: bool = False
     entry: str = RUNNER
+    folder_name: str = ""
 
     def run(
         self,
@@ -50,7 +51,7 @@ class ConfinedTests:
     def _processes(self, order: Callable[[Path], RunOrder], open_answerer: OpenAnswerer) -> Iterator[Processes]:
         bench = self.bench
         with contextlib.ExitStack() as stack:
-            folder = stack.enter_context(bench.workspace(self.files, self.suite_files))
+            folder = stack.enter_context(bench.workspace(self.files, self.suite_files, self.folder_name))
             display = None
             if self.has_display:
                 on_a_laptop = bench.assignment.rubric.handout

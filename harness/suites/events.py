@@ -1,6 +1,7 @@
 """What the grader and a process that runs pytest say to each other."""
 
 import enum
+import hashlib
 
 import msgspec
 from msgspec import Struct
@@ -14,7 +15,7 @@ COLLECTION = ""  # Stands for a test's id while pytest imports the test files.
 
 # The doubts that a cross-check's process may have about a test.
 REFUSED = "the sandbox refused the test something"
-RANDOM = "it uses random numbers, which differ between the two runs"
+RANDOM = "it uses random numbers, which can differ between the two runs"
 
 
 class RunOrder(Struct, frozen=True, kw_only=True):
@@ -24,6 +25,7 @@ class RunOrder(Struct, frozen=True, kw_only=True):
     modules: str  # The folder of the provided files, and of the student's where they are imported directly.
     import_path: tuple[str, ...] = ()
     stand_ins: tuple[str, ...] = ()  # The modules that lie across the bridge.
+    together: tuple[str, ...] = ()  # For a cross-check: the files that grading runs with the student's code.
     by_student: bool = False  # The tests are the student's.
     explain: bool = True  # Rewrite assertions and describe failures.
     monitored: bool = False  # Find out what the tests see besides their calls' answers. For the reference's run.
@@ -77,7 +79,7 @@ class Finished(Struct, frozen=True, tag=2):
     cannot_cross: str = ""
     foreign: str = ""  # The type of a result that is neither a plain value nor the module's own.
     doubt: str = ""  # Why the bridge and plain pytest might disagree on this test.
-    changed_variables: frozenset[str] = frozenset()  # The provided ones that the module process has changed so far.
+    changed_variables: frozenset[str] = frozenset()  # The provided ones that either side has changed so far.
 
     @property
     def is_failure(self) -> bool:
@@ -113,6 +115,11 @@ def read_event(frame: bytes) -> Event:
     except UNREADABLE as error:
         raise Garbled(str(error)) from None
     return event
+
+
+def label_of(case: str) -> str:
+    """What student code may know a test by: it gives away nothing of its name."""
+    return hashlib.blake2b(case.encode(), digest_size=5).hexdigest()
 
 
 def call_allowance(max_calls: int, used: int) -> int:

@@ -30,7 +30,7 @@ _HARMLESS_EVENTS = frozenset(
         *("pickle.find_class", "sys._getframe", "sys._getframemodulename"),
     }
 )
-_MACHINERY = ("_pytest", "pluggy", "pytest_jsonreport", "harness", "importlib", "_frozen_importlib")
+_MACHINERY = ("harness.", "importlib._bootstrap", "_frozen_importlib")  # pytest itself is called by the first.
 _SYSTEM_MODULES = ("posix", "nt", "time", "select", "resource", "fcntl", "_signal", "_thread", "_winapi")
 _PURE_SYSTEM_CALLS = ("fspath", "_path_", "allocate_lock", "get_ident")
 
@@ -51,6 +51,8 @@ _METERS = {
     ("resource", "getrusage"): "a measure of the student's process",
     **{("_signal", name): "a timer that interrupts the student's code" for name in ("alarm", "setitimer")},
 }
+_WATCHED_MODULES = {*_SYSTEM_MODULES, *(module for module, _ in _METERS)}
+_DATE_METHODS = {"now", "today", "utcnow"}
 _TRACE = "a trace of the student's code"
 _TRACERS = ("bdb", "cProfile", "profile", "trace", "coverage")
 _WATCHED_FUNCTIONS = {
@@ -73,6 +75,7 @@ class Monitor:
             *(*library_path(), str(PACKAGE), sys.prefix, sys.base_prefix, "/dev", "/proc", "/sys"),
         )
         self._last_reading: tuple[Trail, int] | None = None  # Of a clock: in which test, and after how many calls.
+        self._uncopyable = client.codec.provided_state.uncopyable
         self._uncopyable_states: dict[str, str] = {}
         self.saw_only_answers = True
         self.outside_files: set[str] = set()
@@ -81,10 +84,23 @@ class Monitor:
         sys.addaudithook(self._on_audit_event)
         threading.setprofile(self._on_profile_event)
         sys.setprofile(self._on_profile_event)
+        request = self._client.request
+
+        def request_without_profile(*args: Any, **kwargs: Any) -> Any:
+            """The bridge's own work is most of a run, and of no interest here."""
+            profile = sys.getprofile()
+            sys.setprofile(None)
+            try:
+                self._before_request()
+                return request(*args, **kwargs)
+            finally:
+                sys.setprofile(profile)
+
+        self._client.request = request_without_profile  # type: ignore[method-assign]
 
     def end_test(self) -> None:
         """`next(counter)` shows no argument to a profiler, but it does show in the counter's text."""
-        for variable, value in self._client.codec.provided_state.uncopyable.items():
+        for variable, value in self._uncopyable.items():
             if self._uncopyable_states.setdefault(variable, repr(value)) != repr(value):
                 self._uncopyable_states[variable] = repr(value)
                 self._refuse(f"the state of {variable}")
@@ -97,7 +113,7 @@ class Monitor:
         libraries = []
         while frame is not None and not frame.f_code.co_filename.startswith(self._order.root):
             module = str(frame.f_globals.get("__name__"))
-            if module.startswith(_MACHINERY) and not module.startswith("_pytest._py."):  # That is `tmpdir`'s path.
+            if module.startswith(_MACHINERY):
                 return None
             libraries.append(module.partition(".")[0])
             frame = frame.f_back
@@ -136,29 +152,28 @@ class Monitor:
 
     def _on_profile_event(self, frame: FrameType, event: str, function: Any) -> None:
         if event == "c_call":
-            if function.__module__ != "builtins":
+            if function.__module__ in _WATCHED_MODULES or function.__name__ in _DATE_METHODS:
                 self._on_builtin_call(frame, function)
-        elif event == "call":
-            if frame.f_code is _REQUEST:
-                self._on_request(frame)
-            elif frame.f_code.co_name in _WATCHED_NAMES and frame.f_code in _WATCHED_FUNCTIONS:
-                self._on_watched_call(frame)
+            elif self._uncopyable:
+                self._on_other_call(frame, function)
+        elif event == "call" and frame.f_code.co_name in _WATCHED_NAMES and frame.f_code in _WATCHED_FUNCTIONS:
+            self._on_watched_call(frame)
 
     def _on_watched_call(self, frame: FrameType) -> None:
         libraries = self._callers(frame.f_back)
         if libraries is not None and set(libraries) <= {"unittest"}:
             self._refuse(_WATCHED_FUNCTIONS[frame.f_code])
 
+    def _on_other_call(self, frame: FrameType, function: Any) -> None:
+        for variable, value in self._uncopyable.items():
+            if function.__self__ is value and self._callers(frame) is not None:
+                self._refuse(f"the state of {variable}")
+
     def _on_builtin_call(self, frame: FrameType, function: Any) -> None:
         module = function.__module__
-        if module is None and not isinstance(function.__self__, type):
-            for variable, value in self._client.codec.provided_state.uncopyable.items():
-                if function.__self__ is value and self._callers(frame) is not None:
-                    self._refuse(f"the state of {variable}")
-            return
         key = (module, function.__qualname__)
         is_system_call = module in _SYSTEM_MODULES and not function.__name__.startswith(_PURE_SYSTEM_CALLS)
-        if not (is_system_call or key in _METERS or key in _CALENDAR_CLOCKS or function.__name__ == "today"):
+        if not (is_system_call or key in _METERS or function.__name__ in _DATE_METHODS):
             return
         libraries = self._callers(frame)
         if libraries is None:
@@ -179,13 +194,13 @@ class Monitor:
         if between and not (clock in _CALENDAR_CLOCKS and is_quick):
             self._refuse(f"the time that the student's code takes ({'.'.join(filter(None, clock))})")
 
-    def _on_request(self, frame: FrameType) -> None:
+    def _before_request(self) -> None:
         """Look for what a test has patched by plain assignment, as in `time.sleep = fake`."""
-        for variable, value in self._client.codec.provided_state.uncopyable.items():
+        for variable, value in self._uncopyable.items():
             self._uncopyable_states.setdefault(variable, repr(value))
         if len(self._client.trail.exchanges) >= _CALLS_CHECKED_FOR_PATCHES:
             return
-        for module in {builtins, *self._standard_modules_in_use(frame)}:
+        for module in {builtins, *self._standard_modules_in_use(sys._getframe())}:
             for name, value in vars(module).items():
                 if self._is_a_tests_fake(value) and (module, name) not in FOLLOWED_PATCHES:
                     self._refuse(f"a patch of {module.__name__}.{name}")
@@ -202,9 +217,6 @@ class Monitor:
         if type(value) is FunctionType:
             return value.__code__.co_filename.startswith(self._order.root)
         return issubclass(type(value), mock.NonCallableMock)
-
-
-_REQUEST = Client.request.__code__
 
 
 def _path_in(arguments: tuple[Any, ...]) -> str:

@@ -26,6 +26,7 @@ from harness.suites.events import (
     Finished,
     RunOrder,
     Started,
+    label_of,
 )
 from harness.suites.pytest_start import DisplayOnDemand, run_pytest
 
@@ -53,11 +54,27 @@ class _Outcomes:
         self._order, self._tell = order, tell
         self._errors: dict[str, Failure] = {}
         self._stages: list[dict[str, Any]] = []
-        self._is_seeded = False
-        Chance("plain", self._note_seed)
+        self._is_seeded = self._is_seeded_for_good = self._is_in_test_body = False
+        Chance("module", self._note_seed)
 
     def _note_seed(self) -> None:
         self._is_seeded = True
+        self._is_seeded_for_good |= not self._is_in_test_body
+
+    def _pin_random(self, case: str) -> None:
+        """Give the student's code the numbers that it had in grading, so that chance causes fewer differences."""
+        self._is_seeded = self._is_seeded_for_good
+        if not self._is_seeded_for_good:
+            side = "test" if case.partition("::")[0] in self._order.together else "module"
+            Chance(side, self._note_seed).restart(label_of(case))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Wrapper:
+        self._is_in_test_body = True
+        try:
+            return (yield)
+        finally:
+            self._is_in_test_body = False
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "weight(n): how much the test counts")
@@ -79,7 +96,8 @@ class _Outcomes:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
-        self._stages, self._is_seeded = [], False
+        self._stages = []
+        self._pin_random(clean(item.nodeid))
         random_state = random.getstate()
         self._tell(Started(clean(item.nodeid), b""))
         result = yield

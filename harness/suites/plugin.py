@@ -1,7 +1,6 @@
 """The pytest plugin that selects tests and reports how each one ended."""
 
 import contextlib
-import hashlib
 import inspect
 import os
 import sys
@@ -17,7 +16,7 @@ from harness.bridge.codec import CannotCross
 from harness.bridge.messages import clean
 from harness.results.details import Failure
 from harness.sandbox import semaphores
-from harness.suites.events import Case, Collected, Done, Ending, Event, Finished, RunOrder, Started
+from harness.suites.events import Case, Collected, Done, Ending, Event, Finished, RunOrder, Started, label_of
 from harness.suites.explain import Comparison, Explainer
 from harness.suites.monitor import Monitor
 from harness.suites.watch import Watch
@@ -134,7 +133,7 @@ class Reporter:
         self._by_assertion = self._cut_short = self._failed_as_expected = False
         # pytest would spend longer on its own account of a failure than the test took.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
-        self.tell(Started(name, client.begin_test(hashlib.blake2b(name.encode(), digest_size=5).hexdigest())))
+        self.tell(Started(name, client.begin_test(label_of(name))))
         self._watch.begin_test(name)
         result = yield
         if self._monitor:

@@ -18,7 +18,7 @@ class Recording(Struct, frozen=True):
     slowest: dict[str, float]
     replayable: bool  # The suite saw nothing but the transcript's answers, and no file was touched.
     skipped: list[str]
-    changed_variables: frozenset[str]  # The provided ones that the reference changes.
+    changed_variables: frozenset[str]  # The provided ones that the reference or the tests change.
     outside_files: dict[str, str]  # The fingerprint of each file that the suite read outside the assignment.
     format: int = 2
 

@@ -1,5 +1,6 @@
 """The test process: runs pytest once, and tells the grader about each test as it happens."""
 
+import contextlib
 import importlib
 import importlib.util
 import os
@@ -24,7 +25,7 @@ from harness.suites.case_limit import CaseLimit
 from harness.suites.events import EVENT, REQUEST, Done, Event, RunOrder
 from harness.suites.monitor import Monitor
 from harness.suites.plugin import Reporter, outcome_carrier
-from harness.suites.pytest_start import DisplayOnDemand, run_pytest
+from harness.suites.pytest_start import BUG_RUN_OPTIONS, DisplayOnDemand, StartedSession, run_pytest
 from harness.suites.watch import Watch
 
 
@@ -55,15 +56,18 @@ def serve(wire: Wire) -> None:
     plugins = [reporter, outcome_carrier(order, reporter)]
     if order.max_cases is not None:
         plugins.append(CaseLimit(order.max_cases, tell))
-    options = ["--capture=sys"]
-    if not order.explain:
-        options.append("--assert=plain")
-    if order.by_student:
-        options.append("--noconftest")
     if monitor:
         monitor.start()
-    status = run_pytest(order.root, [*options, *order.paths], plugins, json_report=order.explain)
-    tell(Done(error=reporter.internal_error or f"pytest ended with status {status}"))
+    session = StartedSession.current
+    if session and session.folder == order.root:
+        with contextlib.suppress(BaseException):  # pytest.main too would only end.
+            session.run(order.paths, plugins)
+    elif order.explain:
+        options = ["--capture=sys", "--noconftest"] if order.by_student else ["--capture=sys"]
+        run_pytest(order.root, [*options, *order.paths], plugins)
+    else:
+        run_pytest(order.root, [*BUG_RUN_OPTIONS, *order.paths], plugins, json_report=False)
+    tell(Done(error=reporter.internal_error or "it ended before the last test"))
 
 
 def _prepare_for_a_suite(order: RunOrder, client: Client) -> None:

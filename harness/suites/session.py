@@ -60,7 +60,7 @@ class Run:
     collection_stopped: Stopped | None = None
     restarts: int = 0
     touched_files: bool = False  # Something wrote in the working folder.
-    changed_variables: set[str] = field(default_factory=set)  # Provided ones, by the module process.
+    changed_variables: set[str] = field(default_factory=set)  # Provided ones.
     saw_only_answers: bool = False
     outside_files: frozenset[str] = frozenset()
 

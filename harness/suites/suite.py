@@ -7,9 +7,10 @@ from pathlib import Path
 
 from harness.assignment.model import Files
 from harness.errors import GraderFault
+from harness.sandbox.order import MODULES
 from harness.sandbox.process import Process
 from harness.suites.answerers import Allowance, Live
-from harness.suites.bench import MODULES, PLAIN_RUNNER, Bench
+from harness.suites.bench import PLAIN_RUNNER, Bench
 from harness.suites.confined import ConfinedTests
 from harness.suites.events import COLLECTION, RunOrder
 from harness.suites.recording import Recording
@@ -125,4 +126,6 @@ class Suite:
         """Run the whole suite under plain pytest, inside the sandbox, in the same process as the modules."""
         source = self.source
         tests = ConfinedTests(self.bench, files, source.files, source.needs_display, PLAIN_RUNNER)
-        return tests.run(lambda folder: self._order(folder.parent, [source.rule.folder]), seconds)
+        return tests.run(
+            lambda folder: self._order(folder.parent, [source.rule.folder], together=source.together), seconds
+        )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness.assignment.model import Files, module_name
+from harness.sandbox.order import REUSED_FOLDER
 from harness.sandbox.process import OutOfTime
 from harness.suites.answerers import Allowance, Answerer, Live
 from harness.suites.confined import ConfinedTests
@@ -21,7 +22,10 @@ class Trials:
 
     def __init__(self, targets: Targets, files: Files) -> None:
         self._targets, self._bench, self._rule, self.files = targets, targets.bench, targets.rule, files
-        self._tests = ConfinedTests(targets.bench, files)
+        self._on_own_code = ConfinedTests(targets.bench, files)
+        self._on_bugs = ConfinedTests(
+            targets.bench, files, folder_name=REUSED_FOLDER if targets.bench.shortcuts else ""
+        )
 
     def _order(self, folder: Path, **more: object) -> RunOrder:
         return RunOrder(
@@ -65,7 +69,7 @@ class Trials:
 
     def _traced_run(self, **more: object) -> Run:
         more |= {"watched": self._targets.files, "max_calls": self._rule.max_calls}
-        return self._tests.run(lambda folder: self._order(folder, **more), self._seconds, was_stopped)
+        return self._on_own_code.run(lambda folder: self._order(folder, **more), self._seconds, was_stopped)
 
     def live(self, bug: Bug | None, enough: Enough = never) -> Run:
         """Run the whole file, in order, on the reference or on one bug."""
@@ -77,7 +81,7 @@ class Trials:
             with bench.workspace({}) as folder, self._targets.start(bug, folder, tests_folder) as process:
                 yield Live(process, bench.limits, fatal_imports, self._allowance, student_tests=True)
 
-        return self._tests.run(
+        return self._on_bugs.run(
             lambda folder: self._order(folder, stand_ins=stand_ins, explain=False), self._seconds, enough, answerer
         )
 
