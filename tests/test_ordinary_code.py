@@ -141,6 +141,7 @@ def doubled(numbers):
         "with mp.pool.ThreadPool(2) as pool: return pool.map(twice, numbers)",
         "with futures.ProcessPoolExecutor(2) as pool: return list(pool.map(twice, numbers))",
         "queue = mp.Queue(); mp.Process(target=queue.put, args=[[2 * n for n in numbers]]).start(); return queue.get()",
+        "return [mp.Value('i', 2 * n).value for n in numbers]",
         "assert getpass.getuser() and pathlib.Path.home(); return [2 * n for n in numbers]",
     ],
 )
@@ -210,7 +211,8 @@ class Point:
 def order():
     assert len({{Pair("ab"), Pair("ab"), Point(1), Point(1)}}) == 2
     nodes = {{Node(name) for name in "abcdefgh"}}
-    return "".join(node.name for node in nodes)
+    by_id = sorted([Node(name) for name in "abcdefgh"][::-1], key=id)
+    return "".join(node.name for node in (*nodes, *by_id))
 """
 
 
@@ -224,7 +226,7 @@ def test_a_set_of_the_students_objects_has_the_same_order_wherever_they_lie(tmp_
             for padding in (f"kept = [type('A', (), {{}})() for _ in range({count})][::3]" for count in (0, 7, 100))
             for decorator in ("", "@dataclasses.dataclass(eq=False)")
         }
-    assert len(orders) == 1 and sorted(orders.pop().strip("'")) == list("abcdefgh")
+    assert len(orders) == 1 and sorted(orders.pop().strip("'")) == sorted("abcdefgh" * 2)
 
 
 BURN = """

@@ -1,9 +1,12 @@
 """A script that a test starts is a real process, in the student's sandbox."""
 
+import sys
+
 import pytest
 from engine import failures, make_assignment, plain_verdicts
 
 from harness.grading.grader import Grader
+from harness.grading.job import Job
 from harness.results.details import Verdict
 
 TESTS = """
@@ -76,6 +79,17 @@ def test_a_script_cannot_read_the_tests_and_has_pinned_random_numbers(grader):
     code = f"import os, random\nprint(random.random())\ntry: open({str(hidden)!r})\nexcept OSError: print('refused')"
     first, second = (failures(grader, {"tally.py": code})["test_variable_and_errors"].failure for _ in range(2))
     assert first.actual == second.actual and "refused" in first.actual
+
+
+def test_a_script_may_use_a_pool_and_a_helper_named_like_a_standard_module(grader):
+    pool = "import multiprocessing as mp, dis\nwith mp.Pool(1) as pool: finish(pool.apply(str, [dis.read()]))"
+    assert not failures(grader, {"tally.py": SCRIPT.format(pool), "dis.py": "read = input"})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a sandbox that refuses it")
+def test_a_script_that_the_sandbox_cannot_serve_is_held(grader):
+    files = {"tally.py": b"import multiprocessing\nmultiprocessing.Manager()"}
+    assert "multiprocessing" in grader.grade(Job("", files, ("public",))).held
 
 
 def test_a_tests_own_timeout_holds(tmp_path):

@@ -11,6 +11,7 @@ from typing import Any
 
 from harness.bridge import messages, scripts
 from harness.bridge.exports import Exports
+from harness.bridge.hashing import numbered_id
 from harness.bridge.loader import StudentFinder
 from harness.bridge.messages import HostSetup, Kind, Op, is_public
 from harness.bridge.secret import SecretModules
@@ -36,10 +37,14 @@ class Access:
         if setup.secret_modules is not None:
             self.secret = SecretModules(interface, setup.secret_modules, setup.variant, setup.folder)
         else:
-            finder = StudentFinder(setup.folder, interface.provided, lambda module: self._own.add(module.__name__))
+            finder = StudentFinder(setup.folder, interface.provided, self._before_load)
             finder.install((*interface.names, *interface.provided))
         self.codec = Exports(interface, self._own.__contains__, self._module, self.attribute)
         self.codec.provided_state.install()
+
+    def _before_load(self, module: ModuleType) -> None:
+        self._own.add(module.__name__)
+        vars(module).setdefault("id", numbered_id)
 
     def perform(self, op: Op, subject: Any, name: str, args: list[Any], kwargs: dict[str, Any]) -> tuple[Kind, Any]:
         if op is Op.METHOD:
@@ -62,7 +67,8 @@ class Access:
         if op is Op.DRAIN:
             return Kind.VALUE, _drain(subject)
         if op is Op.ALWAYS_EQUAL:
-            return Kind.VALUE, _is_always_equal(type(subject))
+            # A bug's `__eq__` is taken at its word.
+            return Kind.VALUE, not self.secret and _is_always_equal(type(subject))
         if op is Op.SHARE and name in self._interface.provided:
             self._share(name, *args)
             return Kind.VALUE, None

@@ -7,7 +7,7 @@ from typing import Any
 
 from harness.bridge.messages import Op
 
-_ALWAYS_EQUAL = "has an __eq__ that says True whatever it is given, so the test cannot trust it"
+ALWAYS_EQUAL = "has an __eq__ that says True whatever it is given, so the test cannot trust it"
 
 
 def comparison(name: str, is_expected_class: bool) -> Callable[..., Any]:
@@ -44,7 +44,7 @@ def _refuse_if_always_equal(value: Any) -> None:
     if kind not in codec.always_equal:
         codec.always_equal[kind] = codec.caller.request(Op.ALWAYS_EQUAL, value, "") is not False
     if codec.always_equal[kind]:
-        codec.caller.interrupt(_ALWAYS_EQUAL)
+        codec.caller.interrupt(ALWAYS_EQUAL)
 
 
 def _holds(value: Any, expected: Any) -> bool:

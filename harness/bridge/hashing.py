@@ -14,6 +14,7 @@ from typing import Any
 
 _numbers: dict[int, int] = {}  # By address.
 _watchers: dict[int, object] = {}  # By address: what keeps the address from being used again unnoticed.
+_DEFINED_IN_PYTHON = 1 << 9  # A flag of a type.
 _counter = itertools.count(1)
 
 
@@ -22,6 +23,11 @@ def numbered_hash(self: object) -> int:
         return _numbers[id(self)]
     except KeyError:
         return _give_number(self)
+
+
+def numbered_id(value: object, /) -> int:
+    """For the module process to use as `id`, which is a common way to hash objects, and to break ties between them."""
+    return numbered_hash(value) if type(value).__flags__ & _DEFINED_IN_PYTHON else id(value)
 
 
 def _give_number(value: object) -> int:

@@ -222,6 +222,8 @@ class Host:
                 self._die(_FLOODED, ("", ""))
         finally:
             self._program = None
+        if semaphores.REFUSED.encode() in program.out + program.err:
+            raise Refused(semaphores.REFUSED)
         return status, bytes(program.out), bytes(program.err)
 
     def _limit_depth(self, depth: int) -> None:

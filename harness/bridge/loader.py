@@ -53,9 +53,10 @@ def _run_forgiving(code: Any, module: ModuleType) -> int:
 
 
 class _ForgivingLoader(importlib.machinery.SourceFileLoader):
-    on_load: Callable[[ModuleType], None]
+    before_load: Callable[[ModuleType], None]
 
     def exec_module(self, module: ModuleType) -> None:
+        self.before_load(module)
         source = self.get_data(self.path)
         stopped_at = _run_forgiving(compile(source, self.path, "exec", dont_inherit=True), module)
         if stopped_at:  # Still define whatever comes after the statement that asked.
@@ -63,16 +64,15 @@ class _ForgivingLoader(importlib.machinery.SourceFileLoader):
                 if node.lineno > stopped_at and isinstance(node, _DEFINING):
                     with contextlib.suppress(Exception):
                         _run_forgiving(compile(ast.Module([node], []), self.path, "exec", dont_inherit=True), module)
-        self.on_load(module)
 
 
 class StudentFinder(importlib.abc.MetaPathFinder):
     """Finds the modules in one folder, before any library of the same name."""
 
     def __init__(
-        self, folder: str, unforgiven: Iterable[str], on_load: Callable[[ModuleType], None] = lambda _: None
+        self, folder: str, unforgiven: Iterable[str], before_load: Callable[[ModuleType], None] = lambda _: None
     ) -> None:
-        self.folder, self._unforgiven, self._on_load = folder, set(unforgiven), on_load
+        self.folder, self._unforgiven, self._before_load = folder, set(unforgiven), before_load
 
     def install(self, own_modules: Iterable[str]) -> None:
         forget_modules(own_modules)
@@ -89,7 +89,7 @@ class StudentFinder(importlib.abc.MetaPathFinder):
         if spec is None or not isinstance(spec.loader, importlib.machinery.SourceFileLoader):
             return None
         spec.loader = _ForgivingLoader(name, str(spec.origin))
-        spec.loader.on_load = self._on_load
+        spec.loader.before_load = self._before_load
         return spec
 
 

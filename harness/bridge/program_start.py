@@ -4,9 +4,11 @@ import faulthandler
 import os
 import signal
 import sys
+from types import TracebackType
 
 from harness.bridge.chance import Chance
 from harness.bridge.hashing import pin_hashes
+from harness.sandbox import semaphores
 
 SEED_VARIABLE = "HARNESS_SEED"
 _MODULES_VARIABLE = "HARNESS_MODULES"
@@ -22,15 +24,25 @@ def program_variables(modules_folder: str, libraries: tuple[str, ...]) -> dict[s
     }
 
 
-def prepare() -> None:
-    folder = os.environ[_MODULES_VARIABLE]
+def prepare(modules_at_start: set[str]) -> None:
+    folder = os.environ.get(_MODULES_VARIABLE, os.getcwd())
     pin_hashes(folder)
     if seed := os.environ.get(SEED_VARIABLE):
         Chance(seed)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGUSR1)  # So that a program which is stopped can say where it was.
     if sys.platform == "linux":
-        from harness.sandbox.semaphores import use_anonymous_semaphores
+        semaphores.use_anonymous_semaphores()
+        sys.excepthook = _report_refusal
+    # Only now may the student's files be found, since one may be named like a module that we have imported.
+    sys.path.insert(0, folder)
+    for name in sys.modules.keys() - modules_at_start:
+        if os.path.isfile(os.path.join(folder, f"{name}.py")):
+            del sys.modules[name]
 
-        use_anonymous_semaphores()
-    sys.path.insert(0, folder)  # Only now, since it may hold a file named like a module that we import.
+
+def _report_refusal(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """The module process looks for these words, so that the student is held rather than failed."""
+    sys.__excepthook__(kind, error, trace)
+    if semaphores.is_refusal(error):
+        print(semaphores.REFUSED, file=sys.stderr)

@@ -265,7 +265,7 @@ def _can_be_run(work: Work) -> bool:
 
 
 def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
-    if outcome is None and old and old.hold:
+    if old and old.hold and not (outcome and outcome.held):
         return old.hold
     if outcome is None or not outcome.held:
         return Hold(cause=Cause.FAULT, reason="A fault of the harness: grading ended without all of the parts.")

@@ -72,7 +72,8 @@ def _mutants(workshop: Workshop) -> Iterator[tuple[str, Files]]:
     for name, edit in random.Random(0).sample(edits, min(len(edits), _MOST_CANDIDATES)):
         files = {**solution, name: edit.applied_to(sources[name]).encode()}
         if frozen or not _is_stopped(workshop, files):
-            yield f"line {edit.line} of {name} changed to `{edit.inserted.strip().splitlines()[0]}`", files
+            new_line = edit.inserted.strip().partition("\n")[0]
+            yield f"line {edit.line} of {name} changed to `{new_line}`", files
 
 
 def _is_stopped(workshop: Workshop, files: Files) -> bool:

@@ -87,7 +87,7 @@ class Workshop:
         except OutOfTime as overrun:
             out_of_time = True
             held = (
-                f"It used up its {round(overrun.seconds, 1):g} seconds during the part {part}, so not every test was "
+                f"It used up its {overrun.seconds:g} seconds during the part {part}, so not every test was "
                 "run. Look for slow code, or raise limits.submission_seconds in the rubric."
             )
         except Exception as error:

@@ -14,7 +14,7 @@ from harness.results.wording import count, points
 from harness.thoroughness.score import share_caught
 
 _ZERO = Fraction(0)
-_MOST_IN_A_FLAG = 5
+_MOST_IN_A_FLAG = 10
 
 
 def share(details: Details, rubric: Rubric) -> Fraction:

@@ -8,6 +8,7 @@ import resource
 import signal
 import stat
 import sys
+from multiprocessing.heap import Arena
 from pathlib import Path
 
 from landlockpy import AccessFS, Ruleset, Scope
@@ -45,6 +46,7 @@ def prepare() -> None:
     landlock_abi()  # Its first use starts a program, to find the C library.
     _python_is_public()
     _own_tasks()
+    Arena._dir_candidates = []  # type: ignore[attr-defined]  # Shared values go in the scratch folder, not /dev/shm.
     syscalls.shared_filter(display=False)
 
 

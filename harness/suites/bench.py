@@ -28,9 +28,9 @@ class Bench:
         self.shortcuts_taken = 0  # How many runs of pytest they have saved.
 
     @contextlib.contextmanager
-    def separate_budget(self, seconds: float) -> Iterator[Budget]:
+    def separate_budget(self, seconds: float, spent: float = 0) -> Iterator[Budget]:
         """For runs that are our choice, and so do not count towards the submission's time."""
-        usual, separate = self.budget, Budget(seconds)
+        usual, separate = self.budget, Budget(seconds, spent)
         self.budget = separate
         try:
             yield separate

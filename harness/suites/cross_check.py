@@ -7,7 +7,8 @@ the reference's tests passed: no text, and no name that the student's code could
 from dataclasses import dataclass
 
 from harness.assignment.model import Files
-from harness.results.details import SuiteDetails, Verdict
+from harness.bridge.comparisons import ALWAYS_EQUAL
+from harness.results.details import CheckedTest, SuiteDetails, Verdict
 from harness.suites.events import RANDOM, REFUSED, Case, Finished
 from harness.suites.session import Run
 from harness.suites.suite import Suite
@@ -34,16 +35,23 @@ class Difference:
 def cross_check(suite: Suite, files: Files, details: SuiteDetails) -> list[Difference]:
     assert suite.recording is not None
     rule = suite.source.rule
-    ours = {f"{rule.folder}/{test.id}": test.verdict for test in details.tests}
+    ours = {f"{rule.folder}/{test.id}": test for test in details.tests}
     run = suite.run_plain(files, lambda case: _seconds(suite, case, ours.get(Case(case).function)))
     endings = [(case, ending_of(case, [run])) for case in as_collected(suite.recording.cases, [run])]
     reasons = {case.function: reason for case, finished in endings if (reason := _reason(run, case, finished))}
     differences = []
-    for test in checked_tests(endings, rule):
-        function = f"{rule.folder}/{test.id}"
-        if function in ours and (ours[function] is Verdict.PASSED) != (test.verdict is Verdict.PASSED):
-            differences.append(Difference(function, ours[function], reasons.get(function, "")))
+    for plain in checked_tests(endings, rule):
+        function = f"{rule.folder}/{plain.id}"
+        test = ours.get(function)
+        if test and (test.verdict is Verdict.PASSED) != (plain.verdict is Verdict.PASSED):
+            differences.append(Difference(function, test.verdict, _our_reason(test) or reasons.get(function, "")))
     return differences
+
+
+def _our_reason(test: CheckedTest) -> str:
+    if test.verdict in (Verdict.TIMED_OUT, Verdict.CRASHED):
+        return "plain pytest has no limit for one call"
+    return "an __eq__ is always true" if test.failure and ALWAYS_EQUAL in test.failure.message else ""
 
 
 def _reason(run: Run, case: Case, finished: Finished) -> str:
@@ -52,13 +60,13 @@ def _reason(run: Run, case: Case, finished: Finished) -> str:
     return finished.doubt if finished.doubt in (RANDOM, REFUSED) else ""
 
 
-def _seconds(suite: Suite, case: str, verdict: Verdict | None) -> float:
+def _seconds(suite: Suite, case: str, ours: CheckedTest | None) -> float:
     """Plain pytest has no limits. A test that timed out for us gets what its calls had together; any other, plenty."""
     assert suite.recording is not None
     limits, segment = suite.bench.limits, suite.recording.transcript.get(case)
     if not case or segment is None:
         return 2 * limits.test_seconds
     for_calls = limits.call_seconds * len(segment.requests)
-    if verdict is Verdict.TIMED_OUT:
+    if ours and ours.verdict is Verdict.TIMED_OUT:
         return min(for_calls, limits.test_seconds)
     return suite.own_seconds(case) + min(for_calls, _LONGEST_CALLS_SECONDS)

@@ -12,7 +12,7 @@ from harness.suites.suite import Suite
 from harness.suites.verdicts import as_collected, checked_tests, ending_of, weight_of
 
 _PASSED = Finished(Ending.PASSED)
-_WHAT_TO_DO = "Set the part with `harness adjust --set`, grade an edited copy with --mend, or use `together`."
+_WHAT_TO_DO = "Set the part with `harness adjust --set`, or grade an edited copy with `harness grade --mend`."
 Endings = list[tuple[Case, Finished]]
 
 

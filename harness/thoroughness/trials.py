@@ -51,11 +51,11 @@ class Trials:
         bench = self._bench
         switches: frozenset[str] = frozenset()
         while True:
-            with bench.separate_budget(bench.budget.seconds - bench.budget.spent) as budget:
+            with bench.separate_budget(bench.budget.seconds, bench.budget.spent) as budget:
                 run = self._traced_run(tracing_switches=switches)
             timed_out = [case for case, finished in run.endings.items() if finished.ending is Ending.TIMED_OUT]
             if not timed_out or timed_out[0] in switches:
-                bench.budget.spent += budget.spent
+                bench.budget.spent = budget.spent
                 return run
             switches |= {timed_out[0]}
 

@@ -6,6 +6,7 @@ import sys
 
 
 def _prepare() -> None:
+    modules_at_start = set(sys.modules)
     # A sandbox may read the package, but not always the folder that holds it.
     package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
     spec = importlib.util.spec_from_file_location("harness", os.path.join(package, "__init__.py"))
@@ -13,7 +14,7 @@ def _prepare() -> None:
     sys.modules["harness"] = importlib.util.module_from_spec(spec)
     from harness.bridge.program_start import prepare
 
-    prepare()
+    prepare(modules_at_start)
 
 
 _prepare()
