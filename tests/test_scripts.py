@@ -93,7 +93,7 @@ def test_a_script_that_the_sandbox_cannot_serve_is_held(grader):
 
 
 def test_a_tests_own_timeout_holds(tmp_path):
-    test = "import subprocess, sys\ndef test_it(): subprocess.run([sys.executable, '-m', 'nap'], timeout=1)"
+    test = "import subprocess, sys\ndef test_it(): subprocess.check_call([sys.executable, '-m', 'nap'], timeout=1)"
     with Grader(
         make_assignment(tmp_path, {"reference/nap.py": "", "public_tests/test_a.py": test}, ["nap.py"])
     ) as grader:

@@ -14,9 +14,12 @@ from harness.suites.verdicts import spellings, weight_of
 
 
 def record(suite: Suite, *, backwards: bool = False) -> Recording:
-    """Raises GraderFault unless the reference passes every test that has a weight."""
+    """Raises GraderFault unless the reference passes every test that has a weight.
+
+    A run in the opposite order is only a check, so it is not monitored, and its recording is not to be used.
+    """
     files, source = suite.bench.solution, suite.source
-    bridged = suite.run_live(files, backwards=backwards, monitored=True)
+    bridged = suite.run_live(files, backwards=backwards, monitored=not backwards)
     runs = [bridged, *(suite.run_together(path, files, backwards=backwards) for path in source.together)]
     problems = [problem for run in runs for problem in _problems(suite, run, run is bridged)]
     if problems:

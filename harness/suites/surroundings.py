@@ -99,7 +99,8 @@ class _Surroundings:
     def forward_scripts(self) -> None:
         runpy.run_module = self._forwarding(self._module)
         runpy.run_path = self._forwarding(self._script)
-        subprocess.run = Programs(self._order, self._client).run  # type: ignore[assignment]
+        run = subprocess.run = Programs(self._order, self._client).run  # type: ignore[assignment]
+        subprocess.call = lambda args, **options: run(args, **options).returncode
         subprocess.Popen.__init__ = lambda *_, **__: self._client.refuse("another program")  # type: ignore[method-assign]
         os.system = lambda command: self._client.refuse("another program")
 
