@@ -7,11 +7,15 @@ import subprocess
 import sys
 import textwrap
 
+import msgspec
+from msgspec.structs import replace
 from support import write_tree
 
+from harness.assignment.bundled import assignment_files
 from harness.assignment.find import load_assignment
 from harness.grading.job import Job
 from harness.results.details import Verdict
+from harness.thoroughness.bugset import load_bug_set, with_checksum
 
 
 def make_assignment(folder, files, submitted, *, provided=(), parts="public: {points: 10}", more=""):
@@ -20,6 +24,15 @@ def make_assignment(folder, files, submitted, *, provided=(), parts="public: {po
         f"parts: {{{parts}}}\n{more}\n"
     )
     return load_assignment(write_tree(folder, {**files, "rubric.yaml": rubric}))
+
+
+def with_some_bugs(assignment, keeps):
+    """The assignment's files, with a bug set of those bugs that `keeps(number, bug)` chooses. Each bug costs a run."""
+    whole = load_bug_set(assignment, assignment.rubric.student_tests)
+    bugs = tuple(bug for number, bug in enumerate(whole.bugs) if keeps(number, bug))
+    return assignment_files(assignment.root) | {
+        "bug_set.json": msgspec.json.encode(with_checksum(replace(whole, bugs=bugs)))
+    }
 
 
 def as_files(sources):

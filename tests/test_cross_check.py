@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from engine import make_assignment
 from support import harness
 from tiny_course import ABSOLUTE, RIGHT, TYPO, TinyCourse
@@ -46,6 +47,7 @@ def test_a_loop_is_no_difference_and_a_deliberate_one_gives_its_reason(tmp_path)
     assert "ada: Cross-check" not in out and "(pytest could not import the test's file with this code)" in out
 
 
+@pytest.mark.slow
 def test_a_student_who_was_held_and_then_settled_stays_so(tmp_path):
     deep = (
         "def double(n):\n    deep = []\n    for _ in range(5000): deep = [deep]\n    return deep if n < 0 else 2 * n\n"
@@ -57,6 +59,7 @@ def test_a_student_who_was_held_and_then_settled_stays_so(tmp_path):
     assert course.grades() == {"ada": "70"} and course.result("ada")["hold"]["cause"] == "grading"
 
 
+@pytest.mark.slow
 def test_verify_finds_a_vacuum_that_nothing_else_notices(tmp_path):
     work = "import sys\ndef ready(loud):\n    if loud:\n        import colorsys\n    return 1\n"
     test = "import sys, work\ndef test_it(): assert work.ready(False) == 1 and 'colorsys' not in sys.modules"

@@ -197,6 +197,7 @@ def test_a_shared_fixture_is_made_again_after_a_kill(tmp_path):
         assert set(failures(grader, {"box.py": box.replace("return 1", LOOP)})) == {"test_spin"}
 
 
+@pytest.mark.slow
 def test_an_answer_that_keeps_the_test_looping_times_out(tmp_path):
     files = {
         "reference/work.py": "def numbers():\n    yield 1\n",

@@ -270,6 +270,7 @@ def test_copying_large_values_is_not_charged_to_the_student(tmp_path):
         assert failures(grader, {"work.py": slow})["test_in"].verdict is Verdict.TIMED_OUT
 
 
+@pytest.mark.slow
 def test_a_loop_costs_one_limit_for_all_the_cases_of_a_test(tmp_path):
     tests = "import pytest, work\n@pytest.mark.parametrize('n', range(500))\ndef test_a(n): assert work.f()"
     small(tmp_path, "def f(): return 1", tests, more="limits: {call_seconds: 0.2, submission_seconds: 20}")

@@ -38,7 +38,7 @@ def essence(details):
     }
 
 
-@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 8))])
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))])
 def test_generated_suites_give_the_same_verdicts_with_shortcuts_without_and_under_pytest(seed, monkeypatch, tmp_path):
     chance = random.Random(seed)
     files = make_suite(chance) | {"reference/given.py": GIVEN_STATE, "reference/work.py": make_solution()}
@@ -81,11 +81,13 @@ def test_suites_on_the_example_classes(monkeypatch, name):
     if name == "video-poker":
         need_program("Xvfb")
     assignment = find_assignment(name)
-    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("public", "release", "secret")))
+    suites = ("public", "release", "secret")
+    shares = 3 if name == "wacky-poker" else 1
+    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), suites, shares=shares))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 8), ("video-poker", 4, 5)])
+@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 13), ("video-poker", 4, 5)])
 def test_student_tests_on_the_example_classes(monkeypatch, name, first, shares):
     """The plain way takes a run for each bug, so every few students are enough."""
     assignment = find_assignment(name)

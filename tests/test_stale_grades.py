@@ -56,6 +56,7 @@ def test_fresh_runs_everything_again(tmp_path):
     assert "Ran the code of 2 students" in out and "ada: 60 -> 100 (+40): public 0 -> 40 (it was run again)" in out
 
 
+@pytest.mark.slow
 def test_another_engine_setting_or_library_runs_everything_again(tmp_path):
     course = TinyCourse(tmp_path / "course").start(ada=RIGHT)
     course.extend_rubric("libraries: [abacus]")

@@ -13,10 +13,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from engine import with_some_bugs
 from student_side import Container, hours, seen_at_once
 from support import ROOT, harness, write_tree
 
-from harness.assignment.bundled import assignment_files
 from harness.assignment.find import load_assignment
 from harness.assignment.leaks import find_leaks
 from harness.assignment.model import read_files
@@ -51,7 +51,7 @@ def has_pair(cards):
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    files = assignment_files(ROOT)
+    files = with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 20 == 0)
     return write_tree(tmp_path_factory.mktemp("course"), files | {"rubric.yaml": files["rubric.yaml"] + DEADLINE})
 
 

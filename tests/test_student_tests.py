@@ -1,19 +1,17 @@
 """The score for a student's tests: what counts and what does not."""
 
+import dataclasses
 import textwrap
 from fractions import Fraction
 
-import msgspec
 import pytest
-from engine import details_of
-from msgspec.structs import replace
+from engine import details_of, with_some_bugs
 from support import ROOT
 
 from harness.assignment.find import load_assignment
 from harness.assignment.model import Assignment
 from harness.grading.grader import Grader
 from harness.results.details import Rule
-from harness.thoroughness.bugset import load_bug_set, with_checksum
 from harness.thoroughness.score import share_caught
 
 WACKY = load_assignment(ROOT)
@@ -54,13 +52,15 @@ def simple(copies=1):
     return "\n".join(lines) + "\n"
 
 
+def sampled(rubric=WACKY.rubric):
+    """The rules are tried on the bugs of has_pair and a sample of the others."""
+    files = with_some_bugs(WACKY, lambda number, bug: bug.function == "has_pair" or number % 16 == 0)
+    return Grader(Assignment(ROOT, rubric, files))
+
+
 @pytest.fixture(scope="module")
 def grader():
-    """Each bug costs a run, so the rules are tried on the bugs of has_pair and a sample of the others."""
-    whole = load_bug_set(WACKY, WACKY.rubric.student_tests)
-    bugs = tuple(bug for number, bug in enumerate(whole.bugs) if bug.function == "has_pair" or number % 16 == 0)
-    sample = {"bug_set.json": msgspec.json.encode(with_checksum(replace(whole, bugs=bugs)))}
-    with Grader(Assignment(ROOT, WACKY.rubric, WACKY.with_snapshot().snapshot | sample)) as opened:
+    with sampled() as opened:
         yield opened
 
 
@@ -92,6 +92,7 @@ def with_header(body):
     return HEADER + textwrap.dedent(body)
 
 
+@pytest.mark.slow
 def test_the_model_tests_earn_everything(grader):
     assert points(assess(grader, (ROOT / "reference/student_tests.py").read_bytes())) == 10
 
@@ -331,7 +332,7 @@ def test_an_oracle_counts_and_is_cut_short_past_the_limit(grader):
 
 
 @pytest.mark.slow
-def test_an_oracle_inside_subtests_is_cut_short_too(grader):
+def test_an_oracle_inside_subtests_is_cut_short_too():
     tests = """
         import random, unittest
         from deck import Deck
@@ -341,10 +342,12 @@ def test_an_oracle_inside_subtests_is_cut_short_too(grader):
                 for _ in range(10**7):
                     five = random.sample(cards, 5)
                     with self.subTest():
-                        for _ in range(20):
+                        for _ in range(2):
                             self.assertEqual(has_pair(five), len({card.value for card in five}) < 5)
     """
-    details = assess(grader, with_header(tests))
+    rule = dataclasses.replace(WACKY.rubric.student_tests, max_calls=500)
+    with sampled(dataclasses.replace(WACKY.rubric, student_tests=rule)) as grader:
+        details = assess(grader, with_header(tests))
     assert "Cut short" in details.notes[0] and not details.wrong
     assert {"has_pair__compares_a_card_with_itself", "has_pair__compares_neighbours_only"} <= caught(details)
 

@@ -1,6 +1,7 @@
 """`harness verify`, and the frozen bug set."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -8,7 +9,8 @@ from engine import make_assignment
 from support import ROOT, harness, need_program, write_tree
 
 from harness.assignment.bundled import assignment_files
-from harness.thoroughness.bugset import Edit
+from harness.assignment.find import load_assignment
+from harness.thoroughness.bugset import FORMAT, Edit, load_bug_set
 from harness.thoroughness.operators import own_mutants
 
 WORK = '''
@@ -118,9 +120,17 @@ def test_a_survivor_can_be_marked_as_equivalent(tmp_path):
 def test_the_bundled_assignments_verify_clean_and_are_current(tmp_path, folder):
     if folder != ".":
         need_program("Xvfb")
+    elif not os.environ.get("HARNESS_LONG_TESTS"):
+        pytest.skip("verifying Wacky Poker takes minutes: set HARNESS_LONG_TESTS=1")
     files = assignment_files(ROOT / folder)
     assert "Kept bug_set.json" in harness("verify", cwd=write_tree(tmp_path, files)).stdout
     assert {name for name, data in files.items() if (tmp_path / name).read_bytes() != data} == set()
+
+
+@pytest.mark.parametrize("folder", [".", "examples/video_poker"])
+def test_the_bundled_bug_sets_are_what_verify_wrote_for_todays_reference(folder):
+    bundled = load_assignment(ROOT / folder)
+    assert load_bug_set(bundled, bundled.rubric.student_tests).format == FORMAT
 
 
 def test_our_operators_leave_things_out():

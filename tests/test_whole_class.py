@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+from engine import with_some_bugs
 from support import ROOT, harness, write_tree
 
 from harness.assignment.find import load_assignment
@@ -25,6 +26,7 @@ def test_the_reference_earns_full_marks(tmp_path):
 @pytest.mark.slow
 def test_grades_do_not_depend_on_the_number_of_jobs(tmp_path):
     """Eight jobs keep a small machine busy. The demo class has an endless loop in it."""
+    write_tree(tmp_path, with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 50 == 0))
     for jobs in (1, 8):
         harness("demo", "--jobs", jobs, "--results", jobs, cwd=tmp_path)
     grades = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
