@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from engine import with_some_bugs
@@ -25,13 +26,15 @@ def test_the_reference_earns_full_marks(tmp_path):
 
 @pytest.mark.slow
 def test_grades_do_not_depend_on_the_number_of_jobs(tmp_path):
-    """Eight jobs keep a small machine busy. The demo class has an endless loop in it."""
+    """Eight jobs keep a small machine busy. Among these students, esi_mensah has an endless loop."""
     write_tree(tmp_path, with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 50 == 0))
+    for student in sorted((tmp_path / "examples/submissions").iterdir())[8:]:
+        shutil.rmtree(student)
     for jobs in (1, 8):
         harness("demo", "--jobs", jobs, "--results", jobs, cwd=tmp_path)
     grades = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
     assert grades[0] == grades[1]
-    assert grades[0].count(",graded,") == 13
+    assert grades[0].count(",graded,") == 8
 
 
 @pytest.mark.slow

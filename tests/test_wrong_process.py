@@ -45,6 +45,8 @@ VACUUMS = {
     "assert 'numpy' not in vars(work)": "__dict__",
     "assert 'numpy' not in dir(work)": "names",
     "assert not inspect.getmembers(work, inspect.ismodule)[5:]": "names",
+    "assert 'sort' not in dir(work.Box)": "names",
+    "assert 'sort' not in dir(work.Box())": "names",
     "assert not hasattr(work, '_cache')": "_cache",
     "assert not hasattr(work.Box(), '_items')": "_items",
     "assert 'sort' not in vars(work.Box)": "__dict__",

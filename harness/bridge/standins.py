@@ -111,7 +111,8 @@ class StandInType(abc.ABCMeta):
             super().__setattr__(name, value)
 
     def __dir__(cls) -> list[str]:
-        return _dir(cls, sys._getframe(1))
+        cls._codec.caller.note_look_inside("__dir__", sys._getframe(1))
+        return list(super().__dir__())
 
     def __repr__(cls) -> str:
         return f"<class {cls.__name__!r}>"
@@ -171,9 +172,9 @@ def _get(self: Any, name: str) -> Any:
     return object.__getattribute__(self, name)
 
 
-def _dir(self: Any, frame: FrameType) -> list[str]:
-    self._codec.caller.note_look_inside("__dir__", frame)
-    return []
+def _dir(self: Any) -> list[str]:
+    self._codec.caller.note_look_inside("__dir__", sys._getframe(1))
+    return list(object.__dir__(self))
 
 
 def _set(self: Any, name: str, value: Any) -> None:
@@ -301,7 +302,7 @@ class StandIns(Codec):
             **{"__copy__": _operator("__copy__"), "__deepcopy__": _operator("__deepcopy__")},
             "__delattr__": lambda value, name: self.caller.request(Op.DELETE, value, name),
         }
-        namespace["__dir__"] = lambda value: _dir(value, sys._getframe(1))
+        namespace["__dir__"] = _dir
         if "__next__" in offered:
             namespace |= {"__next__": _next, "__length_hint__": _length_hint}
         if not known and offered & {"__iter__", "__getitem__"}:  # Python then looks through the items itself.
