@@ -98,3 +98,15 @@ def test_a_file_with_too_many_cases_is_held_before_they_are_built(assignment, co
             Job("", as_files({"work.py": WORK, "student_tests.py": tests}), ("student_tests", "public"))
         )
     assert "more than 18,000 cases" in outcome.held and list(outcome.details) == ["public"]
+
+
+def test_a_bug_that_leaves_a_file_unwritten_is_caught(tmp_path):
+    work = "def save():\n    open('note', 'w').close()\n"
+    tests = "import os\nfrom work import save\ndef test_it():\n    save()\n    assert os.path.exists('note')\n"
+    files = {"reference/work.py": work, "reference/student_tests.py": tests, "public_tests/test_a.py": tests}
+    files["reference/bugs.py"] = 'def save__forgets():\n    """Look for the file."""\n'
+    make_assignment(tmp_path, files, ["work.py"], parts="public: {points: 5}, student_tests: {points: 5}")
+    harness("verify", cwd=tmp_path, status=None)
+    with Grader(load_assignment(tmp_path)) as grader:
+        details = details_of(grader, {"work.py": work, "student_tests.py": tests}, "student_tests")
+    assert {bug.id: bug.caught for bug in details.functions[0].bugs}["save__forgets"]

@@ -71,8 +71,9 @@ class Catcher:
     def _run(self, bug: Bug) -> Catch | None:
         run = self._trials.live(bug, self._is_new_failure)
         calls = joined(run.transcript)
-        # Through files, a bug can mislead a test without giving any other answer.
-        was_misled = run.touched_files or calls.answers != self._calls.answers[: len(calls.answers)]
+        # Through files, a bug can mislead a test without giving any other answer, also by writing none.
+        uses_files = run.touched_files or self._baseline.touched_files
+        was_misled = uses_files or calls.answers != self._calls.answers[: len(calls.answers)]
         catch = self._catch_in(run)
         if catch and not was_misled:
             self.unreliable.add(catch.case)
