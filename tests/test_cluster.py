@@ -216,7 +216,8 @@ def test_a_killed_worker_changes_no_grade_and_its_copy_of_the_tests_is_hidden(co
     expected = slow_class(course, 8) | {"cyd": 0, "dee": 0}
     cluster.wait_for_workers()
     with grading(course, cluster) as run:
-        assert list(cluster.scratch.glob("*/*/release_tests/*.py"))
+        # A worker writes its copy when it first has to run the suite, which a right submission never makes it do.
+        wait_until(lambda: any(cluster.scratch.glob("*/*/release_tests/*.py")))
         wait_until(lambda: cluster.is_running_student_code("one"))
         orphans = descendants(cluster.workers["one"])
         cluster.workers["one"].kill()
