@@ -1,3 +1,6 @@
 """An autograder for Python courses. The `harness` command is the public interface; these modules are internal."""
 
 __version__ = "0.1.0"
+
+# For the HTML reports and for building a bug set. The students' wheel does without them.
+INSTRUCTORS_LIBRARIES = ("jinja2", "libcst", "markupsafe", "mutmut")

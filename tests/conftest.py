@@ -1,1 +1,1 @@
-collect_ignore = ["conformance", "released"]  # Assignments that the tests grade, not tests of the harness.
+collect_ignore = ["data", "released"]  # Assignments that the tests grade, not tests of the harness.

@@ -1,1 +1,1 @@
-"""An assignment folder: its rubric, starter files and handout."""
+"""An assignment's folder: its rubric, its files, and the starter files that follow from them."""

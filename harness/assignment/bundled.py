@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from harness.assignment.model import BUG_SET_FILE, RUBRIC_FILE, STARTER_FOLDER, SUITES, read_files
+from harness.assignment.model import BUG_SET_FILE, RUBRIC_FILE, STARTER_FOLDER, SUITES
+from harness.files import PACKAGE, read_files
 
 # Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
 BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker"}
 EXAMPLE_CLASS = "examples/submissions"
 
-PACKAGE = Path(__file__).resolve().parent.parent
 INSTALLED = PACKAGE / "bundled"
-TEMPLATE = PACKAGE / "assignment" / "template"  # What `harness new` starts from.
+TEMPLATE = PACKAGE / "authoring" / "template"  # What `harness new` starts from.
 
 
 def bundled_folders() -> dict[str, Path]:

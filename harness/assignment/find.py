@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from harness.assignment.bundled import EXAMPLE_CLASS, INSTALLED, bundled_folders
-from harness.assignment.entry import suggestion
-from harness.assignment.model import RUBRIC_FILE, Assignment
+from harness.assignment.model import RUBRIC_FILE, Assignment, Handout
 from harness.assignment.rubric import read_rubric
 from harness.errors import InputError
+from harness.text import suggestion
 
 _GO_TO_HANDOUT = f"Go to the handout's folder (the one that holds {RUBRIC_FILE}) and run the command there."
 
@@ -38,11 +38,14 @@ def load_assignment(folder: Path | str) -> Assignment:
     if not root.is_dir():
         raise InputError(f"{folder} is not a folder. An assignment is a folder that holds {RUBRIC_FILE}.")
     if not (root / RUBRIC_FILE).is_file():
-        near = suggestion(RUBRIC_FILE, sorted(path.name for path in root.iterdir()), listed=False)
+        near = suggestion(RUBRIC_FILE, sorted(path.name for path in root.iterdir()), or_list_all=False)
         raise InputError(f"{folder} has no {RUBRIC_FILE}.{near or ' `harness new DIR` starts an assignment.'}")
     # Errors quote the path, so give the short one where there is one.
     shown = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
-    return Assignment(root, read_rubric(shown))
+    rubric = read_rubric(shown)
+    if rubric.handout:
+        return Handout(root, rubric)
+    return Assignment(root, rubric)
 
 
 def example_class(assignment: Assignment) -> Path:

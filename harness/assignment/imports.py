@@ -28,10 +28,6 @@ def reachable(start: Iterable[str], trees: Mapping[str, ast.Module]) -> set[str]
     return found
 
 
-def imports_a_window(start: Iterable[str], trees: Mapping[str, ast.Module]) -> bool:
-    return any(imported_modules(trees[path]) & {"tkinter", "turtle"} for path in reachable(start, trees))
-
-
 def import_names(path: str) -> set[str]:
     """The names by which an import could reach this file: its own and its folders'."""
     return set(PurePosixPath(path).with_suffix("").parts)

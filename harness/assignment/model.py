@@ -3,21 +3,23 @@
 import enum
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
+
+from harness.errors import InputError
+from harness.files import Files, covers, read_files
 
 SUITES = ("public", "release", "secret")  # From the least hidden to the most.
 PARTS = (*SUITES, "style", "student_tests")
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
 RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but still secret.
+REFERENCE_FOLDER = "reference"
 STARTER_FOLDER = "starter"
 HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
 HANDOUT_RECORD = "handout.json"  # In that folder: the fingerprint of each file as it was handed out.
-
-Files = Mapping[str, bytes]  # Contents by relative path, with forward slashes.
 
 
 class View(enum.Enum):
@@ -114,7 +116,7 @@ class Rubric:
     tokens: TokenRule = TokenRule()
     limits: Limits = Limits()
     libraries: tuple[str, ...] = ()  # Third-party libraries that submissions need, as pip names them.
-    handout: bool = False  # True in the rubric that students receive.
+    handout: bool = False  # In the students' rubric. `load_assignment` then gives a Handout; nothing else tests this.
 
     def suite(self, name: str) -> SuiteRule | None:
         return next((suite for suite in self.suites if suite.name == name), None)
@@ -132,13 +134,24 @@ class Rubric:
 
 @dataclass(frozen=True)
 class Assignment:
+    """An instructor's folder: the rubric, the reference solution and every suite."""
+
     root: Path
     rubric: Rubric
     snapshot: Files | None = field(default=None, repr=False)  # If there is one, it is read in place of the disk.
 
     @property
     def reference(self) -> Path:
-        return self.root / (HANDOUT_REFERENCE if self.rubric.handout else "reference")
+        """The folder of the provided files, and of this copy's version of each submitted file."""
+        return self.root / REFERENCE_FOLDER
+
+    @property
+    def private_folders(self) -> list[Path]:
+        """Folders that are never a student's work, nor part of it."""
+        return [self.root]
+
+    def refuse_handout(self, advice: str) -> None:
+        """Raises InputError, ending with the advice, if this is a Handout."""
 
     def with_snapshot(self) -> "Assignment":
         """The assignment with all that grading reads held in memory, so that no later edit can reach a run.
@@ -149,7 +162,7 @@ class Assignment:
         sources = [*rubric.provided, *rubric.submitted, *([tests.file, tests.bugs] if tests else [])]
         names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *(f"{suite}_tests" for suite in SUITES)]
         names += [f"{self.reference.name}/{name}" for name in sources]
-        return Assignment(self.root, rubric, self.read(names))
+        return replace(self, snapshot=self.read(names))
 
     def read(self, names: Iterable[str], inside: str = "") -> dict[str, bytes]:
         """The named files and folders of the assignment, or of the folder `inside` it, by their paths from there."""
@@ -170,28 +183,21 @@ class Assignment:
         return self.reference_files(self.rubric.submitted)
 
 
-def covers(outer: str, inner: str) -> bool:
-    """Whether `inner` is `outer` or lies in it."""
-    return f"{inner}/".startswith(f"{outer}/")
+class Handout(Assignment):
+    """The students' copy of an assignment: starter files in place of the solution, and the public suite alone."""
 
+    @property
+    def reference(self) -> Path:
+        return self.root / HANDOUT_REFERENCE
 
-def read_files(folder: Path, names: Iterable[str] = (".",)) -> dict[str, bytes]:
-    """Read the named files, and all that lies in the named folders but for caches and hidden files."""
-    files = {}
-    for name in names:
-        top = folder / name
-        for path in sorted(top.rglob("*")) if top.is_dir() else [top]:
-            inside = path.relative_to(top).parts
-            if path.is_file() and not any(part == "__pycache__" or part.startswith(".") for part in inside):
-                files[path.relative_to(folder).as_posix()] = path.read_bytes()
-    return files
+    @property
+    def private_folders(self) -> list[Path]:
+        return []  # A student works in the handout itself.
+
+    def refuse_handout(self, advice: str) -> None:
+        raise InputError(f"{self.root} is a handout, which has neither the solution nor the hidden tests. {advice}")
 
 
 def library_name(requirement: str) -> str:
     """A requirement without its version or extras: `pandas>=2` is `pandas`."""
     return re.split(r"[^\w.-]", requirement)[0]
-
-
-def module_name(path: str) -> str:
-    """The name that imports a source file: `shapes/__init__.py` is `shapes`."""
-    return path.removesuffix(".py").removesuffix("/__init__").rstrip("/").replace("/", ".")

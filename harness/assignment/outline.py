@@ -16,14 +16,14 @@ _UNFINISHED = "raise NotImplementedError"
 
 
 @dataclass(frozen=True)
-class Demand:
+class NeededNames:
     """The names that code outside the module asks it for."""
 
     tested: frozenset[str] = frozenset()  # By the suites. The value of such a constant is an answer.
     imported: frozenset[str] = frozenset()  # By provided files and by the other starter files.
 
 
-def outline(source: str, demand: Demand, *, package: str = "") -> str:
+def outline(source: str, demand: NeededNames, *, package: str = "") -> str:
     """The starter for a module. `package` is the name of the top package, if the module is an `__init__.py`."""
     source = _without_comments(source)
     cutter = _Cutter(source.split("\n"), ast.parse(source), demand, package)
@@ -98,7 +98,7 @@ def _bound(alias: ast.alias) -> str:
 class _Cutter:
     lines: list[str]
     tree: ast.Module
-    demand: Demand
+    demand: NeededNames
     package: str
     needed: set[str] = field(default_factory=set)
 
@@ -107,7 +107,7 @@ class _Cutter:
         self.classes = {node.name: node for node in self.tree.body if isinstance(node, ast.ClassDef)}
         lists = [node for node in self.tree.body if isinstance(node, ast.Assign) and _assigned(node) == ["__all__"]]
         listed = {str(part.value) for node in lists for part in ast.walk(node) if isinstance(part, ast.Constant)}
-        self.demand = Demand(self.demand.tested, self.demand.imported | listed)
+        self.demand = NeededNames(self.demand.tested, self.demand.imported | listed)
 
     def module(self) -> str:
         pieces = list(self._block(self.tree.body, "", None))

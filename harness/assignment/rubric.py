@@ -8,14 +8,12 @@ from datetime import datetime
 from fractions import Fraction
 from pathlib import Path
 
-from harness.assignment.entry import Entry, read_yaml, suggestion
 from harness.assignment.model import (
     HANDOUT_REFERENCE,
     PARTS,
     RUBRIC_FILE,
     SUITES,
     Deadline,
-    Files,
     Limits,
     Rubric,
     StudentTestsRule,
@@ -23,10 +21,11 @@ from harness.assignment.model import (
     SuiteRule,
     TokenRule,
     View,
-    covers,
-    read_files,
 )
-from harness.assignment.paths import existing_file, existing_path, relative_path
+from harness.assignment.rubric_paths import existing_file, existing_path, relative_path
+from harness.assignment.yaml_values import YamlValue, read_yaml
+from harness.files import Files, covers, read_files
+from harness.text import suggestion
 
 FORMAT = 1
 _KEYS = ("format", "name", "files", "parts", "deadline", "tokens", "limits", "libraries", "handout")
@@ -64,20 +63,20 @@ def read_rubric(root: Path) -> Rubric:
     )
 
 
-def _check_format(whole: Entry) -> None:
+def _check_format(whole: YamlValue) -> None:
     """This comes first, since a newer format may have keys that we do not know."""
     entry = whole.mapping().get("format")
     if entry and entry.positive_whole() > FORMAT:
         raise entry.error(f"format {entry.whole()} is newer than this harness reads ({FORMAT}). Upgrade the harness.")
 
 
-def _files(entry: Entry, reference: Path) -> tuple[dict[str, Entry], dict[str, Entry]]:
-    lists = entry.fields({"provided": Entry.items, "submitted": Entry.items}, required=["submitted"])
+def _files(entry: YamlValue, reference: Path) -> tuple[dict[str, YamlValue], dict[str, YamlValue]]:
+    lists = entry.fields({"provided": YamlValue.items, "submitted": YamlValue.items}, required=["submitted"])
     if not reference.is_dir():
         raise entry.error(f"these files must lie in {reference.name}/, and there is no such folder beside the rubric.")
     if not lists["submitted"]:
         raise entry.error("'submitted' is empty. List the files that students hand in.")
-    seen: dict[str, Entry] = {}
+    seen: dict[str, YamlValue] = {}
     for item in [*lists.get("provided", []), *lists["submitted"]]:
         name = existing_path(item, reference)
         for other, earlier in seen.items():
@@ -91,7 +90,7 @@ def _files(entry: Entry, reference: Path) -> tuple[dict[str, Entry], dict[str, E
     return provided, {name: item for name, item in seen.items() if name not in provided}
 
 
-def _check_secrets_unlisted(tests: StudentTestsRule, listed: dict[str, Entry], reference: Path) -> None:
+def _check_secrets_unlisted(tests: StudentTestsRule, listed: dict[str, YamlValue], reference: Path) -> None:
     secrets = {tests.file: "the model tests", tests.bugs: "the written bugs"}
     for name, item in listed.items():
         for secret, what in secrets.items():
@@ -102,12 +101,12 @@ def _check_secrets_unlisted(tests: StudentTestsRule, listed: dict[str, Entry], r
                 )
 
 
-def _suite(entry: Entry, root: Path, handout: bool) -> SuiteRule:
+def _suite(entry: YamlValue, root: Path, handout: bool) -> SuiteRule:
     folder = root / SuiteRule(entry.key, Fraction(0)).folder
     values = entry.fields(
         {
-            "points": Entry.number,
-            "together": Entry.items,
+            "points": YamlValue.number,
+            "together": YamlValue.items,
             "weights": lambda weights: {name: weight.number() for name, weight in weights.mapping().items()},
         },
         required=["points"],
@@ -120,17 +119,17 @@ def _suite(entry: Entry, root: Path, handout: bool) -> SuiteRule:
     return SuiteRule(entry.key, together=together, **values)
 
 
-def _each(read: Callable[[Entry], str]) -> Callable[[Entry], tuple[str, ...]]:
+def _each(read: Callable[[YamlValue], str]) -> Callable[[YamlValue], tuple[str, ...]]:
     return lambda entry: tuple(map(read, entry.items()))
 
 
-def _style(entry: Entry, reference: Path, sources: Files, handout: bool) -> StyleRule:
+def _style(entry: YamlValue, reference: Path, sources: Files, handout: bool) -> StyleRule:
     readers = {
-        "points": Entry.number,
+        "points": YamlValue.number,
         "banned": _each(_banned_name),
         "banned_modules": _each(_module),
-        "banned_penalty": Entry.number,
-        "private_state": _each(Entry.text if handout else lambda item: _class_name(item, sources)),
+        "banned_penalty": YamlValue.number,
+        "private_state": _each(YamlValue.text if handout else lambda item: _class_name(item, sources)),
         "files": lambda files: _sources(files, reference, sources),
     }
     rule = StyleRule(**entry.fields(readers, required=["points"]))
@@ -143,25 +142,25 @@ def _is_dotted_name(text: str) -> bool:
     return all(part.isidentifier() for part in text.split("."))
 
 
-def _banned_name(entry: Entry) -> str:
+def _banned_name(entry: YamlValue) -> str:
     name = entry.text().removesuffix("()")
     if not (name[1:].isidentifier() if name.startswith(".") else _is_dotted_name(name)):
         raise entry.expected("a list of names such as sorted, .sort or math.sqrt")
     if "." not in name and not hasattr(builtins, name):
         raise entry.error(
-            f"{name!r} is not built into Python.{suggestion(name, dir(builtins), listed=False)} "
+            f"{name!r} is not built into Python.{suggestion(name, dir(builtins), or_list_all=False)} "
             f"A method is written '.{name}', and a module goes under 'banned_modules'."
         )
     return name
 
 
-def _module(entry: Entry) -> str:
+def _module(entry: YamlValue) -> str:
     if not _is_dotted_name(entry.text()):
         raise entry.expected("a list of module names such as itertools")
     return entry.text()
 
 
-def _class_name(entry: Entry, sources: Files) -> str:
+def _class_name(entry: YamlValue, sources: Files) -> str:
     pattern = re.compile(r"^\W*class\s+(\w+)", re.MULTILINE)
     known = [name for data in sources.values() for name in pattern.findall(data.decode("utf-8", "replace"))]
     if entry.text() not in known:
@@ -169,17 +168,17 @@ def _class_name(entry: Entry, sources: Files) -> str:
     return entry.text()
 
 
-def _student_tests(entry: Entry, reference: Path, sources: Files) -> StudentTestsRule:
+def _student_tests(entry: YamlValue, reference: Path, sources: Files) -> StudentTestsRule:
     readers = {
-        "points": Entry.number,
+        "points": YamlValue.number,
         "file": lambda file: _tests_file(file, reference),
         "target": lambda target: _sources(target, reference, sources),
         "bugs": lambda bugs: existing_file(bugs, reference),
-        "written_weight": Entry.positive,
-        "equivalent": _each(Entry.text),
-        "max_calls": Entry.positive_whole,
+        "written_weight": YamlValue.positive,
+        "equivalent": _each(YamlValue.text),
+        "max_calls": YamlValue.positive_whole,
         "hints": _view,
-        "repeated_item_note": Entry.text,
+        "repeated_item_note": YamlValue.text,
     }
     values = entry.fields(readers, required=["points"])
     if not sources:
@@ -190,14 +189,14 @@ def _student_tests(entry: Entry, reference: Path, sources: Files) -> StudentTest
     return rule
 
 
-def _tests_file(entry: Entry, reference: Path) -> str:
+def _tests_file(entry: YamlValue, reference: Path) -> str:
     name = relative_path(entry, reference)
     if not name.endswith(".py"):
         raise entry.expected("the name of a .py file")
     return name
 
 
-def _sources(entry: Entry, reference: Path, sources: Files) -> tuple[str, ...]:
+def _sources(entry: YamlValue, reference: Path, sources: Files) -> tuple[str, ...]:
     """The source files that the entry names. A package stands for each of its modules."""
     names = []
     for item in entry.items() if entry.is_list else [entry]:
@@ -211,27 +210,27 @@ def _sources(entry: Entry, reference: Path, sources: Files) -> tuple[str, ...]:
     return tuple(dict.fromkeys(names))
 
 
-def _view(entry: Entry) -> View:
+def _view(entry: YamlValue) -> View:
     names = [view.value for view in View]
     if entry.text() not in names:
         raise entry.error(f"unknown view {entry.text()!r}.{suggestion(entry.text(), names)}")
     return View(entry.text())
 
 
-def _deadline(entry: Entry) -> Deadline:
+def _deadline(entry: YamlValue) -> Deadline:
     readers = {
         "due": lambda due: due,
         "timezone": _timezone,
-        "percent_per_day": _at_most(100, Entry.number),
-        "max_days": _at_most(36500, Entry.whole),
-        "grace_minutes": _at_most(10**6, Entry.whole),
+        "percent_per_day": _at_most(100, YamlValue.number),
+        "max_days": _at_most(36500, YamlValue.whole),
+        "grace_minutes": _at_most(10**6, YamlValue.whole),
     }
     values = entry.fields(readers, required=["due", "timezone"])
     return Deadline(due=_due(values.pop("due"), values["timezone"]), **values)
 
 
-def _at_most(most: int, read: Callable[[Entry], Fraction | int]) -> Callable[[Entry], Fraction | int]:
-    def read_bounded(entry: Entry) -> Fraction | int:
+def _at_most(most: int, read: Callable[[YamlValue], Fraction | int]) -> Callable[[YamlValue], Fraction | int]:
+    def read_bounded(entry: YamlValue) -> Fraction | int:
         if read(entry) > most:
             raise entry.expected(f"at most {most}")
         return read(entry)
@@ -239,18 +238,18 @@ def _at_most(most: int, read: Callable[[Entry], Fraction | int]) -> Callable[[En
     return read_bounded
 
 
-def _timezone(entry: Entry) -> str:
+def _timezone(entry: YamlValue) -> str:
     name = entry.text()
     try:
         zoneinfo.ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         zones = sorted(zoneinfo.available_timezones())
-        advice = suggestion(name, zones, listed=False) or " Use a name such as America/New_York."
+        advice = suggestion(name, zones, or_list_all=False) or " Use a name such as America/New_York."
         raise entry.error(f"unknown time zone {name!r}.{advice}") from None
     return name
 
 
-def _due(entry: Entry, timezone: str) -> datetime:
+def _due(entry: YamlValue, timezone: str) -> datetime:
     match = _DUE.fullmatch(entry.text())
     if not match:
         raise entry.expected("a date and a 24-hour time with no zone, such as 2027-03-01 23:59")
@@ -264,29 +263,29 @@ def _due(entry: Entry, timezone: str) -> datetime:
     return due
 
 
-def _tokens(entry: Entry) -> TokenRule:
-    readers = {"count": Entry.whole, "hours": _at_most(10**6, Entry.positive), "reveal": Entry.whole}
+def _tokens(entry: YamlValue) -> TokenRule:
+    readers = {"count": YamlValue.whole, "hours": _at_most(10**6, YamlValue.positive), "reveal": YamlValue.whole}
     return TokenRule(**entry.fields(readers))
 
 
-def _limits(entry: Entry) -> Limits:
-    def amount(limit: Entry) -> float:
+def _limits(entry: YamlValue) -> Limits:
+    def amount(limit: YamlValue) -> float:
         return float(limit.positive())
 
     readers = {
         "call_seconds": amount,
         "test_seconds": amount,
         "submission_seconds": amount,
-        "memory_mb": Entry.positive_whole,
-        "output_kb": Entry.positive_whole,
+        "memory_mb": YamlValue.positive_whole,
+        "output_kb": YamlValue.positive_whole,
         "file_mb": amount,
         "unpacked_mb": amount,
-        "archive_depth": Entry.positive_whole,
+        "archive_depth": YamlValue.positive_whole,
     }
     return Limits(**entry.fields(readers))
 
 
-def _library(entry: Entry) -> str:
+def _library(entry: YamlValue) -> str:
     # These go on pip's command line, so an option or a URL must not get through.
     if not _REQUIREMENT.fullmatch(entry.text()):
         raise entry.expected("a list of names as pip takes them, such as numpy or 'numpy>=2'")

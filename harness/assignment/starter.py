@@ -1,14 +1,17 @@
 """The files that students start from: derived from the reference, unless the instructor supplies them."""
 
 import ast
+import functools
 import warnings
 from collections.abc import Iterable
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
-from harness.assignment.model import STARTER_FOLDER, Assignment, Files, StudentTestsRule, module_name
-from harness.assignment.outline import FUNCTIONS, Demand, outline, public_variables
+from harness.assignment.model import STARTER_FOLDER, Assignment, Handout, StudentTestsRule
+from harness.assignment.outline import FUNCTIONS, NeededNames, outline, public_variables
+from harness.assignment.syntax import parse_quietly, parse_valid_sources
 from harness.errors import InputError
+from harness.files import Files, module_name
 
 _TESTS = '''\
 """Your tests of {targets}. Only tests in this file count. Run them with: pytest {file}"""
@@ -20,12 +23,11 @@ _TESTS = '''\
 '''
 
 
+@functools.singledispatch
 def starter_files(assignment: Assignment) -> dict[str, bytes]:
     """A starter for each submitted file, and one for the student's tests if the rubric has that part."""
     tests = assignment.rubric.student_tests
     solution = assignment.solution_files()
-    if assignment.rubric.handout:
-        return solution | assignment.reference_files([tests.file] if tests else [])
     starters = {name: b"" for name in solution if not name.endswith(".py")}
     starters |= {name: text.encode() for name, text in _derive(assignment, solution).items()}
     if tests:
@@ -35,31 +37,20 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
     return dict(sorted(starters.items()))
 
 
-def parse_quietly(source: str | bytes) -> ast.Module:
-    """Parse without printing warnings about someone else's code."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return ast.parse(source)
-
-
-def parse_all(files: Files) -> dict[str, ast.Module]:
-    """The trees of the instructor's source files. A file that does not parse is for `verify` to report."""
-    trees = {}
-    for name, data in files.items():
-        try:
-            if name.endswith(".py"):
-                trees[name] = parse_quietly(data)
-        except (SyntaxError, ValueError):
-            continue
-    return trees
+@starter_files.register
+def _untouched_starter_files(handout: Handout) -> dict[str, bytes]:
+    starters = handout.solution_files()
+    if tests := handout.rubric.student_tests:
+        starters |= handout.reference_files([tests.file])
+    return starters
 
 
 def _derive(assignment: Assignment, solution: Files) -> dict[str, str]:
     tested = _tested_names(assignment, solution)
-    imported = _names_imported(parse_all(assignment.provided_files()).values())
+    imported = _names_imported(parse_valid_sources(assignment.provided_files()).values())
     while True:  # What one starter imports, another must define.
         texts = {
-            name: _outline(name, data, Demand(tested, imported))
+            name: _outline(name, data, NeededNames(tested, imported))
             for name, data in solution.items()
             if name.endswith(".py") and (name in assignment.rubric.submitted or _is_interface(name, imported))
         }
@@ -75,7 +66,7 @@ def _is_interface(name: str, imported: frozenset[str]) -> bool:
     return all(not part.startswith("_") or part.endswith("__") or part in imported for part in parts)
 
 
-def _outline(name: str, data: bytes, demand: Demand) -> str:
+def _outline(name: str, data: bytes, demand: NeededNames) -> str:
     try:
         parse_quietly(data)
     except (SyntaxError, ValueError) as error:
@@ -95,9 +86,13 @@ def _names_imported(trees: Iterable[ast.Module]) -> frozenset[str]:
 
 def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
     """The names that the suites may take from a submitted module or class. Only its constants matter."""
-    constants = [name.encode() for tree in parse_all(solution).values() for name in public_variables(tree.body)]
+    constants = [
+        name.encode() for tree in parse_valid_sources(solution).values() for name in public_variables(tree.body)
+    ]
     suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
-    trees = parse_all({name: data for name, data in suites.items() if any(word in data for word in constants)}).values()
+    trees = parse_valid_sources(
+        {name: data for name, data in suites.items() if any(word in data for word in constants)}
+    ).values()
     names = set()
     for node in (node for tree in trees for node in ast.walk(tree)):
         if isinstance(node, ast.Attribute):
@@ -108,7 +103,7 @@ def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
 
 
 def _tests_starter(rule: StudentTestsRule, starters: Files) -> str:
-    trees = parse_all({name: starters[name] for name in rule.targets if name in starters})
+    trees = parse_valid_sources({name: starters[name] for name in rule.targets if name in starters})
     # Importing a script would run it.
     modules = [
         module_name(name)

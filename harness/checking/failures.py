@@ -4,10 +4,12 @@ from collections.abc import Hashable, Sequence
 
 from msgspec.structs import replace
 
-from harness.reports.explain import print_failure_fields
-from harness.reports.terminal import Terminal, plain, shorten
-from harness.results.details import CheckedTest, Failure
+from harness.records import Failure
+from harness.reports.terminal.one_grade import print_failure
+from harness.reports.terminal.printer import Terminal
+from harness.results.details import CheckedTest
 from harness.results.wording import count
+from harness.text import printable, shorten
 
 _UNWRITTEN = "not written yet"
 _MOST_LISTED = 12
@@ -27,11 +29,6 @@ def _cause(test: CheckedTest) -> Hashable:
     return replace(failure, case="") if failure.call or failure.message else test.id
 
 
-def print_failure(terminal: Terminal, test: CheckedTest) -> None:
-    if test.failure:
-        print_failure_fields(terminal, test.failure)
-
-
 class Causes:
     """Remembers what has been explained, since one mistake often fails the public tests and the student's own."""
 
@@ -47,7 +44,7 @@ class Causes:
         for cause, (first, *others) in groups.items():
             self._terminal.say()
             title = f"{first.name}: {first.title}" if first.title else first.name
-            self._terminal.say(plain(title), "bold", 2, f"{first.verdict.value.upper()} ")
+            self._terminal.say(printable(title), "bold", 2, f"{first.verdict.value.upper()} ")
             if cause in self._told and first.failure and not first.failure.call:
                 self._terminal.say("The cause is the same as above.", indent=4)
             else:
@@ -71,7 +68,7 @@ class Causes:
 
     def _list(self, lines: Sequence[str], indent: int, most: int = _MOST_LISTED) -> None:
         for line in lines[:most]:
-            self._terminal.item(shorten(plain(line), _LINE), indent=indent)
+            self._terminal.item(shorten(printable(line), _LINE), indent=indent)
         if lines[most:]:
             self._terminal.say(f"... and {len(lines) - most} more", "dim", indent)
 

@@ -1,70 +1,66 @@
-"""The part of an assignment that students have, and whether their copy of it has been changed."""
+"""A temporary handout for a check to run in. With no solution, hidden test or bug in it, none can be given away."""
 
 import contextlib
 import dataclasses
+import functools
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.assignment.deliver import HandoutRecord
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, SuiteRule, read_files
-from harness.assignment.starter import parse_all, starter_files
+from harness.assignment.model import HANDOUT_REFERENCE, Assignment, Handout, Rubric, SuiteRule
+from harness.assignment.starter import starter_files
+from harness.assignment.syntax import parse_valid_sources
+from harness.checking.changed_files import HOW_TO_RESTORE, PUBLIC_FILES, issued_fingerprints
 from harness.errors import InputError
-from harness.fingerprint import fingerprint
-from harness.intake.repair import listed
-from harness.results import stored
-from harness.sandbox.folders import write_files
-from harness.style.baseline import baseline
-
-_PUBLIC = ("conftest.py", "public_tests")
-_RESTORE = "To undo that, copy from a fresh download of the handout."
-
-
-def _as_issued(assignment: Assignment) -> dict[str, str]:
-    """The fingerprints of the public tests, and of a handout's untouched copies, as they were handed out."""
-    if assignment.rubric.handout:
-        with contextlib.suppress(stored.DamagedFile):  # It serves only for notes, so the check can do without.
-            if issued := stored.load(assignment.reference / HANDOUT_RECORD, HandoutRecord, ""):
-                tops = (*_PUBLIC, HANDOUT_REFERENCE)
-                return {name: mark for name, mark in issued.files.items() if name.partition("/")[0] in tops}
-    return {name: fingerprint(data) for name, data in read_files(assignment.root, _PUBLIC).items()}
-
-
-def changes(assignment: Assignment, folder: Path) -> list[str]:
-    """Notes on what a student has changed, though the grader has its own copy."""
-    issued, is_handout = _as_issued(assignment), assignment.rubric.handout
-    names = [name for name in issued if not name.endswith(".whl")]
-    present = read_files(assignment.root if is_handout else folder, [*names, "public_tests"])
-    edited = [name for name in names if name in present and fingerprint(present[name]) != issued[name]]
-    gone = [name for name in names if name not in present] if is_handout else []
-    added = [name for name in present if name not in issued and name.endswith(".py")]
-    notes = []
-    if edited or gone:
-        effect = f"so its verdicts may differ from these. {_RESTORE}" if is_handout else "and so did this check."
-        notes.append(f"You have changed or removed {listed([*edited, *gone])}. The grader uses the original, {effect}")
-    if added:
-        tests = assignment.rubric.student_tests
-        advice = f" Your own tests belong in {tests.file}." if tests else ""
-        notes.append(f"Not among the public tests, and not run: {listed(added)}.{advice}")
-    return notes
+from harness.files import Files, read_files, write_files
+from harness.parts.style.baseline import baseline
+from harness.text import listed
 
 
 @contextlib.contextmanager
-def public_copy(assignment: Assignment) -> Iterator[Assignment]:
-    """A temporary handout. With no solution, hidden test or bug in it, a check cannot tell of them."""
+def public_copy(assignment: Assignment) -> Iterator[Handout]:
     given = assignment.provided_files() | starter_files(assignment)
-    issued = _as_issued(assignment)
-    public = {name: data for name, data in read_files(assignment.root, _PUBLIC).items() if name in issued}
-    readable = parse_all(public)
-    if broken := [name for name in public if name.endswith(".py") and name not in readable]:
-        raise InputError(f"Python cannot read {listed(broken)}. Was it changed by accident? {_RESTORE}")
-    rubric = assignment.rubric
-    suites = tuple(rule if rule.name == "public" else SuiteRule(rule.name, rule.points) for rule in rubric.suites)
-    style, tests = rubric.style, rubric.student_tests
-    if not rubric.handout:
-        style = style and dataclasses.replace(style, files=baseline(assignment).marked)
-        tests = tests and dataclasses.replace(tests, targets=tuple(name for name in tests.targets if name in given))
-    rubric = dataclasses.replace(rubric, handout=True, suites=suites, style=style, student_tests=tests)
+    files = _public_tests(assignment)
+    for name, data in given.items():
+        files[f"{HANDOUT_REFERENCE}/{name}"] = data
+    rubric = _students_rubric(assignment, given)
     with tempfile.TemporaryDirectory(prefix="harness-check-") as folder:
-        write_files(Path(folder), public | {f"{HANDOUT_REFERENCE}/{name}": data for name, data in given.items()})
-        yield Assignment(Path(folder).resolve(), rubric)
+        write_files(Path(folder), files)
+        yield Handout(Path(folder).resolve(), rubric)
+
+
+def _public_tests(assignment: Assignment) -> dict[str, bytes]:
+    """Without any file that a student has added to them."""
+    issued = issued_fingerprints(assignment)
+    present = read_files(assignment.root, PUBLIC_FILES)
+    public = {name: data for name, data in present.items() if name in issued}
+    readable = parse_valid_sources(public)
+    broken = [name for name in public if name.endswith(".py") and name not in readable]
+    if broken:
+        raise InputError(f"Python cannot read {listed(broken)}. Was it changed by accident? {HOW_TO_RESTORE}")
+    return public
+
+
+@functools.singledispatch
+def _students_rubric(assignment: Assignment, given: Files) -> Rubric:
+    """Without the rules of the hidden suites, and with those settled that take the reference to work out."""
+    rubric = assignment.rubric
+    style = rubric.style
+    if style:
+        style = dataclasses.replace(style, files=baseline(assignment).marked)
+    tests = rubric.student_tests
+    if tests:
+        tests = dataclasses.replace(tests, targets=tuple(name for name in tests.targets if name in given))
+    suites = tuple(map(_public_rule, rubric.suites))
+    return dataclasses.replace(rubric, handout=True, suites=suites, style=style, student_tests=tests)
+
+
+@_students_rubric.register
+def _handouts_rubric(handout: Handout, given: Files) -> Rubric:
+    return handout.rubric
+
+
+def _public_rule(rule: SuiteRule) -> SuiteRule:
+    if rule.name == "public":
+        return rule
+    return SuiteRule(rule.name, rule.points)

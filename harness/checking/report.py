@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from harness.assignment.model import Rubric
 from harness.checking.failures import Causes
-from harness.reports.explain import print_details
-from harness.reports.terminal import Terminal
+from harness.reports.terminal.one_grade import print_details
+from harness.reports.terminal.printer import Terminal
 from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.scores import share
 from harness.results.tokens import counted, failed

@@ -8,17 +8,18 @@ from harness.assignment.model import Rubric
 from harness.cli import options
 from harness.cli.show import add_assignment_check, open_results
 from harness.errors import Exit, InputError
-from harness.reports import summary
 from harness.reports.publish import grades_kept_current, publish
-from harness.reports.terminal import Terminal, plain
+from harness.reports.terminal import class_grades
+from harness.reports.terminal.printer import Terminal
 from harness.results import adjustments
-from harness.results.adjustments import Request
+from harness.results.adjustments import AdjustmentRequest
 from harness.results.deadlines import due_date
+from harness.results.grade_changes import change
 from harness.results.model import Action, Adjustment, Cause, Result, Status
-from harness.results.moves import change
 from harness.results.scores import extension_days
 from harness.results.store import Store
 from harness.results.wording import describe_adjustment, moment
+from harness.text import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,18 +42,18 @@ def run(args: argparse.Namespace) -> Exit:
     if args.list:
         _list(terminal, store.adjustments(), args.student and store.read(args.student).student)
         return Exit.DONE
-    with store.lock(summary.waiting_notice(store)):
+    with store.lock(class_grades.waiting_notice(store)):
         ledger = list(store.adjustments())
         student, lines = (_add if args.withdraw is None else _withdraw)(args, store, ledger)
         before = store.read(student)
         _apply(store, ledger)
         after = store.read(student)
     for line in lines:
-        terminal.say(plain(line))
-    terminal.say(plain(f"{student}: {change(before, after)}"), "bold")
+        terminal.say(printable(line))
+    terminal.say(printable(f"{student}: {change(before, after)}"), "bold")
     for advice in _advice(args, after, store.rubric):
         terminal.say(advice)
-    summary.warn_if_unfinished(store)
+    class_grades.warn_if_unfinished(store)
     return Exit.DONE
 
 
@@ -73,12 +74,14 @@ def _add(args: argparse.Namespace, store: Store, ledger: list[Adjustment]) -> tu
     return student, lines
 
 
-def _requests(args: argparse.Namespace, rubric: Rubric) -> list[Request]:
+def _requests(args: argparse.Namespace, rubric: Rubric) -> list[AdjustmentRequest]:
     if args.add is not None:
         return [adjustments.request_add(args.add, rubric)]
     if args.extend is not None:
         return [adjustments.request_extend(args.extend, rubric)]
-    return [adjustments.request_set(text, rubric) for text in args.set] if args.set else [Request(Action.EXCUSE)]
+    return (
+        [adjustments.request_set(text, rubric) for text in args.set] if args.set else [AdjustmentRequest(Action.EXCUSE)]
+    )
 
 
 def _withdraw(args: argparse.Namespace, store: Store, ledger: list[Adjustment]) -> tuple[str, list[str]]:

@@ -4,16 +4,17 @@ import argparse
 from pathlib import Path
 
 from harness.assignment.find import describe, find_assignment, load_assignment
-from harness.assignment.model import RUBRIC_FILE, Assignment, Files, Rubric
-from harness.checking.public_copy import changes, public_copy
+from harness.assignment.model import RUBRIC_FILE, Assignment, Rubric
+from harness.checking.changed_files import notes_on_changes
+from harness.checking.handout_grader import check_files
+from harness.checking.public_copy import public_copy
 from harness.checking.report import TITLES, Summary, print_parts, print_summary, summarise
-from harness.checking.work import missing_files, pack, read_work
+from harness.checking.work_folder import find_work, missing_files, pack, read_work
 from harness.cli import options
 from harness.errors import Exit, GraderFault, InputError
-from harness.grading.grader import Grader
-from harness.grading.job import Job
-from harness.intake.repair import listed
-from harness.reports.terminal import Terminal
+from harness.files import Files
+from harness.reports.terminal.printer import Terminal
+from harness.text import listed
 
 _TOO_SLOW = Summary("not finished, as your code used up all its time. Look for slow code or an endless loop", True)
 
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = _assignment(args)
     _check_usage(args, assignment.rubric)
-    source = _source(args.folder, assignment)
+    source = find_work(assignment, args.folder)
     terminal.say(describe(assignment))
     work = read_work(source, assignment)
     if work.held:
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> Exit:
     if not work.files:
         wanted = listed(missing_files({}, assignment))
         raise InputError(f"{source} holds none of the files to submit ({wanted}). Is it the right folder?")
-    terminal.section("Notes", [*work.notes, *changes(assignment, source)], "bold yellow")
+    terminal.section("Notes", [*work.notes, *notes_on_changes(assignment, source)], "bold yellow")
     if args.zip:  # First, so that nothing that happens in the tests can keep a student from submitting.
         pack(work.files, args.zip, args.token)
     summaries: dict[str, Summary] = {}
@@ -71,23 +72,11 @@ def _check_usage(args: argparse.Namespace, rubric: Rubric) -> None:
         raise InputError(f"--zip takes the name of a .zip file to write, as in submission.zip, not {args.zip}.")
 
 
-def _source(named: Path | None, assignment: Assignment) -> Path:
-    source, root = named or Path.cwd(), assignment.root
-    if not assignment.rubric.handout:
-        if source.resolve() == root:
-            raise InputError(f"{source} is the assignment's own folder. Name the work, as in: harness check reference")
-    elif named is None and source.resolve().is_relative_to(root):
-        has_work = any((source / name).exists() for name in assignment.rubric.submitted)
-        if not has_work or source.resolve().is_relative_to(assignment.reference):
-            return root  # The student has wandered into a subfolder of the handout.
-    return source
-
-
 def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Path) -> dict[str, Summary]:
     rubric = assignment.rubric
     parts = tuple(part for part in TITLES if part in rubric.points)
-    with public_copy(assignment) as copy, Grader(copy, hidden=[assignment.root, source]) as grader:
-        outcome = grader.grade(Job("check", files, parts))
+    with public_copy(assignment) as handout:
+        outcome = check_files(handout, files, parts, hidden=[assignment.root, source.resolve()])
     print_parts(terminal, outcome.details)
     if outcome.fault:
         raise GraderFault(outcome.held)

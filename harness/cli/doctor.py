@@ -3,8 +3,8 @@
 import argparse
 
 from harness.errors import Exit
-from harness.reports.terminal import Terminal
-from harness.sandbox import kernel
+from harness.reports.terminal.printer import Terminal
+from harness.sandbox import isolation
 from harness.sandbox.doctor import examine, means
 
 
@@ -20,6 +20,6 @@ def run(args: argparse.Namespace) -> Exit:
         terminal.say(attempt, "" if held else "bold red", indent=2, label="blocked      " if held else "NOT BLOCKED  ")
     gaps = sum(not held for held in findings.values())
     terminal.heading(f"{gaps} of {len(findings)} protections did not hold." if gaps else "Every protection held.")
-    for sentence in kernel.unprotected():
+    for sentence in isolation.unprotected():
         terminal.say(sentence)
     return Exit.DONE

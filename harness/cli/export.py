@@ -7,10 +7,10 @@ from pathlib import Path
 from harness.atomic import write_atomically
 from harness.cli.options import add_assignment, add_results
 from harness.errors import Exit, InputError
-from harness.intake.roster import Roster
-from harness.reports.gradebook import fill
-from harness.reports.gradebook_column import Column, find_column, parse_number
-from harness.reports.terminal import Terminal
+from harness.intake.roster.roster import Roster
+from harness.reports.gradebooks.column import Column, find_column, parse_number
+from harness.reports.gradebooks.fill import fill
+from harness.reports.terminal.printer import Terminal
 from harness.results.store import Store
 from harness.results.wording import count, points
 

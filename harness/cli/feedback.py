@@ -7,11 +7,12 @@ from harness.assignment.model import View
 from harness.cli import options
 from harness.cli.show import add_assignment_check, open_results
 from harness.errors import Exit
-from harness.reports.feedback import write_feedback
-from harness.reports.summary import warn_if_unfinished
-from harness.reports.terminal import Terminal, plain
+from harness.reports.pages.feedback import write_feedback
+from harness.reports.terminal.class_grades import warn_if_unfinished
+from harness.reports.terminal.printer import Terminal
 from harness.results.model import Status
 from harness.results.wording import count
+from harness.text import printable
 
 _LISTED = 10
 
@@ -35,10 +36,10 @@ def run(args: argparse.Namespace) -> Exit:
     warn_if_unfinished(store)
     others = write_feedback(store, results, View(args.view), args.out, args.junit)
     terminal = Terminal()
-    terminal.say(plain(f"Assignment: {store.rubric.name}"))
-    terminal.say(plain(f"Wrote {count(len(results), 'page')} to {args.out}, in the view '{args.view}'."))
-    held = [plain(result.student) for result in results if result.status is Status.HELD]
+    terminal.say(printable(f"Assignment: {store.rubric.name}"))
+    terminal.say(printable(f"Wrote {count(len(results), 'page')} to {args.out}, in the view '{args.view}'."))
+    held = [printable(result.student) for result in results if result.status is Status.HELD]
     terminal.section("Held, so their pages show no total", held, "bold yellow", _LISTED)
     left = "Left from an earlier run, and may show more than this view"
-    terminal.section(left, [plain(path.name) for path in others], "bold yellow", _LISTED)
+    terminal.section(left, [printable(path.name) for path in others], "bold yellow", _LISTED)
     return Exit.DONE

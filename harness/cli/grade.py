@@ -12,17 +12,17 @@ from harness.assignment.find import describe, find_assignment
 from harness.assignment.model import Assignment
 from harness.cli import options
 from harness.errors import Exit, InputError
-from harness.grading.course import Course
-from harness.grading.grader import Grader
+from harness.grading.assignment_grader import CANNOT_GRADE_A_HANDOUT, AssignmentGrader
+from harness.grading.class_update import ClassUpdate
 from harness.intake.collect import collect, read_submission
 from harness.intake.model import Intake
-from harness.intake.repair import listed
-from harness.reports import summary
 from harness.reports.publish import grades_kept_current, publish
-from harness.reports.terminal import Terminal
+from harness.reports.terminal import class_grades
+from harness.reports.terminal.printer import Terminal
 from harness.results.model import Result, Status
 from harness.results.store import CLASS_REPORT, GRADES_FILE, Store
 from harness.results.wording import count
+from harness.text import listed
 
 _NOTHING = Intake(layout="", submissions=())
 
@@ -67,32 +67,23 @@ def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
     terminal.say(describe(assignment))
-    refuse_handout(assignment)
+    assignment.refuse_handout(CANNOT_GRADE_A_HANDOUT)
     if Store.exists(args.results) or not args.sources or args.mend is not None:
         Store.open(args.results).refuse_another(assignment)
     hidden = [*args.sources, *([args.roster] if args.roster else [])]
     if args.mend is not None:
         copy = read_submission(args.sources[0], assignment, args.mend)
-        return grade_class(args, assignment, _NOTHING, hidden, lambda course: course.mend(args.mend, copy))
+        return grade_class(args, assignment, _NOTHING, hidden, lambda update: update.mend(args.mend, copy))
     if args.unmend is not None:
-        return grade_class(args, assignment, _NOTHING, hidden, lambda course: course.unmend(args.unmend))
+        return grade_class(args, assignment, _NOTHING, hidden, lambda update: update.unmend(args.unmend))
     if not args.sources:
         return grade_class(args, assignment, _NOTHING, hidden)
     intake = collect(args.sources, assignment, args.roster, skip=[args.results])
-    summary.print_found(terminal, intake)
+    class_grades.print_found(terminal, intake)
     if args.dry_run:
-        summary.print_dry_run(terminal, intake)
+        class_grades.print_dry_run(terminal, intake)
         return Exit.DONE
     return grade_class(args, assignment, intake, hidden)
-
-
-def refuse_handout(assignment: Assignment) -> None:
-    """Its hidden suites are empty, so everyone would pass them."""
-    if assignment.rubric.handout:
-        raise InputError(
-            f"{assignment.root} is a handout, which lacks the hidden tests and cannot give a grade. "
-            "To check your own work, run `harness check`. To grade, give the instructor's folder as --assignment."
-        )
 
 
 def _check_usage(args: argparse.Namespace) -> None:
@@ -112,26 +103,26 @@ def grade_class(
     assignment: Assignment,
     intake: Intake,
     hidden: Sequence[Path],
-    prepare: Callable[[Course], None] = lambda course: None,
+    prepare: Callable[[ClassUpdate], None] = lambda update: None,
     demo: bool = False,
 ) -> Exit:
     """Add `intake` to the results, bring everyone up to date, and report. A demo starts from nothing."""
     root = args.results.resolve()
-    with Grader(assignment, cache=root / "cache", hidden=[root, *hidden], fresh=args.fresh) as grader:
+    with AssignmentGrader(assignment, cache=root / "cache", hidden=[root, *hidden], fresh=args.fresh) as grader:
         _ = grader.keys  # An assignment that is not ready is refused before it claims the folder.
         store = Store.create(args.results, assignment, demo)
-        with store.lock(summary.waiting_notice(store)):
+        with store.lock(class_grades.waiting_notice(store)):
             warnings = [*intake.warnings, *_keep_demo_apart(store, intake, demo)]
-            course = Course(store, grader, fresh=args.fresh, cross_check=args.cross_check)
-            course.receive(intake.submissions)
-            prepare(course)
-            with grades_kept_current(store), summary.progress_bar() as advance:
-                for done, total in course.update(args.jobs, args.scheduler):
+            update = ClassUpdate(store, grader, fresh=args.fresh, cross_check=args.cross_check)
+            update.receive(intake.submissions)
+            prepare(update)
+            with grades_kept_current(store), class_grades.progress_bar() as advance:
+                for done, total in update.update(args.jobs, args.scheduler):
                     advance(done, total)
-            publish(store, course.results, course.changed)
+            publish(store, update.results, update.changed)
             store.finish()
-    _report(course, store, intake, [*warnings, *_untimed(assignment, course.results)], args.cross_check)
-    return Exit.FAULT if course.faults else Exit.DONE
+    _report(update, store, intake, [*warnings, *_untimed(assignment, update.results)], args.cross_check)
+    return Exit.FAULT if update.faults else Exit.DONE
 
 
 def _keep_demo_apart(store: Store, intake: Intake, demo: bool) -> list[str]:
@@ -156,22 +147,22 @@ def _untimed(assignment: Assignment, results: Sequence[Result]) -> list[str]:
     ]
 
 
-def _report(course: Course, store: Store, intake: Intake, warnings: Sequence[str], cross_checked: bool) -> None:
-    terminal, results, moves = Terminal(), course.results, course.moves
-    summary.print_grades(terminal, [r for r in results if r.student in course.named or not course.named])
-    summary.print_moves(terminal, moves)
-    summary.print_attention(terminal, results)
-    summary.print_leftovers(terminal, intake.unmatched, [*warnings, *course.warnings])
-    terminal.section("Not isolated", list(course.unprotected), "bold yellow")
-    summary.print_class(terminal, results)
+def _report(update: ClassUpdate, store: Store, intake: Intake, warnings: Sequence[str], cross_checked: bool) -> None:
+    terminal, results, moves = Terminal(), update.results, update.moves
+    class_grades.print_grades(terminal, [r for r in results if r.student in update.named or not update.named])
+    class_grades.print_moves(terminal, moves)
+    class_grades.print_attention(terminal, results)
+    class_grades.print_leftovers(terminal, intake.unmatched, [*warnings, *update.warnings])
+    terminal.section("Not isolated", list(update.unprotected), "bold yellow")
+    class_grades.print_class(terminal, results)
     if cross_checked:
-        summary.print_cross_check(terminal, results)
-    if course.had_results:
-        others = len(course.ran - course.named) if course.named else 0
+        class_grades.print_cross_check(terminal, results)
+    if update.had_results:
+        others = len(update.ran - update.named) if update.named else 0
         also = f", {others} of them from files stored earlier" if others else ""
-        terminal.say(f"Ran the code of {count(len(course.ran), 'student')}{also}.{'' if moves else ' No grade moved.'}")
-    if course.faults:
-        held = count(len(course.faults), "student")
+        terminal.say(f"Ran the code of {count(len(update.ran), 'student')}{also}.{'' if moves else ' No grade moved.'}")
+    if update.faults:
+        held = count(len(update.faults), "student")
         terminal.say(f"A fault of the harness or the assignment held {held}. The same command tries again.", "bold red")
     terminal.say(str(store.root / GRADES_FILE), label="Grades:  ")
     terminal.say(str(store.root / CLASS_REPORT), label="Report:  ")

@@ -11,8 +11,8 @@ from harness.atomic import write_atomically
 from harness.cli import options
 from harness.errors import Exit, InputError
 from harness.gradescope.bundle import autograder_zip
-from harness.grading.grader import Grader
-from harness.reports.terminal import Terminal
+from harness.grading.assignment_grader import AssignmentGrader
+from harness.reports.terminal.printer import Terminal
 from harness.results.wording import count
 
 _MINUTES = range(1, 41)  # What Gradescope allows.
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> Exit:
     assignment = find_assignment(args.assignment)
     terminal.say(describe(assignment))
     _check_usage(args, assignment)
-    _ = Grader(assignment).keys  # A missing or stale bug set is refused here, not on Gradescope.
+    _ = AssignmentGrader(assignment).keys  # A missing or stale bug set is refused here, not on Gradescope.
     write_atomically(args.out, autograder_zip(assignment, args.minutes))
     terminal.say(f"Wrote {args.out}. It holds the solution and the hidden tests, so keep it from students.")
     terminal.section("On Gradescope", list(_steps(assignment.rubric, args.minutes)))
@@ -41,8 +41,7 @@ def run(args: argparse.Namespace) -> Exit:
 
 
 def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
-    if assignment.rubric.handout:
-        raise InputError(f"{assignment.root} is a handout. Give the instructor's folder as --assignment.")
+    assignment.refuse_handout("Give the instructor's folder as --assignment.")
     if args.minutes not in _MINUTES:
         raise InputError(f"--minutes is {args.minutes}, and Gradescope's timeout is from 1 to {_MINUTES[-1]} minutes.")
     if args.out.suffix.lower() != ".zip" or args.out.is_dir():

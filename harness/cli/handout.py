@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.deliver import write_handout
 from harness.assignment.find import describe, find_assignment
-from harness.assignment.handout import TEXT_FILE, handout_files
+from harness.authoring.handout import TEXT_FILE, handout_files
+from harness.authoring.handout_folder import write_handout
 from harness.cli import options
 from harness.errors import Exit
 

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from harness import __version__
+from harness import INSTRUCTORS_LIBRARIES, __version__
 from harness.errors import Exit, HarnessError
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args) -> Exit`, imported only when it runs.
@@ -25,7 +25,6 @@ COMMANDS = {
     "new": "Start an assignment, blank or from a bundled one",
     "doctor": "Say, by trying it, what this machine isolates",
 }
-_INSTRUCTORS_LIBRARIES = ("jinja2", "markupsafe", "mutmut", "libcst")  # The students' wheel does without them.
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -71,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         if os.environ.get("HARNESS_DEBUG"):
             raise
-        if isinstance(error, ModuleNotFoundError) and error.name in _INSTRUCTORS_LIBRARIES:
+        if isinstance(error, ModuleNotFoundError) and error.name in INSTRUCTORS_LIBRARIES:
             return _complain(
                 f"`harness {words[0]}` is for instructors. It needs {error.name}, which the students' copy of the "
                 "harness does not install. To check your own work, run `harness check`.",

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from harness.assignment.find import describe, load_assignment
-from harness.assignment.new import start_assignment
+from harness.authoring.new import start_assignment
 from harness.errors import Exit
 
 _NEXT = """\

@@ -6,19 +6,20 @@ from datetime import datetime
 from pathlib import Path
 
 from harness.assignment.find import describe, find_assignment
-from harness.assignment.model import Assignment, Files
+from harness.assignment.model import Assignment
 from harness.cli import options
 from harness.errors import Exit, GraderFault, HarnessError, InputError
-from harness.grading.grader import Grader
+from harness.files import Files
+from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
-from harness.grading.release import request_for, suites_only
+from harness.grading.token_request import request_for, suites_only
 from harness.intake.collect import read_submission
 from harness.intake.times import parse_time
-from harness.reports.terminal import Terminal
+from harness.reports.terminal.printer import Terminal
 from harness.results import tokens
 from harness.results.details import SuiteDetails
-from harness.results.ledger import Ledger
 from harness.results.store import Store
+from harness.results.token_ledger import Ledger
 
 _TOO_SLOW = "your code took so long that the tests could not finish. Look for slow code or an endless loop."
 _NO_VERDICT = "your code does something that the grader cannot judge. Please tell your instructor."
@@ -80,18 +81,17 @@ def run(args: argparse.Namespace) -> Exit:
 
 
 def _require_release_tests(assignment: Assignment) -> None:
-    if assignment.rubric.handout:
-        raise InputError(
-            "the release tests are not in a handout, so only your instructor can run this command. "
-            "To ask for a token on Gradescope, upload the file from: harness check --zip submission.zip --token"
-        )
+    assignment.refuse_handout(
+        "Only your instructor can run this command. "
+        "To ask for a token on Gradescope, upload the file from: harness check --zip submission.zip --token"
+    )
     if assignment.rubric.suite("release") is None:
         raise InputError(f"{assignment.rubric.name} has no release tests, so a token would reveal nothing.")
 
 
-def _ask(args: argparse.Namespace, assignment: Assignment, files: Files, results: Path) -> tokens.Reply:
+def _ask(args: argparse.Namespace, assignment: Assignment, files: Files, results: Path) -> tokens.TokenReply:
     ledger = Ledger(results, args.student)
-    grader = Grader(suites_only(assignment), cache=results / "cache", hidden=[results, args.submission])
+    grader = AssignmentGrader(suites_only(assignment), cache=results / "cache", hidden=[results, args.submission])
     with ledger.locked() as spends, grader:
         try:
             request = request_for(grader.assignment, grader.keys, files, args.at or datetime.now().astimezone())
@@ -110,7 +110,7 @@ def _ask(args: argparse.Namespace, assignment: Assignment, files: Files, results
     return reply
 
 
-def _verdicts(grader: Grader, files: Files, suite: str) -> SuiteDetails:
+def _verdicts(grader: AssignmentGrader, files: Files, suite: str) -> SuiteDetails:
     if grader.assignment.rubric.suite(suite) is None:
         return SuiteDetails(tests=())
     outcome = grader.grade(Job(suite, files, (suite,)))

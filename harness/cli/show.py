@@ -5,9 +5,9 @@ import argparse
 from harness.assignment.model import View
 from harness.cli import options
 from harness.errors import Exit
-from harness.reports.explain import print_result
-from harness.reports.summary import warn_if_unfinished
-from harness.reports.terminal import Terminal
+from harness.reports.terminal.class_grades import warn_if_unfinished
+from harness.reports.terminal.one_grade import print_result
+from harness.reports.terminal.printer import Terminal
 from harness.results.store import Store
 from harness.results.views import visible
 

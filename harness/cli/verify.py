@@ -3,10 +3,10 @@
 import argparse
 
 from harness.assignment.find import describe, find_assignment
+from harness.authoring.verify import verify
 from harness.cli import options
-from harness.errors import Exit, InputError
-from harness.grading.verification import verify
-from harness.reports.terminal import Terminal
+from harness.errors import Exit
+from harness.reports.terminal.printer import Terminal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,10 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     terminal, assignment, failed = Terminal(), find_assignment(args.assignment), 0
-    if assignment.rubric.handout:
-        raise InputError(
-            "this is a students' handout. Run `harness check` here, or `harness verify` on the assignment."
-        )
+    assignment.refuse_handout("Run `harness check` here, or `harness verify` on the assignment.")
     terminal.say(describe(assignment))
     with terminal.console.status("Checking") as status:
         for check in verify(assignment, lambda done, total: status.update(f"Trying bug {done + 1} of {total}")):

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from harness.errors import HarnessError
 from harness.gradescope import run
-from harness.gradescope.layout import Layout
+from harness.gradescope.container import ContainerPaths
 
 if __name__ == "__main__":
     step, root = sys.argv[1:]
     try:
-        {"prepare": run.prepare, "grade": run.grade}[step](Layout(Path(root)))
+        {"prepare": run.prepare, "grade": run.grade}[step](ContainerPaths(Path(root)))
     except HarnessError as error:
         sys.exit(f"harness: {error}")

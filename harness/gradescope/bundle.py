@@ -7,13 +7,12 @@ import zipfile
 from pathlib import Path
 
 from harness.assignment.bundled import EXAMPLE_CLASS, assignment_files
-from harness.assignment.imports import imports_a_window
-from harness.assignment.model import Assignment
-from harness.assignment.starter import parse_all
-from harness.assignment.wheel import student_wheel
-from harness.gradescope.layout import ASSIGNMENT_FOLDER
-from harness.gradescope.report import encode, not_graded
-from harness.suites.source import SuiteSource
+from harness.assignment.model import SUITES, Assignment
+from harness.assignment.windows import opens_window
+from harness.authoring.student_wheel import student_wheel
+from harness.gradescope.container import ASSIGNMENT_FOLDER
+from harness.gradescope.results_json import encode, not_graded
+from harness.parts.suites.suite_files import needs_display
 
 _TEMPLATES = Path(__file__).resolve().parent / "templates"
 _SPARE_SECONDS = 30  # Of Gradescope's time limit, for its own work before and after ours.
@@ -24,7 +23,7 @@ def autograder_zip(assignment: Assignment, minutes: int) -> bytes:
     wheel_name, wheel = student_wheel()
     values = {
         "WHEEL": wheel_name,
-        "WINDOW": "true" if _opens_window(assignment) else "false",
+        "WINDOW": "true" if _needs_tk(assignment) else "false",
         "LIBRARIES": shlex.join(assignment.rubric.libraries),
         "SECONDS": str(60 * minutes - _SPARE_SECONDS),
         "FALLBACK": encode(not_graded(None)).decode().strip(),
@@ -50,9 +49,7 @@ def _script(name: str, values: dict[str, str]) -> bytes:
     return re.sub(r"@([A-Z]+)@", lambda found: values[found[1]], text).encode()
 
 
-def _opens_window(assignment: Assignment) -> bool:
-    """Whether a `together` file, or the code that students write, needs Tk."""
-    sources = [SuiteSource(assignment, rule) for rule in assignment.rubric.suites]
+def _needs_tk(assignment: Assignment) -> bool:
+    """A student's own tests may open the window of the code that they write, even if no suite does."""
     solution = assignment.solution_files()
-    trees = parse_all(assignment.provided_files() | solution)
-    return imports_a_window(solution, trees) or any(source.needs_display for source in sources)
+    return opens_window(solution, assignment.provided_files() | solution) or needs_display(assignment, SUITES)

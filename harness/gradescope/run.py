@@ -4,19 +4,20 @@ import traceback
 from collections.abc import Mapping
 
 from harness.assignment.find import load_assignment
-from harness.assignment.model import SUITES, Assignment, Files
+from harness.assignment.model import SUITES, Assignment
 from harness.atomic import write_atomically
 from harness.errors import GraderFault, HarnessError, InputError
-from harness.gradescope import report
-from harness.gradescope.history import History, read_history
-from harness.gradescope.layout import Layout
-from harness.grading.grader import Grader
+from harness.files import Files
+from harness.gradescope import results_json
+from harness.gradescope.container import ContainerPaths
+from harness.gradescope.metadata import History, read_history
+from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job
-from harness.grading.release import course_time, request_for
+from harness.grading.token_request import course_time, request_for
 from harness.intake.collect import read_submission
-from harness.intake.entries import list_folder
-from harness.intake.expected import Expected, plain_name
-from harness.intake.unpack import unpack
+from harness.intake.files.entries import list_folder
+from harness.intake.files.expected import Expected, normalised_name
+from harness.intake.files.unpack import unpack
 from harness.results import tokens
 from harness.results.details import Details, SuiteDetails
 from harness.results.model import Result
@@ -30,18 +31,18 @@ _NO_VERDICT = "Your code or your tests do something that the autograder cannot j
 _HOW_TO_ASK = "To spend one, upload the file from: harness check --zip submission.zip --token"
 
 
-def prepare(layout: Layout) -> None:
+def prepare(layout: ContainerPaths) -> None:
     """Try the reference in this image, which also leaves its runs in the cache."""
     assignment = load_assignment(layout.assignment)
     parts = tuple(part for part in assignment.rubric.points if part != "student_tests")
-    with Grader(assignment, layout.cache, layout.hidden) as grader:
+    with AssignmentGrader(assignment, layout.cache, layout.hidden) as grader:
         outcome = grader.grade(Job("reference", assignment.solution_files(), parts))
     if outcome.held:
         raise GraderFault(f"the reference could not be graded. {outcome.held}")
     print(f"The autograder for {assignment.rubric.name} is ready.")
 
 
-def grade(layout: Layout) -> None:
+def grade(layout: ContainerPaths) -> None:
     """Write results.json: first one that only carries the tokens forward, in case this process is killed."""
     try:
         history = read_history(layout.metadata)
@@ -49,17 +50,17 @@ def grade(layout: Layout) -> None:
         print(error)
         history = None
     spends = history.spends if history else None
-    write_atomically(layout.results_file, report.encode(report.not_graded(spends)))
+    write_atomically(layout.results_file, results_json.encode(results_json.not_graded(spends)))
     try:
-        found = report.encode(_report(layout, history))
+        found = results_json.encode(_report(layout, history))
     except Exception as error:
         cause = str(error) if isinstance(error, HarnessError) else traceback.format_exc()
         print(f"NOT GRADED: {cause}")
-        found = report.encode(report.not_graded(spends, _OUR_FAULT, cause))
+        found = results_json.encode(results_json.not_graded(spends, _OUR_FAULT, cause))
     write_atomically(layout.results_file, found)
 
 
-def _report(layout: Layout, history: History | None) -> report.Report:
+def _report(layout: ContainerPaths, history: History | None) -> results_json.Report:
     assignment = load_assignment(layout.assignment)
     rubric, spends = assignment.rubric, history.spends if history else None
     if rubric.deadline and history is None:
@@ -67,8 +68,8 @@ def _report(layout: Layout, history: History | None) -> report.Report:
     submission = read_submission(layout.submission, assignment, "student")
     if reason := submission.held or (submission.missing and "The upload is empty."):
         print(f"NOT GRADED: {reason}")
-        return report.not_graded(spends, f"{reason} Mend that, and upload again.", reason)
-    with Grader(assignment, layout.cache, layout.hidden) as grader:
+        return results_json.not_graded(spends, f"{reason} Mend that, and upload again.", reason)
+    with AssignmentGrader(assignment, layout.cache, layout.hidden) as grader:
         outcome = grader.grade(Job("upload", submission.files, tuple(p for p in _ORDER if p in rubric.points)))
         keys = grader.keys
     for gap in outcome.unprotected:
@@ -78,24 +79,26 @@ def _report(layout: Layout, history: History | None) -> report.Report:
     if result.total is None:
         print(f"NOT GRADED: {outcome.held}")
         why = _TOO_SLOW if outcome.out_of_time else _NO_VERDICT
-        return report.unfinished(result, rubric, spends, _OUR_FAULT if outcome.fault else why, outcome.held)
+        return results_json.unfinished(result, rubric, spends, _OUR_FAULT if outcome.fault else why, outcome.held)
     if history is None or not (rubric.suite("release") and rubric.tokens.count):
-        return report.graded(result, rubric, spends, "")
+        return results_json.graded(result, rubric, spends, "")
     if not _asks_for_token(layout, assignment):
         left = tokens.standing(history.spends, course_time(history.created_at, rubric), rubric.tokens)
-        return report.graded(result, rubric, spends, f"This upload did not ask for a token. {left}\n{_HOW_TO_ASK}")
+        return results_json.graded(
+            result, rubric, spends, f"This upload did not ask for a token. {left}\n{_HOW_TO_ASK}"
+        )
     reply = _reply(assignment, keys, submission.files, outcome.details, history)
-    return report.graded(result, rubric, reply.spends, reply.text)
+    return results_json.graded(result, rubric, reply.spends, reply.text)
 
 
-def _asks_for_token(layout: Layout, assignment: Assignment) -> bool:
+def _asks_for_token(layout: ContainerPaths, assignment: Assignment) -> bool:
     files = unpack(list_folder(layout.submission, ""), Expected(assignment)).files
-    return any(plain_name(entry.path[-1]) == tokens.MARKER for entry in files)
+    return any(normalised_name(entry.path[-1]) == tokens.MARKER for entry in files)
 
 
 def _reply(
     assignment: Assignment, keys: Mapping[str, str], files: Files, details: Mapping[str, Details], history: History
-) -> tokens.Reply:
+) -> tokens.TokenReply:
     suites = dict.fromkeys(SUITES, SuiteDetails(tests=()))
     suites |= {name: found for name, found in details.items() if isinstance(found, SuiteDetails)}
     request = request_for(assignment, keys, files, history.created_at)

@@ -1,1 +1,1 @@
-"""From submissions to results: one, a class, or a class on a cluster."""
+"""The use cases that every way in shares: grade a submission or a class, adjust a grade, ask for a token."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from harness.errors import InputError
 from harness.intake.model import Submission
-from harness.results import stored
+from harness.results import json_files
 from harness.results.wording import moment
 from harness.results.work import Mend, Work
 
@@ -39,7 +39,9 @@ def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tup
 def _storable(submission: Submission) -> Submission:
     """The submission as it will be read back, so that an unchanged one compares equal."""
     student = submission.student.encode("utf-8", "backslashreplace").decode()  # A file name need not be valid text.
-    return stored.decode(stored.encode(dataclasses.replace(submission, student=student, origins={})), Submission)
+    return json_files.decode(
+        json_files.encode(dataclasses.replace(submission, student=student, origins={})), Submission
+    )
 
 
 def _known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Submission]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from harness.assignment.model import Files
+from harness.files import Files
 from harness.results.details import Details, SuiteDetails
 
 

@@ -8,8 +8,8 @@ import msgspec
 from harness.assignment.model import Assignment, Rubric
 from harness.fingerprint import fingerprint, with_exact_data
 from harness.grading.versions import versions_for
-from harness.suites.source import SuiteSource
-from harness.thoroughness.bugset import BugSet
+from harness.parts.student_tests.bug_set import BugSet
+from harness.parts.suites.suite_files import SuiteFiles
 
 
 def engine_key(rubric: Rubric, shortcuts: bool) -> str:
@@ -18,12 +18,12 @@ def engine_key(rubric: Rubric, shortcuts: bool) -> str:
 
 
 def part_keys(
-    assignment: Assignment, sources: Mapping[str, SuiteSource], bug_set: BugSet | None, engine: str
+    assignment: Assignment, sources: Mapping[str, SuiteFiles], bug_set: BugSet | None, engine: str
 ) -> dict[str, str]:
     rubric, common = assignment.rubric, _running_key(assignment, engine)
     keys = {name: fingerprint(common, source.key) for name, source in sources.items()}
     if rubric.style:
-        from harness.style.key import style_key
+        from harness.parts.style.key import style_key
 
         keys["style"] = fingerprint(engine, style_key(assignment))
     if rule := rubric.student_tests:
@@ -32,7 +32,7 @@ def part_keys(
     return keys
 
 
-def recording_key(assignment: Assignment, source: SuiteSource, engine: str) -> str:
+def recording_key(assignment: Assignment, source: SuiteFiles, engine: str) -> str:
     """Unlike a verdict, the reference's run of a suite holds the weights too."""
     weights = repr(sorted(source.rule.weights.items()))
     return fingerprint(_running_key(assignment, engine), with_exact_data(source.files), weights, *source.together)

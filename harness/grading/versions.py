@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from harness import __version__
 from harness.assignment.model import Rubric, library_name
+from harness.files import PACKAGE
 from harness.fingerprint import fingerprint
-from harness.sandbox.folders import PACKAGE
 
 ABSENT = "none"
 _DECIDING_LIBRARIES = ("pytest", "ruff")  # Another version of these could give another verdict or finding.
@@ -16,7 +16,7 @@ _DECIDING_LIBRARIES = ("pytest", "ruff")  # Another version of these could give 
 def harness_on_disk() -> str:
     """Two checkouts can differ under one version number, so the code counts too."""
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    examples = ("bundled/", "assignment/template/")
+    examples = ("bundled/", "authoring/template/")
     code = {name: path.read_bytes() for name, path in paths.items() if not name.startswith(examples)}
     return f"{__version__} (code {fingerprint(code)[:12]})"
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from harness.intake.entries import Entry
+from harness.intake.files.entries import FileEntry
 from harness.intake.model import Submission
 
 
 @dataclass(frozen=True)
 class Claim:
     person: Submission  # As yet without files.
-    entries: Sequence[Entry]
+    entries: Sequence[FileEntry]
     origin: str
     serial: int = 0  # Orders attempts where the LMS gives no time.
     labels: tuple[str, ...] = ()  # Names in the download, any of which may be a group's.
@@ -26,7 +26,7 @@ class Reading:
     unmatched: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def disown(self, entries: Sequence[Entry], reason: str) -> None:
+    def disown(self, entries: Sequence[FileEntry], reason: str) -> None:
         """Report a top-level file or folder as nobody's."""
         first = entries[0]
         below = len("/".join(("", *first.path[1:])))

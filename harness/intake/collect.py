@@ -7,16 +7,17 @@ from pathlib import Path
 
 from harness.assignment.model import Assignment
 from harness.errors import InputError
-from harness.intake.archives import TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
 from harness.intake.claims import Claim, Reading
-from harness.intake.downloads import is_lms_name, read_download
-from harness.intake.enrol import Enrolment
-from harness.intake.entries import Entry, Unusable, by_first_name, file_entry, list_folder, tidy_name
-from harness.intake.expected import Expected
+from harness.intake.files.archives import TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
+from harness.intake.files.entries import FileEntry, Unusable, by_first_name, file_entry, list_folder, tidy_name
+from harness.intake.files.expected import Expected
+from harness.intake.files.repair import repair
 from harness.intake.layout import ONE, Layouts, Source, allowance, is_class_name, one_submission
+from harness.intake.lms.downloads import is_lms_name, read_download
 from harness.intake.model import Intake, Submission
-from harness.intake.repair import listed, repair
-from harness.intake.roster import Roster
+from harness.intake.roster.enrol import Enrolment
+from harness.intake.roster.roster import Roster
+from harness.text import listed
 
 
 def _name(path: Path) -> str:
@@ -25,7 +26,7 @@ def _name(path: Path) -> str:
     return tidy_name(path.parent.name if is_stored else path.name) or "submission"
 
 
-def _entries(path: Path, skip: Sequence[Path] = ()) -> list[Entry]:
+def _entries(path: Path, skip: Sequence[Path] = ()) -> list[FileEntry]:
     """A folder's contents, or a file by itself."""
     name = _name(path)
     if path.is_dir():
@@ -56,11 +57,9 @@ def _archive(path: Path, expected: Expected, alone: bool) -> Source:
 
 
 def _folder(path: Path, assignment: Assignment, skip: Sequence[Path]) -> Source:
-    if not assignment.rubric.handout:
-        if path.resolve() == assignment.root.resolve():
-            raise InputError(f"{path} is the assignment's own folder. Name the submissions, or its reference folder.")
-        skip = [*skip, assignment.root]
-    return Source(_name(path), _entries(path, skip))
+    if path.resolve() in map(Path.resolve, assignment.private_folders):
+        raise InputError(f"{path} is the assignment's own folder. Name the submissions, or its reference folder.")
+    return Source(_name(path), _entries(path, [*skip, *assignment.private_folders]))
 
 
 def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> Reading | None:
@@ -68,7 +67,7 @@ def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> 
     entries = []
     for path in paths:
         name, found = _name(path), _entries(path)
-        entries += [Entry((name,), name), *(e.at((name, *e.path)) for e in found)] if path.is_dir() else found
+        entries += [FileEntry((name,), name), *(e.at((name, *e.path)) for e in found)] if path.is_dir() else found
     return read_download(by_first_name(entries), expected, known)
 
 

@@ -7,13 +7,13 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE
-from harness.intake.archives import MB, archive_stem, is_archive, list_archive
 from harness.intake.claims import Claim, Reading
-from harness.intake.downloads import Children, holds_work, is_lms_name, read_download
-from harness.intake.entries import Entry, Kind, Unusable, by_first_name, inside, is_folder, is_litter
-from harness.intake.expected import HANDOUT_FOLDERS, Expected
+from harness.intake.files.archives import MB, archive_stem, is_archive, list_archive
+from harness.intake.files.entries import EntryKind, FileEntry, Unusable, by_first_name, inside, is_folder, is_litter
+from harness.intake.files.expected import HANDOUT_FOLDERS, Expected
+from harness.intake.lms.downloads import Children, holds_work, is_lms_name, read_download
 from harness.intake.model import Submission
-from harness.intake.roster import squash
+from harness.intake.roster.roster import squash
 
 ONE, MANY = "one submission", "a folder of submissions"
 _CLASS_SIZE = 10  # A class's tar may unpack to this many times the limit for one submission.
@@ -32,8 +32,8 @@ _PROJECT_NAME = re.compile(
 @dataclass(frozen=True)
 class Source:
     name: str  # The student's id, should it be one submission.
-    entries: Sequence[Entry]
-    archive: Entry | None = None  # The file that the entries are in.
+    entries: Sequence[FileEntry]
+    archive: FileEntry | None = None  # The file that the entries are in.
 
 
 def is_class_name(name: str) -> bool:
@@ -45,7 +45,7 @@ def allowance(name: str, expected: Expected) -> int:
     return int(expected.rubric.limits.unpacked_mb * MB) * (_CLASS_SIZE if is_class_name(name) else 1)
 
 
-def _children(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+def _children(entries: Sequence[FileEntry]) -> dict[str, list[FileEntry]]:
     return {name: group for name, group in by_first_name(entries).items() if not is_litter(name)}
 
 
@@ -65,7 +65,7 @@ class Layouts:
             return download
         return self._class(source, among_submissions) or one_submission(source)
 
-    def _download(self, entries: Sequence[Entry], archives: int = 1) -> Reading | None:
+    def _download(self, entries: Sequence[FileEntry], archives: int = 1) -> Reading | None:
         """A download, maybe wrapped. It is never looked for in one student's folder among others."""
         beside = Reading("")
         while True:
@@ -81,12 +81,12 @@ class Layouts:
                 beside.disown(stray, "it lies beside the download, not in it.")
             entries = inside(wrapper)
             limit = allowance(wrappers[0], self.expected)
-            if not entries and archives and wrapper[0].kind is Kind.FILE and wrapper[0].size <= limit:
+            if not entries and archives and wrapper[0].kind is EntryKind.FILE and wrapper[0].size <= limit:
                 archives -= 1
                 with contextlib.suppress(Unusable):  # Then it is a student's, who is held for it.
                     entries = list_archive(wrapper[0].read(), wrappers[0], wrapper[0].origin, limit)
 
-    def _targets(self, entries: Sequence[Entry]) -> set[str]:
+    def _targets(self, entries: Sequence[FileEntry]) -> set[str]:
         """The expected files and packages among these. An archive is taken to hold them all."""
         names = self.expected.names
         if entries and is_archive(entries[0].path[0]) and not is_folder(entries):
@@ -166,7 +166,7 @@ class Layouts:
         lone_is_student = not (source.archive or among_submissions or is_clone)
         return self._students(entries, reading) if self._is_class(source.name, children, lone_is_student) else None
 
-    def _students(self, entries: Sequence[Entry], reading: Reading) -> Reading:
+    def _students(self, entries: Sequence[FileEntry], reading: Reading) -> Reading:
         for name, group in by_first_name(entries).items():
             contents = inside(group)
             names = {entry.path[0] for entry in contents}
@@ -177,11 +177,11 @@ class Layouts:
                 reading.disown(group, "it is a results folder.")
             elif "pyvenv.cfg" in names and not holds_work(contents, self.expected):
                 reading.disown(group, "it is a virtual environment.")
-            elif is_folder(group) or (group[0].kind is Kind.UNREADABLE and "." not in name):
-                unread = [entry for entry in group if len(entry.path) == 1 and entry.kind is Kind.UNREADABLE]
+            elif is_folder(group) or (group[0].kind is EntryKind.UNREADABLE and "." not in name):
+                unread = [entry for entry in group if len(entry.path) == 1 and entry.kind is EntryKind.UNREADABLE]
                 held = self._holds_download(contents)
                 reading.claims.append(Claim(Submission(name, held=held), contents + unread, name, labels=(name,)))
-            elif group[0].kind is Kind.LINK and not self.expected.place((name,)):
+            elif group[0].kind is EntryKind.LINK and not self.expected.place((name,)):
                 held = f"{name} is a link, and links are not followed. To grade what it leads to, name it as a SOURCE."
                 reading.claims.append(Claim(Submission(archive_stem(name), held=held), (), name))
             elif is_archive(name):
@@ -196,7 +196,7 @@ class Layouts:
             )
         return reading
 
-    def _holds_download(self, contents: Sequence[Entry]) -> str:
+    def _holds_download(self, contents: Sequence[FileEntry]) -> str:
         if holds_work(contents, self.expected) or not any(is_lms_name(entry.path[0]) for entry in contents):
             return ""
         return "This folder seems to hold an LMS's download, not one student's work. Name it as a SOURCE of its own."

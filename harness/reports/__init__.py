@@ -1,1 +1,1 @@
-"""Results as people read them: terminal, pages, gradebooks, Gradescope."""
+"""Results as people read them: in the terminal, on pages and in gradebooks."""

@@ -4,15 +4,15 @@ import contextlib
 from collections.abc import Iterator, Sequence
 
 from harness.errors import HarnessError
-from harness.reports.grades_csv import grades_csv
+from harness.reports.gradebooks.grades_csv import grades_csv
+from harness.results.json_files import write_if_changed
 from harness.results.model import Result
 from harness.results.store import GRADES_FILE, Store
-from harness.results.stored import write_if_changed
 
 
 def publish(store: Store, results: Sequence[Result], changed: set[str]) -> None:
     write_if_changed(store.root / GRADES_FILE, grades_csv(results))
-    from harness.reports.pages import write_pages  # Jinja2 is slow to import.
+    from harness.reports.pages.results_pages import write_pages  # Jinja2 is slow to import.
 
     write_pages(store, results, changed)
 

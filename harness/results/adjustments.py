@@ -8,26 +8,26 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from harness.assignment.entry import suggestion
 from harness.assignment.model import Rubric
 from harness.errors import InputError
 from harness.results.model import TOTAL, Action, Adjustment, Result
 from harness.results.scores import details_of, score
 from harness.results.store import Store
 from harness.results.wording import points
+from harness.text import suggestion
 
 _DECIMAL = re.compile(r"[+-]?([0-9]{1,9}(\.[0-9]{0,6})?|\.[0-9]{1,6})")  # These survive being stored as numbers.
 _MAX_DAYS = 3650
 
 
 @dataclass(frozen=True)
-class Request:
+class AdjustmentRequest:
     action: Action
     amount: Fraction = Fraction(0)
     part: str = ""
 
 
-def request_set(text: str, rubric: Rubric) -> Request:
+def request_set(text: str, rubric: Rubric) -> AdjustmentRequest:
     part, equals, number = (piece.strip() for piece in text.partition("="))
     worth = {**rubric.points, TOTAL: sum(rubric.points.values(), Fraction(0))}
     if not equals:
@@ -39,25 +39,25 @@ def request_set(text: str, rubric: Rubric) -> Request:
         raise InputError(
             f"--set {part} takes 0 to {points(worth[part])} points, not {number}. For a bonus or a penalty, use --add."
         )
-    return Request(Action.SET, amount, part)
+    return AdjustmentRequest(Action.SET, amount, part)
 
 
-def request_add(text: str, rubric: Rubric) -> Request:
+def request_add(text: str, rubric: Rubric) -> AdjustmentRequest:
     amount, whole = _number(text, "--add"), sum(rubric.points.values(), Fraction(0))
     if not amount:
         raise InputError("--add 0 would change nothing. A bonus is above 0, and a penalty below.")
     if abs(amount) > whole:
         raise InputError(f"--add {text} is more than the whole assignment's {points(whole)} points.")
-    return Request(Action.ADD, amount)
+    return AdjustmentRequest(Action.ADD, amount)
 
 
-def request_extend(text: str, rubric: Rubric) -> Request:
+def request_extend(text: str, rubric: Rubric) -> AdjustmentRequest:
     days = _number(text, "--extend")
     if not 0 < days <= _MAX_DAYS:
         raise InputError(f"--extend takes a number of days above 0 and up to {_MAX_DAYS}, not {text}.")
     if rubric.deadline is None:
         raise InputError(f"{rubric.name} has no deadline to extend. Add one to rubric.yaml, and grade again.")
-    return Request(Action.EXTEND, days)
+    return AdjustmentRequest(Action.EXTEND, days)
 
 
 def _number(text: str, option: str) -> Fraction:
@@ -67,7 +67,7 @@ def _number(text: str, option: str) -> Fraction:
 
 
 def add(
-    ledger: list[Adjustment], student: str, request: Request, reason: str, now: datetime
+    ledger: list[Adjustment], student: str, request: AdjustmentRequest, reason: str, now: datetime
 ) -> tuple[Adjustment, bool]:
     """Append an adjustment, and say whether it is new: a command that is given twice must not pay a bonus twice."""
     rivals = [a for a in _in_force(ledger, student) if (a.action, a.part) == (request.action, request.part)]

@@ -2,31 +2,7 @@
 
 import enum
 
-from msgspec import Struct
-
-
-class Record(Struct, frozen=True, kw_only=True):
-    """A stored record. Fields may be added, with defaults, but never renamed or removed."""
-
-
-class Verdict(enum.Enum):
-    PASSED = "passed"
-    FAILED = "failed"
-    TIMED_OUT = "timed out"
-    CRASHED = "crashed"  # The process ended, or went past its memory or output limit.
-
-
-class Failure(Record, frozen=True, kw_only=True):
-    """Why a test did not pass. Any field may be empty, and any may hold text that a student chose."""
-
-    message: str = ""
-    case: str = ""  # The id of the first failing case of a parametrized test.
-    call: str = ""  # One call on each line: those that led up to the failure, then the last one.
-    expected: str = ""
-    actual: str = ""
-    where: str = ""  # In the student's code: "deck.py, line 12".
-    code: str = ""  # That line's text.
-    output: str = ""  # What the student's code printed.
+from harness.records import Failure, Record, Verdict
 
 
 class CheckedTest(Record, frozen=True, kw_only=True):

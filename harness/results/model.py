@@ -8,7 +8,8 @@ import enum
 from datetime import datetime
 from fractions import Fraction
 
-from harness.results.details import Details, Record
+from harness.records import Record
+from harness.results.details import Details
 
 FORMAT = 1
 TOTAL = "total"  # Stands for a part's name in an adjustment that sets the whole grade.

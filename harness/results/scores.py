@@ -7,11 +7,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from harness.assignment.model import Rubric
+from harness.records import Verdict
 from harness.results import deadlines
-from harness.results.details import CheckedTest, Details, Finding, StyleDetails, SuiteDetails, Verdict
+from harness.results.bug_score import share_caught
+from harness.results.details import CheckedTest, Details, Finding, StyleDetails, SuiteDetails
 from harness.results.model import TOTAL, Action, Adjustment, Concern, Flag, Lateness, Part, Result, Status, Step
 from harness.results.wording import count, points
-from harness.thoroughness.score import share_caught
 
 _ZERO = Fraction(0)
 _MOST_IN_A_FLAG = 10

@@ -8,12 +8,13 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from harness.assignment.model import Assignment, Files, Rubric, read_files
+from harness.assignment.model import Assignment, Rubric
 from harness.errors import GraderFault, InputError
-from harness.results import stored
-from harness.results.details import Record
+from harness.files import Files, read_files
+from harness.records import Record
+from harness.results import json_files
 from harness.results.model import FORMAT, Adjustment, Cause, Hold, Part, Result, Status
-from harness.results.names import FolderNames, find_student
+from harness.results.student_ids import FolderNames, find_student
 from harness.results.work import Work
 
 GRADES_FILE = "grades.csv"
@@ -25,7 +26,7 @@ _UNFINISHED_FILE = "unfinished.json"
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
 
 
-class Remembered(Record, frozen=True, kw_only=True):
+class StoredAssignment(Record, frozen=True, kw_only=True):
     """The assignment that a results folder belongs to."""
 
     format: int = FORMAT
@@ -66,7 +67,7 @@ class Store:
         """The results folder for this assignment, made if need be. Another assignment's is refused."""
         store = cls(root)
         if not cls.exists(root):
-            store._claim(Remembered(rubric=assignment.rubric, folder=str(assignment.root.resolve()), demo=demo))
+            store._claim(StoredAssignment(rubric=assignment.rubric, folder=str(assignment.root.resolve()), demo=demo))
         store.refuse_another(assignment)
         return store
 
@@ -79,7 +80,7 @@ class Store:
         own = (GRADES_FILE, CLASS_REPORT, _ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, _UNFINISHED_FILE, "students", "tokens")
         return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in own)
 
-    def _claim(self, remembered: Remembered) -> None:
+    def _claim(self, remembered: StoredAssignment) -> None:
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file. --results takes a folder.")
         foreign = [name for name in (GRADES_FILE, CLASS_REPORT, "students") if (self.root / name).exists()]
@@ -135,9 +136,9 @@ class Store:
     # The assignment
 
     @cached_property
-    def remembered(self) -> Remembered:
+    def remembered(self) -> StoredAssignment:
         path = self.root / _ASSIGNMENT_FILE
-        remembered = stored.load(path, Remembered, "Restore it, or grade into a new folder.")
+        remembered = json_files.load(path, StoredAssignment, "Restore it, or grade into a new folder.")
         if remembered is None:
             raise InputError(f"{path} is missing.")
         return remembered
@@ -147,8 +148,8 @@ class Store:
         """The rubric that the grades were worked out with."""
         return self.remembered.rubric
 
-    def remember(self, remembered: Remembered) -> None:
-        stored.save(self.root / _ASSIGNMENT_FILE, remembered, exact=True)
+    def remember(self, remembered: StoredAssignment) -> None:
+        json_files.save(self.root / _ASSIGNMENT_FILE, remembered, exact=True)
         self.remembered = remembered
 
     # Reading
@@ -191,14 +192,16 @@ class Store:
         return replace(result, status=Status.HELD, hold=hold, parts=parts, total=None, steps=())
 
     def result_in(self, folder: Path) -> Result | None:
-        return stored.load(folder / "result.json", Result, "`harness grade` makes it afresh.")
+        return json_files.load(folder / "result.json", Result, "`harness grade` makes it afresh.")
 
     def work_in(self, folder: Path) -> Work | None:
-        return stored.load(folder / "submission.json", Work, "Delete it, and grade that student's submission again.")
+        return json_files.load(
+            folder / "submission.json", Work, "Delete it, and grade that student's submission again."
+        )
 
     def adjustments(self) -> tuple[Adjustment, ...]:
         """All that were ever made, withdrawn ones too."""
-        found = stored.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, "Mend it, or restore it from a backup.")
+        found = json_files.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, "Mend it, or restore it from a backup.")
         return found.adjustments if found else ()
 
     @property
@@ -208,8 +211,8 @@ class Store:
 
     def before_unfinished(self) -> tuple[Result, ...] | None:
         """The grades as they stood before an unfinished `grade`."""
-        with contextlib.suppress(stored.DamagedFile):
-            found = stored.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
+        with contextlib.suppress(json_files.DamagedFile):
+            found = json_files.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
             return found.before if found else None
         return None
 
@@ -217,7 +220,7 @@ class Store:
 
     def begin(self, before: tuple[Result, ...] | None = None) -> None:
         """Mark the folder as unfinished until `finish`. With `before`, the run that finishes can say what moved."""
-        stored.save(self.root / _UNFINISHED_FILE, _Unfinished(before=before))
+        json_files.save(self.root / _UNFINISHED_FILE, _Unfinished(before=before))
 
     def finish(self) -> None:
         (self.root / _UNFINISHED_FILE).unlink(missing_ok=True)
@@ -229,13 +232,13 @@ class Store:
             self.save_work(work)
             _mirror(folder / "files", work.files)
             _mirror(folder / "original", work.submission.files if work.mend else {})
-        stored.save(folder / "result.json", result)
+        json_files.save(folder / "result.json", result)
 
     def save_work(self, work: Work) -> None:
-        stored.save(self.folder(work.submission.student) / "submission.json", work)
+        json_files.save(self.folder(work.submission.student) / "submission.json", work)
 
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
-        stored.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
+        json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
 
     def sweep(self) -> None:
         """Remove the drafts that a killed command left."""
@@ -262,4 +265,4 @@ def _mirror(folder: Path, files: Files) -> None:
         path = folder.joinpath(*PurePosixPath(name).parts)
         if ".." in path.parts[len(folder.parts) :] or not path.is_relative_to(folder):
             raise GraderFault(f"refusing to store {name!r} outside {folder}.")
-        stored.write_if_changed(path, data)
+        json_files.write_if_changed(path, data)

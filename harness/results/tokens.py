@@ -10,7 +10,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from harness.assignment.model import TokenRule
-from harness.results.details import CheckedTest, Record, SuiteDetails, Verdict
+from harness.records import Record, Verdict
+from harness.results.details import CheckedTest, SuiteDetails
 from harness.results.wording import count, moment
 
 # A file of this name in an upload asks for a token. Intake passes over .md files without a word.
@@ -19,7 +20,7 @@ NOTHING_SPENT = "No token was spent."
 _MOST_NAMED = 10
 
 
-class Answer(Record, frozen=True, kw_only=True):
+class TokenAnswer(Record, frozen=True, kw_only=True):
     """All that a token reveals. No text in it comes from running the student's code."""
 
     passed: int
@@ -31,18 +32,18 @@ class Spend(Record, frozen=True, kw_only=True):
     at: Annotated[datetime, Meta(tz=True)]
     files: str = ""
     suite: str = ""
-    answer: Answer | None = None  # None if the record was lost, and the token only may have been spent.
+    answer: TokenAnswer | None = None  # None if the record was lost, and the token only may have been spent.
 
 
 @dataclass(frozen=True)
-class Request:
+class TokenRequest:
     at: datetime  # Zone-aware. Times are told to the student in this zone.
     files: str  # A fingerprint of the submission.
     suite: str  # A fingerprint of all on the assignment's side that can change the answer.
 
 
 @dataclass(frozen=True)
-class Reply:
+class TokenReply:
     answered: bool
     text: str  # For the student.
     spends: tuple[Spend, ...]  # The ledger from now on.
@@ -86,19 +87,21 @@ def failed(details: SuiteDetails) -> list[CheckedTest]:
     return [test for test in counted(details) if test.verdict is not Verdict.PASSED]
 
 
-def reveal(details: SuiteDetails, rule: TokenRule) -> Answer:
+def reveal(details: SuiteDetails, rule: TokenRule) -> TokenAnswer:
     total, failing = len(counted(details)), failed(details)
-    return Answer(passed=total - len(failing), total=total, failing=tuple(t.name for t in failing[: rule.reveal]))
+    return TokenAnswer(passed=total - len(failing), total=total, failing=tuple(t.name for t in failing[: rule.reveal]))
 
 
-def reply(spends: Sequence[Spend], request: Request, rule: TokenRule, run: Callable[[str], SuiteDetails]) -> Reply:
+def reply(
+    spends: Sequence[Spend], request: TokenRequest, rule: TokenRule, run: Callable[[str], SuiteDetails]
+) -> TokenReply:
     """Answer or decline a request. `run` gives a suite's verdicts, and is asked only for those that are needed."""
 
-    def told(answered: bool, text: str, ledger: Sequence[Spend] = spends) -> Reply:
-        return Reply(answered, f"{text}\n{standing(ledger, request.at, rule)}", tuple(ledger))
+    def told(answered: bool, text: str, ledger: Sequence[Spend] = spends) -> TokenReply:
+        return TokenReply(answered, f"{text}\n{standing(ledger, request.at, rule)}", tuple(ledger))
 
     if not rule.count:
-        return Reply(False, "Declined: this assignment gives no release tokens.", tuple(spends))
+        return TokenReply(False, "Declined: this assignment gives no release tokens.", tuple(spends))
     paid = next((spend for spend in spends if spend.answer and spend.files == request.files), None)
     if paid and paid.answer and paid.suite == request.suite:
         return told(True, f"{_tell(paid.answer)}\nYou have sent these same files before. {NOTHING_SPENT}")
@@ -115,7 +118,7 @@ def reply(spends: Sequence[Spend], request: Request, rule: TokenRule, run: Calla
     return told(True, f"{_tell(answer)}\nOne token was spent.", [*spends, spend])
 
 
-def _tell(answer: Answer) -> str:
+def _tell(answer: TokenAnswer) -> str:
     lines = [f"Release tests: {answer.passed} of {answer.total} passed."]
     if answer.failing:
         is_all = len(answer.failing) == answer.total - answer.passed

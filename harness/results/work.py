@@ -1,9 +1,9 @@
 """What is kept of a student's work, so that it can be graded again without the download."""
 
-from harness.assignment.model import Files
+from harness.files import Files
 from harness.fingerprint import fingerprint
 from harness.intake.model import Submission
-from harness.results.details import Record
+from harness.records import Record
 from harness.results.model import FORMAT
 
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from harness.errors import GraderFault
-from harness.sandbox.order import FILE_BYTES
+from harness.sandbox.process_config import FILE_BYTES
 
 _LEAST_FREE_BYTES = 64 * 1024
 _LEAST_FREE_FILES = 16

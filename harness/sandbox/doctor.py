@@ -11,9 +11,9 @@ import msgspec
 import psutil
 
 from harness.errors import GraderFault
-from harness.sandbox import kernel
-from harness.sandbox.folders import PACKAGE
-from harness.sandbox.process import Budget, Stopped
+from harness.files import PACKAGE
+from harness.sandbox import isolation
+from harness.sandbox.process import Stopped, TimeBudget
 from harness.sandbox.sandbox import Sandbox
 
 _VARIABLE = "HARNESS_DOCTOR_SECRET"
@@ -21,9 +21,9 @@ _MEMORY_MB = 256
 
 
 def means() -> str:
-    found = [f"Landlock (version {abi})"] if (abi := kernel.landlock_abi()) else []
-    found += ["seccomp"] if kernel.seccomp() else []
-    found += ["an unprivileged user"] if kernel.spare_user() else []
+    found = [f"Landlock (version {abi})"] if (abi := isolation.landlock_abi()) else []
+    found += ["seccomp"] if isolation.seccomp() else []
+    found += ["an unprivileged user"] if isolation.spare_user() else []
     return ", ".join([*found, "separate processes with limits"])
 
 
@@ -70,7 +70,9 @@ def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
 def _attempt(sandbox: Sandbox, name: str, target: object) -> int | None:
     with (
         sandbox.scratch({}) as folder,
-        sandbox.start("harness.sandbox.probe", folder, Budget(), _MEMORY_MB, writable=[folder]) as process,
+        sandbox.start(
+            "harness.sandbox.inside.doctor_probe", folder, TimeBudget(), _MEMORY_MB, writable=[folder]
+        ) as process,
     ):
         try:
             answer = process.ask(msgspec.msgpack.encode([name, target]), 0.3 if name == "spin" else 10)

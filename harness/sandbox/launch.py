@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Protocol
 
 from harness.errors import GraderFault
-from harness.sandbox import kernel
-from harness.sandbox.folders import PACKAGE, library_path
-from harness.sandbox.order import COMMAND, REPLY, START, STOP
+from harness.files import PACKAGE
+from harness.sandbox import isolation
+from harness.sandbox.folders import library_path
+from harness.sandbox.process_config import COMMAND, REPLY, START, STOP
 
 _START_SECONDS = 300
 _ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = -1, 0x0040000
-_KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", kernel.SETTING)
+_KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", isolation.SETTING)
 
 
 class Launcher(Protocol):
@@ -34,7 +35,7 @@ class Launcher(Protocol):
 def _command(module: str) -> list[str]:
     script = (
         f"import sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!r}; import harness; sys.path.pop(); "
-        f"from harness.sandbox.{module} import main; main()"
+        f"from harness.sandbox.inside.{module} import main; main()"
     )
     return [sys.executable, "-c", script]
 
@@ -74,14 +75,14 @@ def _fixed_addresses() -> Iterator[None]:
 
 
 class ForkLauncher:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, preload: str) -> None:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_START_SECONDS)
         self._broken = False
         with theirs, _fixed_addresses():
-            arguments = [str(theirs.fileno()), str(root), "confined" if kernel.mode().confines else "open"]
+            arguments = [str(theirs.fileno()), str(root), "confined" if isolation.mode().confines else "open", preload]
             self._server = subprocess.Popen(
-                _command("server") + arguments,
+                _command("fork_server") + arguments,
                 cwd=root,
                 env=_environment(root),
                 stdin=subprocess.DEVNULL,

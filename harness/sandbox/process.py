@@ -9,24 +9,24 @@ import time
 from dataclasses import dataclass, field
 
 from harness.errors import GraderFault
-from harness.results.details import Verdict
+from harness.records import Verdict
+from harness.sandbox.frames import STOP_REPORT, FrameSocket, MalformedMessage
 from harness.sandbox.launch import Launcher
 from harness.sandbox.usage import Usage, UsageMeter
-from harness.sandbox.wire import LAST_WORDS, Garbled, Wire
 
 _TICK = 0.02
 _IDLE_FACTOR = 3  # A process may wait this many times as long as it may compute.
 _BUSY_FACTOR = 10  # How much slower than its CPU time a busy machine may run a submission.
 _BACKSTOP_SECONDS = 300
-_LAST_WORDS_SECONDS = 0.3
+_STOP_REPORT_SECONDS = 0.3
 
 
 class Stopped(Exception):
     """The process ended, or had to be ended, before it answered."""
 
-    def __init__(self, verdict: Verdict, reason: str, last_words: bytes = b"") -> None:
+    def __init__(self, verdict: Verdict, reason: str, stop_report: bytes = b"") -> None:
         super().__init__(reason)
-        self.verdict, self.reason, self.last_words = verdict, reason, last_words
+        self.verdict, self.reason, self.stop_report = verdict, reason, stop_report
 
 
 class OutOfTime(Exception):
@@ -38,7 +38,7 @@ class OutOfTime(Exception):
 
 
 @dataclass
-class Budget:
+class TimeBudget:
     """The time that all of one submission's processes may use together."""
 
     seconds: float = float("inf")
@@ -51,11 +51,11 @@ class Budget:
 
 
 class Process:
-    def __init__(self, launcher: Launcher, budget: Budget, memory_mb: int) -> None:
+    def __init__(self, launcher: Launcher, budget: TimeBudget, memory_mb: int) -> None:
         self._launcher, self._budget, self._memory = launcher, budget, memory_mb * 1024 * 1024
         connection, self._launched = launcher.start()
         connection.settimeout(_TICK)
-        self._wire = Wire(connection)
+        self._frames = FrameSocket(connection)
         self.last_wait_cpu = 0.0  # The CPU time that the latest frame took, or 0 if it came quickly.
         self.watch(self._launched)
         self._charged = 0.0
@@ -75,10 +75,10 @@ class Process:
 
     def send(self, frame: bytes) -> None:
         """The frame leaves with the next `receive`, under its limit, since the process may refuse to read."""
-        self._wire.queue(frame)
+        self._frames.queue(frame)
 
     def ask(self, frame: bytes, seconds: float) -> bytes:
-        self._wire.queue(frame)
+        self._frames.queue(frame)
         return self.receive(seconds)
 
     def receive(self, seconds: float, timeout: float = float("inf")) -> bytes:
@@ -86,7 +86,7 @@ class Process:
 
         `timeout` limits the CPU time and the waiting together.
         """
-        wire, wait = self._wire, None
+        frames, wait = self._frames, None
         self.last_wait_cpu = 0.0
         began = time.monotonic()
         if began > self._next_look:  # Many quick calls add up too.
@@ -94,12 +94,12 @@ class Process:
             self._look()
         while True:
             try:
-                wire.flush()
-                if (frame := wire.take()) is not None:
+                frames.flush()
+                if (frame := frames.take()) is not None:
                     return frame
-                wire.read_more()
+                frames.read_more()
                 # Before any look at the process: one that has answered may already have ended.
-                if (frame := wire.take()) is not None:
+                if (frame := frames.take()) is not None:
                     return frame
                 if time.monotonic() - began < _TICK:
                     continue
@@ -107,7 +107,7 @@ class Process:
                 pass
             except (EOFError, OSError):
                 raise self._ended() from None
-            except Garbled:
+            except MalformedMessage:
                 raise self.garbled() from None
             wait = self._enforce_limits(wait, seconds, timeout)
 
@@ -149,7 +149,7 @@ class Process:
 
     def _has_input(self) -> bool:
         try:
-            return bool(self._wire.connection.recv(1, socket.MSG_PEEK))
+            return bool(self._frames.connection.recv(1, socket.MSG_PEEK))
         except OSError:
             return False
 
@@ -159,13 +159,13 @@ class Process:
     def _timed_out(self, reason: str) -> Stopped:
         words = b""
         if sys.platform != "win32":
-            with contextlib.suppress(OSError, EOFError, Garbled):
+            with contextlib.suppress(OSError, EOFError, MalformedMessage):
                 os.kill(self.pid, signal.SIGUSR1)
-                self._wire.connection.settimeout(_LAST_WORDS_SECONDS)
-                self._wire.read_more()
-                words = self._wire.take() or b""
+                self._frames.connection.settimeout(_STOP_REPORT_SECONDS)
+                self._frames.read_more()
+                words = self._frames.take() or b""
         self.stop()
-        return Stopped(Verdict.TIMED_OUT, reason, words[1:] if words.startswith(LAST_WORDS) else b"")
+        return Stopped(Verdict.TIMED_OUT, reason, words[1:] if words.startswith(STOP_REPORT) else b"")
 
     def _ended(self) -> Stopped:
         status = self.stop()
@@ -188,7 +188,7 @@ class Process:
                 self._status, cpu = self._launcher.stop(self._launched)
                 self._charge(cpu)
             finally:
-                self._wire.connection.close()
+                self._frames.connection.close()
         return self._status
 
 

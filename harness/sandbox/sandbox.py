@@ -9,12 +9,13 @@ from pathlib import Path
 import msgspec
 
 from harness.errors import GraderFault
-from harness.sandbox import disk, kernel
+from harness.files import write_files
+from harness.sandbox import disk, isolation
 from harness.sandbox.display import Display
-from harness.sandbox.folders import readable_paths, remove_tree, write_files
+from harness.sandbox.folders import readable_paths, remove_tree
 from harness.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
-from harness.sandbox.order import TRUSTED_MEMORY_FACTOR, Confinement, Greeting, Order
-from harness.sandbox.process import Budget, Process, Stopped
+from harness.sandbox.process import Process, Stopped, TimeBudget
+from harness.sandbox.process_config import TRUSTED_MEMORY_FACTOR, Confinement, ProcessConfig, StartReport
 
 _START_SECONDS = 60
 _UNTOUCHED_TIME = 946_684_800  # When all that is in a new scratch folder seems to have been written: the year 2000.
@@ -23,12 +24,15 @@ _UNTOUCHED_TIME = 946_684_800  # When all that is in a new scratch folder seems 
 class Sandbox:
     """Starts processes for one thread. Its folders and processes end with it."""
 
-    def __init__(self, hidden: Iterable[Path] = ()) -> None:
-        mode = kernel.mode()
+    def __init__(self, hidden: Iterable[Path] = (), preload: str = "") -> None:
+        """`preload` names a module whose `load_and_serve(root, serve)` readies the fork server, and calls `serve`."""
+        mode = isolation.mode()
         disk.require_room(Path(tempfile.gettempdir()))
         self.root = Path(tempfile.mkdtemp(prefix="harness-")).resolve()
-        self._launcher: Launcher = (SpawnLauncher if mode is kernel.Mode.WINDOWS else ForkLauncher)(self.root)
-        self._user = kernel.spare_user()
+        self._launcher: Launcher = (
+            SpawnLauncher(self.root) if mode is isolation.Mode.WINDOWS else ForkLauncher(self.root, preload)
+        )
+        self._user = isolation.spare_user()
         self._readable = readable_paths([*hidden, self.root.parent]) if mode.confines else None
         if self._user is not None:
             self.root.chmod(0o711)
@@ -72,7 +76,7 @@ class Sandbox:
         self,
         entry: str,
         folder: Path,
-        budget: Budget,
+        budget: TimeBudget,
         memory_mb: int,
         *,
         writable: Sequence[Path] | None,
@@ -88,19 +92,21 @@ class Sandbox:
         environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
         environment |= display.variables if display else {}
         environment |= variables or {}
-        order = Order(entry, str(folder), memory_mb, environment, confinement, writable is None, self._user)
+        config = ProcessConfig(entry, str(folder), memory_mb, environment, confinement, writable is None, self._user)
         process = Process(self._launcher, budget, memory_mb * (TRUSTED_MEMORY_FACTOR if writable is None else 1))
         try:
-            greeting = msgspec.msgpack.decode(process.ask(msgspec.msgpack.encode(order), _START_SECONDS), type=Greeting)
+            report = msgspec.msgpack.decode(
+                process.ask(msgspec.msgpack.encode(config), _START_SECONDS), type=StartReport
+            )
         except Stopped as stopped:
             raise GraderFault(f"a sandbox could not start: it {stopped.reason}") from None
         except BaseException:
             process.stop()
             raise
-        if greeting.error:
+        if report.error:
             process.stop()
-            raise GraderFault(f"a sandbox could not start: {greeting.error}")
-        process.watch(greeting.pid)
+            raise GraderFault(f"a sandbox could not start: {report.error}")
+        process.watch(report.pid)
         return process
 
 

@@ -1,0 +1,1 @@
+"""Builds the bug set: makes candidate bugs, and selects those worth scoring."""

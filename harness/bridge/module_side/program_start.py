@@ -1,0 +1,48 @@
+"""Gives a Python program that a test starts what the module process has: the modules, and no dependence on chance."""
+
+import faulthandler
+import os
+import signal
+import sys
+from types import TracebackType
+
+from harness.bridge.interpreter.hashing import pin_hashes
+from harness.bridge.interpreter.seeding import RandomSeeder
+from harness.sandbox.inside import semaphores
+
+SEED_VARIABLE = "HARNESS_SEED"
+_MODULES_VARIABLE = "HARNESS_MODULES"
+_STARTUP_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup")
+
+
+def program_variables(modules_folder: str, libraries: tuple[str, ...]) -> dict[str, str]:
+    """The environment variables with which a new interpreter calls `prepare`."""
+    return {
+        "PYTHONPATH": os.pathsep.join((_STARTUP_FOLDER, *libraries)),
+        "PYTHONDONTWRITEBYTECODE": "1",
+        _MODULES_VARIABLE: modules_folder,
+    }
+
+
+def prepare(modules_at_start: set[str]) -> None:
+    folder = os.environ.get(_MODULES_VARIABLE, os.getcwd())
+    pin_hashes(folder)
+    if seed := os.environ.get(SEED_VARIABLE):
+        RandomSeeder(seed)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGUSR1)  # So that a program which is stopped can say where it was.
+    if sys.platform == "linux":
+        semaphores.use_anonymous_semaphores()
+        sys.excepthook = _report_refusal
+    # Only now may the student's files be found, since one may be named like a module that we have imported.
+    sys.path.insert(0, folder)
+    for name in sys.modules.keys() - modules_at_start:
+        if os.path.isfile(os.path.join(folder, f"{name}.py")):
+            del sys.modules[name]
+
+
+def _report_refusal(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """The module process looks for these words, so that the student is held rather than failed."""
+    sys.__excepthook__(kind, error, trace)
+    if semaphores.is_refusal(error):
+        print(semaphores.REFUSED, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""What both sides of the bridge agree on: the messages, and how values are written in them."""

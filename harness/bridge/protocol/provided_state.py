@@ -1,0 +1,177 @@
+"""Keeps the variables of provided modules the same on both sides, so that a test can read a counter in one.
+
+Each side imports its own copy of a provided module and, straight after, gives a key to all in it that can change:
+the variables of the module, of its classes, functions and closures, and the mutable objects that those reach.
+A key is the path to the thing, so both sides arrive at the same keys without telling each other.
+"""
+
+import builtins
+import enum
+import functools
+import importlib.abc
+import importlib.machinery
+import itertools
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import is_
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from harness.bridge.protocol import value_types
+from harness.bridge.protocol.common_classes import is_frozen
+from harness.bridge.protocol.shared_objects import Key, SharedObjects
+
+_PREFIX = "="  # No other key starts so.
+_ABSENT = object()
+_CACHED_FUNCTION = type(functools.cache(abs))
+
+
+def variable_of(key: Key, name: str = "") -> str:
+    """The module's variable, as "module.name", under which this object or name lies. Empty for any other object."""
+    if not str(key).startswith(_PREFIX):
+        return ""
+    return ".".join(f"{key[1:]}/{name}".split("/")[:2])  # type: ignore[index]
+
+
+class _Holder:
+    """A module, class, function or closure cell: something with variables."""
+
+    def __init__(self, owner: Any) -> None:
+        self.owner = owner
+        self.agreed = dict(self.variables())
+
+    def variables(self) -> Mapping[str, Any]:
+        if type(self.owner) is not CellType:
+            return vars(self.owner)  # type: ignore[no-any-return]
+        try:
+            return {"cell_contents": self.owner.cell_contents}
+        except ValueError:  # The cell is empty.
+            return {}
+
+
+@dataclass
+class _ModuleState:
+    """All that can change in one module, as it was when the module had just been imported."""
+
+    holders: dict[str, _Holder] = field(default_factory=dict)
+    objects: dict[str, tuple[Any, list[Any]]] = field(default_factory=dict)  # Each with its contents.
+
+
+class ProvidedState(importlib.abc.MetaPathFinder):
+    """One side's record of the provided modules' variables."""
+
+    def __init__(self, modules: Sequence[str], shared_objects: SharedObjects) -> None:
+        self._modules, self._shared_objects = modules, shared_objects
+        self.on_import: Callable[[str], None] = lambda name: None
+        self.uncopyable: dict[str, Any] = {}  # By variable: iterators and caches, whose state cannot be copied.
+        self._seen: dict[int, Any] = {}
+        self._unshared: dict[str, _ModuleState] = {}
+        self._holders: dict[str, _Holder] = {}
+        self._last_values: list[Any] = []
+
+    def install(self) -> None:
+        sys.meta_path.insert(0, self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(name, path) if name in self._modules else None
+        if spec is None or spec.loader is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_record(module: ModuleType) -> None:
+            execute(module)
+            self._record(module)
+            self.on_import(name)
+
+        spec.loader.exec_module = execute_and_record  # type: ignore[method-assign]
+        return spec
+
+    def share(self, name: str) -> None:
+        """From now on, report the changes to a module, beginning with those made since it was imported."""
+        state = self._unshared.pop(name, _ModuleState())
+        self._holders |= state.holders
+        for key, (value, contents) in state.objects.items():
+            self._shared_objects.keep(key, value, contents)
+
+    def changes(self, *, with_code: bool) -> Iterator[tuple[str, str, Any]]:
+        """The variables that have new values. Only `with_code` are replaced functions and classes among them."""
+        values = list(itertools.chain.from_iterable(holder.variables().values() for holder in self._holders.values()))
+        unchanged = len(values) == len(self._last_values) and all(map(is_, values, self._last_values))
+        self._last_values = values
+        for key, holder in () if unchanged else self._holders.items():
+            before, holder.agreed = holder.agreed, dict(holder.variables())
+            for name, value in holder.agreed.items():
+                old = before.get(name, _ABSENT)
+                if value is old or name.startswith("__") or isinstance(value, ModuleType):
+                    continue
+                if with_code or not (_is_code(old) or _is_code(value)):
+                    yield key, name, value
+
+    def assign(self, key: str, name: str, value: Any, *, with_code: bool) -> None:
+        """Follow the other side's change. Student code must not replace what the test's copy of a module runs."""
+        holder = self._holders.get(key)
+        if holder is None or name.startswith("__"):
+            return
+        old = getattr(holder.owner, name, _ABSENT) if holder.variables() else _ABSENT
+        if old is _ABSENT and isinstance(holder.owner, ModuleType):
+            old = getattr(builtins, name, _ABSENT)
+        if with_code or not _is_code(old):
+            setattr(holder.owner, name, value)
+            holder.agreed[name] = value
+            self._last_values = []
+
+    def _record(self, module: ModuleType) -> None:
+        state = self._unshared[module.__name__] = _ModuleState()
+        self._seen.pop(id(module), None)  # It may have been reloaded.
+        waiting: list[tuple[str, Any]] = [(_PREFIX + module.__name__, module)]
+        for key, value in waiting:  # The list grows meanwhile.
+            if id(value) not in self._seen:
+                self._seen[id(value)] = value
+                parts = self._record_one(state, key, value, module)
+                waiting += [(f"{key}/{label}", part) for label, part in parts if type(part) not in value_types.ATOMS]
+
+    def _record_one(self, state: _ModuleState, key: str, value: Any, module: ModuleType) -> Iterable[tuple[Any, Any]]:
+        """Returns what the value holds, each thing with a label."""
+        kind = type(value)
+        if value is module or kind is CellType or self._is_provided_code(value):
+            holder = state.holders[key] = _Holder(value)
+            parts = [(name, part) for name, part in holder.agreed.items() if not name.startswith("__")]
+            return parts + list(enumerate(_captured_by(value)))
+        if kind in value_types.MUTABLE.values() or self._is_mutable_instance(value):
+            contents = value_types.contents(value)
+            state.objects[key] = (value, contents)
+            return () if isinstance(value, set) else enumerate(contents)  # A set's order may differ on the other side.
+        if issubclass(kind, tuple):
+            return enumerate(tuple.__iter__(value))
+        if kind.__module__ in self._modules and is_frozen(kind):
+            return enumerate(value_types.contents(value))
+        if kind in (classmethod, staticmethod):
+            return [(0, value.__func__)]
+        if kind is _CACHED_FUNCTION or hasattr(kind, "__next__"):
+            self.uncopyable[variable_of(key)] = value
+        del self._seen[id(value)]  # It may be another provided module's, which is still being imported.
+        return ()
+
+    def _is_provided_code(self, value: Any) -> bool:
+        is_class = issubclass(type(value), type) and not issubclass(value, enum.Enum)
+        return (is_class or type(value) is FunctionType) and value.__module__ in self._modules
+
+    def _is_mutable_instance(self, value: Any) -> bool:
+        kind = type(value)
+        is_immutable = is_frozen(kind) or issubclass(kind, (tuple, enum.Enum, type))
+        return kind.__module__ in self._modules and not is_immutable
+
+
+def _captured_by(value: Any) -> list[Any]:
+    """A function's closure and default values, in which it can keep state too."""
+    if type(value) is not FunctionType:
+        return []
+    return [*(value.__closure__ or ()), *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+
+
+def _is_code(value: Any) -> bool:
+    kind = type(value)
+    return issubclass(kind, (type, ModuleType)) or callable(value) or hasattr(kind, "__get__")

@@ -1,0 +1,30 @@
+"""Runs the parts of a grade that need neither the reference nor the bug set."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from harness.assignment.model import Handout
+from harness.files import Files
+from harness.grading.assignment_grader import shortcuts_are_on
+from harness.grading.job import Job, Outcome
+from harness.grading.submission_grader import SubmissionGrader
+from harness.parts.suites.suite_files import needs_display
+from harness.runner.run_policy import RunPolicy
+from harness.sandbox.display import require_display
+
+
+class _HandoutGrader(SubmissionGrader):
+    """A grader on a student's laptop. It confines the public tests too, since the student may have changed them."""
+
+    policy = RunPolicy(trusts_suites=False, may_use_desktop=True, default_test_seconds=60, default_test_calls=100_000)
+
+    def _recording(self, suite: str) -> None:
+        """There is no reference to record, so the student's own run says which tests there are."""
+
+
+def check_files(handout: Handout, files: Files, parts: tuple[str, ...], hidden: Sequence[Path]) -> Outcome:
+    """The code that is run cannot read the `hidden` folders."""
+    if needs_display(handout, parts):
+        require_display(allow_desktop=True)
+    with _HandoutGrader(handout.with_snapshot(), hidden, None, shortcuts_are_on()) as grader:
+        return grader.grade(Job("check", files, parts))

@@ -1,0 +1,101 @@
+"""Reads the folder that a student works in, which holds more than a submission does, and packs what counts."""
+
+import dataclasses
+import functools
+import io
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from harness.assignment.model import Assignment, Handout
+from harness.atomic import write_atomically
+from harness.errors import InputError
+from harness.files import Files, covers, read_files
+from harness.intake.collect import read_submission
+from harness.intake.files.archives import is_archive
+from harness.intake.files.entries import EntryKind, FileEntry, list_folder, without_litter
+from harness.intake.files.expected import Expected
+from harness.intake.files.repair import repair, without_handout
+from harness.intake.model import Submission
+from harness.results.tokens import MARKER
+from harness.text import listed
+
+_MARKER_TEXT = b"This file asks the autograder to spend a release token on this upload.\n"
+
+
+@functools.singledispatch
+def find_work(assignment: Assignment, named: Path | None) -> Path:
+    """The folder or archive to check: the one that the user named, or else the current folder."""
+    source = named or Path.cwd()
+    if source.resolve() == assignment.root:
+        raise InputError(f"{source} is the assignment's own folder. Name the work, as in: harness check reference")
+    return source
+
+
+@find_work.register
+def _find_work_in_handout(handout: Handout, named: Path | None) -> Path:
+    if named:
+        return named
+    here = Path.cwd()
+    if not here.resolve().is_relative_to(handout.root):
+        return here
+    has_work = any((here / name).exists() for name in handout.rubric.submitted)
+    if has_work and not here.resolve().is_relative_to(handout.reference):
+        return here
+    return handout.root  # The student has wandered into a subfolder of the handout.
+
+
+def read_work(source: Path, assignment: Assignment) -> Submission:
+    """The files to submit, as grading would read them, with its notes."""
+    if not source.is_dir():
+        return read_submission(source, assignment, "")
+    expected = Expected(assignment)
+    entries = [entry for entry in without_litter(list_folder(source, ""))[0] if entry.kind is not EntryKind.FOLDER]
+    entries = _without_ours(without_handout(entries, expected), assignment)
+    if any(expected.wants(entry.path) for entry in entries):  # Archives are then earlier submissions, or the download.
+        entries = [entry for entry in entries if expected.place(entry.path) or not is_archive(entry.path[-1])]
+    copies = _spare_copies(entries, expected)
+    work = repair(Submission(""), [entry for entry in entries if entry not in copies], expected)
+    strays = _stray_data(work.files, expected)
+    notes = [*work.notes]
+    notes += [f"Left out, as spare copies: {listed(sorted(entry.shown for entry in copies))}."] if copies else []
+    notes += [f"Left out, as your code does not mention them: {listed(strays)}."] if strays else []
+    files = {name: data for name, data in work.files.items() if name not in (*strays, MARKER)}
+    return dataclasses.replace(work, files=files, notes=tuple(notes))
+
+
+def _without_ours(entries: Sequence[FileEntry], assignment: Assignment) -> list[FileEntry]:
+    """A student needs no note about the settings that came with the handout."""
+    ours = {"pytest.ini", *read_files(assignment.root, ["conftest.py"])}
+    return [entry for entry in entries if entry.shown not in ours]
+
+
+def _spare_copies(entries: Sequence[FileEntry], expected: Expected) -> set[FileEntry]:
+    """`old/deck.py` and `deck (1).py`, where `deck.py` itself is in its place."""
+    paths = {entry.shown for entry in entries}
+    places = {entry: expected.place(entry.path) for entry in entries}
+    return {entry for entry, place in places.items() if place and place.target in paths - {entry.shown}}
+
+
+def _stray_data(files: Files, expected: Expected) -> list[str]:
+    """Notes and screenshots: data files that the code names neither whole, nor by their folder or extension."""
+    code = "\n".join(data.decode() for name, data in files.items() if name.endswith(".py"))
+
+    def is_wanted(path: PurePosixPath) -> bool:
+        clues = [*path.parts, *(f"{path.suffix}{quote}" for quote in "'\"" if path.suffix)]
+        is_listed = any(covers(name, str(path)) for name in expected.names)
+        return path.suffix == ".py" or is_listed or any(clue in code for clue in clues)
+
+    return [name for name in files if not is_wanted(PurePosixPath(name))]
+
+
+def missing_files(files: Files, assignment: Assignment) -> list[str]:
+    return [name for name in Expected(assignment).names if not any(covers(name, path) for path in files)]
+
+
+def pack(files: Files, path: Path, token: bool) -> None:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in {**files, **({MARKER: _MARKER_TEXT} if token else {})}.items():
+            archive.writestr(name, data)
+    write_atomically(path, buffer.getvalue())

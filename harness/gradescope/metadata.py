@@ -1,0 +1,80 @@
+"""Reads submission_metadata.json: when the upload was made, and which tokens earlier ones spent.
+
+Gradescope keeps nothing between runs but results.json, and hands back only the latest. So every run copies the whole
+ledger into its `extra_data`.
+"""
+
+import contextlib
+import json
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from harness.errors import InputError
+from harness.intake.times import parse_time
+from harness.records import Record
+from harness.results.model import FORMAT, Status
+from harness.results.tokens import Spend
+
+
+class ExtraData(Record, frozen=True, kw_only=True):
+    """A run's `extra_data`. It holds nothing that the student has not been told."""
+
+    format: int = FORMAT
+    status: Status
+    spends: tuple[Spend, ...] | None = None  # None if the run could not read the history. It spent nothing itself.
+
+
+@dataclass(frozen=True)
+class History:
+    created_at: datetime  # Never the clock: a regrade runs old uploads again.
+    spends: tuple[Spend, ...]
+
+
+@dataclass(frozen=True)
+class _Upload:
+    at: datetime
+    carried: ExtraData | None
+    failed: bool
+
+
+def read_history(path: Path) -> History:
+    try:
+        metadata = json.loads(path.read_bytes())
+        now = _time(metadata["created_at"])
+        uploads = sorted(map(_upload, metadata.get("previous_submissions") or ()), key=lambda upload: upload.at)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{path} cannot be read ({type(error).__name__}: {error}).") from None
+    return History(now, _spends(uploads, now))
+
+
+def _time(text: str) -> datetime:
+    when = parse_time(text)
+    return when if when.tzinfo else when.replace(tzinfo=timezone.utc)
+
+
+def _upload(entry: Any) -> _Upload:
+    return _Upload(_time(entry["submission_time"]), _carried(entry.get("results")), bool(entry.get("autograder_error")))
+
+
+def _carried(results: Any) -> ExtraData | None:
+    with contextlib.suppress(KeyError, TypeError, msgspec.ValidationError):
+        carried = msgspec.convert(results["extra_data"], ExtraData)
+        if carried.format <= FORMAT:
+            return carried
+        print(f"An earlier upload's tokens have format {carried.format}, from a newer harness, and were not read.")
+    return None
+
+
+def _spends(uploads: list[_Upload], now: datetime) -> tuple[Spend, ...]:
+    """The latest ledger. An upload after it whose result is lost, or still to come, may have spent a token."""
+    spends: list[Spend] = []
+    for upload in uploads:
+        if upload.carried and upload.carried.spends is not None:
+            spends = list(upload.carried.spends)
+        elif not upload.carried and not upload.failed and upload.at < now:
+            spends.append(Spend(at=upload.at.replace(microsecond=0)))
+    return tuple(spend for spend in spends if spend.at <= now)  # A regrade may be shown what came later.

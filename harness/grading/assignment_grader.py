@@ -1,0 +1,185 @@
+"""Grades jobs for one assignment: in this process, on all cores, or on a cluster. It starts nothing until it must."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from harness.assignment.model import Assignment
+from harness.grading.job import Job, Outcome
+from harness.grading.keys import engine_key, part_keys, recording_key
+from harness.parts.student_tests.bug_set import BugSet, load_bug_set
+from harness.parts.suites.recording import Recording, load_recording, save_recording
+from harness.parts.suites.suite_files import SuiteFiles
+from harness.results.details import CheckedTest, SuiteDetails
+
+if TYPE_CHECKING:
+    from harness.grading.submission_grader import SubmissionGrader
+
+
+CANNOT_GRADE_A_HANDOUT = (
+    "It cannot give a grade. To check your own work, run `harness check`. "
+    "To grade, give the instructor's folder as --assignment."
+)
+SHORTCUTS_SETTING = "HARNESS_SHORTCUTS"  # 0 makes every run of pytest, even where its result is known.
+
+
+def shortcuts_are_on() -> bool:
+    return os.environ.get(SHORTCUTS_SETTING) != "0"
+
+
+def _open_submission_grader(
+    assignment: Assignment, hidden: Sequence[Path], bug_set: BugSet | None, shortcuts: bool
+) -> "SubmissionGrader":
+    from harness.grading.submission_grader import SubmissionGrader
+
+    return SubmissionGrader(assignment, hidden, bug_set, shortcuts)
+
+
+class AssignmentGrader:
+    def __init__(
+        self, assignment: Assignment, cache: Path | None = None, hidden: Sequence[Path] = (), *, fresh: bool = False
+    ) -> None:
+        """`cache` keeps the reference's runs; if `fresh`, they are made anew. Student code cannot read `hidden`.
+
+        All the work uses the assignment as it is at this moment.
+        """
+        assignment.refuse_handout(CANNOT_GRADE_A_HANDOUT)  # Its hidden suites are empty, so everyone would pass them.
+        self.assignment = assignment.with_snapshot()
+        self._cache, self._hidden, self._fresh = cache, [path.resolve() for path in hidden], fresh
+        self._shortcuts = shortcuts_are_on()
+        self._recordings: dict[str, Recording] = {}
+        self._stack = contextlib.ExitStack()
+
+    def __enter__(self) -> "AssignmentGrader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stack.close()
+
+    @functools.cached_property
+    def _sources(self) -> dict[str, SuiteFiles]:
+        return {rule.name: SuiteFiles(self.assignment, rule) for rule in self.assignment.rubric.suites}
+
+    @functools.cached_property
+    def _bug_set(self) -> BugSet | None:
+        rule = self.assignment.rubric.student_tests
+        if rule is None:
+            return None
+        return load_bug_set(self.assignment, rule)
+
+    @functools.cached_property
+    def engine(self) -> str:
+        return engine_key(self.assignment.rubric, self._shortcuts)
+
+    @property
+    def shortcuts_taken(self) -> int:
+        """How many runs of pytest were saved in this process."""
+        return self._submission_grader.context.shortcuts_taken
+
+    @functools.cached_property
+    def keys(self) -> dict[str, str]:
+        """By part, a fingerprint of all beside the submission that can change its details."""
+        return part_keys(self.assignment, self._sources, self._bug_set, self.engine)
+
+    @functools.cached_property
+    def _submission_grader(self) -> "SubmissionGrader":
+        submission_grader = self._stack.enter_context(
+            _open_submission_grader(self.assignment, self._hidden, self._bug_set, self._shortcuts)
+        )
+        submission_grader.recordings = self._recordings
+        return submission_grader
+
+    def _cache_path(self, suite: str) -> Path | None:
+        key = recording_key(self.assignment, self._sources[suite], self.engine)
+        return self._cache / f"{suite}-{key}.recording" if self._cache else None
+
+    def _unrecorded(self, parts: Iterable[str]) -> list[str]:
+        wanted = set(parts)
+        for name in () if self._fresh else self._sources:
+            if name in wanted and name not in self._recordings and (found := load_recording(self._cache_path(name))):
+                self._recordings[name] = found
+        return [name for name in self._sources if name in wanted and name not in self._recordings]
+
+    def _keep(self, suite: str, recording: Recording) -> None:
+        self._recordings[suite] = recording
+        if path := self._cache_path(suite):
+            save_recording(path, recording)
+
+    def _record(self, parts: Iterable[str]) -> None:
+        for name in self._unrecorded(parts):
+            self._keep(name, self._submission_grader.record(name))
+
+    @functools.cache  # noqa: B019
+    def _current_tests(self, suite: str) -> dict[str, CheckedTest]:
+        from harness.runner.verdicts import blank_tests
+
+        self._record([suite])
+        return blank_tests(self._recordings[suite].cases, self._sources[suite].rule)
+
+    def reweigh(self, part: str, details: SuiteDetails) -> SuiteDetails:
+        """The same verdicts with today's weights. No student code runs."""
+        current = self._current_tests(part)
+        tests = (_reweighed(test, current.get(test.id)) for test in details.tests)
+        return replace(details, tests=tuple(tests))
+
+    def grade(self, job: Job) -> Outcome:
+        parts = {*job.parts, *job.judged_earlier}
+        self._record(parts)
+        self._require_display(parts)
+        return self._submission_grader.grade(job)
+
+    def _require_display(self, parts: Iterable[str]) -> None:
+        """Refuse before anyone is graded, rather than hold every student."""
+        from harness.sandbox.display import require_display
+
+        sources = [source for name, source in self._sources.items() if name in parts]
+        if any(source.window_files for source in sources):
+            require_display(allow_desktop=False)
+
+    def grade_all(
+        self, jobs: Iterable[Job], workers: int | None = None, scheduler: str | None = None
+    ) -> Iterator[Outcome]:
+        """One outcome for each job, in any order."""
+        from harness.grading.executors.pool import core_count
+
+        jobs = list(jobs)
+        parts = {part for job in jobs for part in (*job.parts, *job.judged_earlier)}
+        size = min(workers or core_count(), len(jobs))
+        if scheduler:
+            yield from self._on_cluster(jobs, parts, scheduler)
+        elif size > 1:
+            yield from self._on_pool(jobs, parts, size)
+        else:
+            yield from map(self.grade, jobs)
+
+    def _on_pool(self, jobs: list[Job], parts: set[str], size: int) -> Iterator[Outcome]:
+        from harness.grading.executors.pool import Pool
+
+        self._require_display(parts)
+        opener = functools.partial(
+            _open_submission_grader, self.assignment, self._hidden, self._bug_set, self._shortcuts
+        )
+        pool = self._stack.enter_context(contextlib.closing(Pool(opener, size)))
+        for name, recording in pool.run(self._unrecorded(parts)):
+            self._keep(str(name), recording)
+        pool.share(self._recordings)
+        for _, outcome in pool.run(jobs):
+            yield outcome
+
+    def _on_cluster(self, jobs: list[Job], parts: set[str], address: str) -> Iterator[Outcome]:
+        from harness.grading.executors.dask_client import connect
+
+        with connect(address) as cluster:
+            self._record(parts)
+            yield from cluster.grade(
+                self.assignment, self._bug_set, self._recordings, jobs, self._hidden, self._shortcuts
+            )
+
+
+def _reweighed(test: CheckedTest, current: CheckedTest | None) -> CheckedTest:
+    return replace(test, weight=current.weight if current else "0", title=current.title if current else test.title)

@@ -1,0 +1,280 @@
+"""Brings a whole class up to date with its assignment, running only what a change calls for."""
+
+import errno
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from harness import __version__
+from harness.assignment.model import Assignment
+from harness.errors import InputError
+from harness.fingerprint import file_fingerprint, fingerprint, with_exact_data
+from harness.grading import arrivals
+from harness.grading.assignment_grader import AssignmentGrader
+from harness.grading.job import Job, Outcome
+from harness.intake.model import Submission
+from harness.results import json_files
+from harness.results.adjustments import doubts
+from harness.results.details import Details, SuiteDetails
+from harness.results.grade_changes import GradeChange, bare, moves
+from harness.results.model import Cause, GradedWith, Hold, Result, Status
+from harness.results.scores import details_of, score
+from harness.results.store import Store
+from harness.results.student_ids import find_student
+from harness.results.work import Work
+
+_BAD_NAME = {errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ, errno.ENOTDIR, errno.EISDIR, errno.EEXIST}
+
+
+@dataclass(frozen=True)
+class _Task:
+    """One job, and the students who handed in its files."""
+
+    job: Job
+    students: list[str]
+
+
+class ClassUpdate:
+    """The students of one results folder during one run. The caller holds the store's lock.
+
+    Say what has arrived, then iterate over `update`. Every stored student is brought up to date, named in this run or
+    not, so that a class never mixes two versions of the tests.
+    """
+
+    def __init__(
+        self, store: Store, grader: AssignmentGrader, *, fresh: bool = False, cross_check: bool = False
+    ) -> None:
+        """If `fresh`, no stored details are used. With `cross_check`, plain pytest is asked about every student."""
+        self.named: set[str] = set()  # The students that this run was asked about.
+        self.changed: set[str] = set()  # Those whose pages are out of date.
+        self.ran: set[str] = set()  # Those whose code was run.
+        self.faults: set[str] = set()
+        self.warnings: list[str] = []
+        self.unprotected: dict[str, None] = {}  # An ordered set.
+        self._store, self._assignment, self._grader = store, grader.assignment, grader
+        self._fresh, self._cross_check = fresh, cross_check
+        self._file_fingerprint = functools.cache(file_fingerprint)
+        self._keys = dict(grader.keys)
+        self._version = _version(self._assignment, self._keys)
+        self._adjustments = store.adjustments()
+        self._results: dict[str, Result] = {}
+        self._works: dict[str, Work] = {}
+        self._unsaved: set[str] = set()
+        self._begun = False
+        for folder in store.folders():
+            self._load(folder)
+        self.had_results = bool(self._results)
+        earlier = store.before_unfinished()
+        self._before = tuple(map(bare, self._results.values())) if earlier is None else earlier
+        if store.unfinished:
+            store.sweep()
+            self._unsaved.update(self._works)  # Their files and pages may be out of step.
+
+    def _load(self, folder: Path) -> None:
+        work = self._store.work_in(folder)
+        try:
+            result = self._store.result_in(folder)
+        except json_files.DamagedFile:
+            self.warnings.append(f"{folder / 'result.json'} was damaged, and has been discarded.")
+            (folder / "result.json").unlink()
+            result = None
+        student = work.submission.student if work else result.student if result else None
+        proper = folder if student is None else self._store.folder(student)
+        if not (proper.exists() and proper.samefile(folder)):
+            raise InputError(f"{folder} holds the records of '{student}'. Move it out, or give it back its name.")
+        if work:
+            self._works[work.submission.student] = work
+        if result:
+            self._results[result.student] = result
+
+    def receive(self, submissions: Sequence[Submission]) -> None:
+        works, warnings = arrivals.receive(self._works, submissions)
+        self.warnings += warnings
+        for work in works.values():
+            self._take(work)
+
+    def mend(self, student: str, copy: Submission) -> None:
+        self._take(arrivals.mend(self._work_of(student), copy))
+
+    def unmend(self, student: str) -> None:
+        self._take(arrivals.unmend(self._work_of(student)))
+
+    def _work_of(self, wanted: str) -> Work:
+        student = wanted if wanted in self._works else find_student(wanted, self.results).student
+        if student not in self._works:
+            raise InputError(f"the submission of '{student}' is no longer in the results. Grade it again first.")
+        return self._works[student]
+
+    def _take(self, work: Work) -> None:
+        student = work.submission.student
+        self.named.add(student)
+        if work != self._works.get(student):
+            self._works[student] = work
+            self._unsaved.add(student)
+
+    @property
+    def results(self) -> list[Result]:
+        return [self._store.current(self._results[student]) for student in sorted(self._results)]
+
+    @property
+    def moves(self) -> list[GradeChange]:
+        return moves(self._before, self.results)
+
+    def update(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
+        """Grade and store each result as it arrives. Yields how many jobs are done, and out of how many."""
+        tasks = self._tasks()
+        total = len(tasks)
+        # The jobs come first: if the assignment turns out to be broken, the stored grades are still untouched.
+        if tasks:
+            yield 0, total
+            for outcome in self._grader.grade_all([task.job for task in tasks.values()], workers, scheduler):
+                self.unprotected.update(dict.fromkeys(outcome.unprotected))
+                for student in tasks.pop(outcome.key).students:
+                    self.ran.add(student)
+                    self._record(student, outcome)
+                yield total - len(tasks), total
+        for student in sorted(self._works.keys() - self.ran):
+            self._record(student, None)
+        self._adopt_assignment()
+        self.warnings += doubts(self._before, self.results)
+
+    def _tasks(self) -> dict[str, _Task]:
+        tasks: dict[str, _Task] = {}
+        for student, work in sorted(self._works.items()):
+            parts = self._parts_to_run(student)
+            judged = self._judged_suites(student) if self._cross_check else {}
+            if parts or judged:
+                key = fingerprint(with_exact_data(work.files), *parts, json_files.encode(judged))
+                job = Job(key, work.files, parts, self._cross_check, judged)
+                tasks.setdefault(key, _Task(job, [])).students.append(student)
+        return tasks
+
+    def _judged_suites(self, student: str) -> dict[str, SuiteDetails]:
+        """The stored verdicts that this run keeps, with today's weights."""
+        if not _can_be_run(self._works[student]):
+            return {}
+        kept = self._still_true(student).items()
+        return {part: self._grader.reweigh(part, found) for part, found in kept if isinstance(found, SuiteDetails)}
+
+    def _parts_to_run(self, student: str) -> tuple[str, ...]:
+        work, old = self._works[student], self._results.get(student)
+        if not _can_be_run(work):
+            return ()
+        if old and old.hold and old.hold.cause is Cause.GRADING and self._settled(student) and not self._fresh:
+            return ()  # It would only be held again.
+        kept = self._still_true(student)
+        return tuple(part for part in self._assignment.rubric.points if part not in kept)
+
+    def _settled(self, student: str) -> bool:
+        old = self._results[student]
+        same_files = old.graded_with.files == fingerprint(self._works[student].files)
+        return same_files and old.graded_with.assignment == self._version and old.status is not Status.HELD
+
+    def _still_true(self, student: str) -> dict[str, Details]:
+        """The stored details that neither a new submission nor a change to the assignment has touched."""
+        old = self._results.get(student)
+        if old is None or self._fresh or old.graded_with.files != fingerprint(self._works[student].files):
+            return {}
+        return {
+            part: details
+            for part, details in details_of(old).items()
+            if part in self._keys and old.graded_with.parts.get(part) == self._keys[part]
+            if self._has_same_outside_files(details)
+        }
+
+    def _has_same_outside_files(self, details: Details) -> bool:
+        files = details.outside_files if isinstance(details, SuiteDetails) else {}
+        return all(self._file_fingerprint(path) == mark for path, mark in files.items())
+
+    def _record(self, student: str, outcome: Outcome | None) -> None:
+        work, old = self._works[student], self._results.get(student)
+        if not _can_be_run(work):
+            details = {}
+            hold = Hold(cause=Cause.INTAKE, reason=work.submission.held) if work.submission.held else None
+        else:
+            details = {part: self._reweighed(part, kept) for part, kept in self._still_true(student).items()}
+            details.update(outcome.details if outcome else {})
+            finished = details.keys() >= self._assignment.rubric.points.keys()
+            hold = None if finished else _hold(outcome, old)
+        result = self._score(work, details, hold)
+        if old is None or student in self._unsaved or json_files.encode(result) != json_files.encode(old):
+            self._save(work, result)
+        if hold and hold.cause is Cause.FAULT:
+            self.faults.add(student)
+
+    def _reweighed(self, part: str, details: Details) -> Details:
+        return self._grader.reweigh(part, details) if isinstance(details, SuiteDetails) else details
+
+    def _score(self, work: Work, details: Mapping[str, Details], hold: Hold | None) -> Result:
+        submission, mend = work.submission, work.mend
+        mended = (
+            f"The instructor's mended copy of {', '.join(mend.changed) or 'these files'} was graded." if mend else ""
+        )
+        facts = Result(
+            student=submission.student,
+            name=submission.name,
+            aliases=submission.aliases,
+            notes=(*submission.notes, mended) if mend else submission.notes,
+            hold=hold,
+            submitted=bool(mend) or not submission.missing,
+            submitted_at=submission.submitted_at,
+            marked_late=submission.marked_late,
+            graded_with=GradedWith(
+                harness=__version__,
+                engine=self._grader.engine,
+                assignment=self._version,
+                files=fingerprint(work.files),
+                parts={part: key for part, key in self._keys.items() if part in details},
+                mended=bool(mend),
+                mend_outdated=mend is not None and mend.of != work.original,
+            ),
+        )
+        return score(facts, details, self._assignment.rubric, self._adjustments)
+
+    def _save(self, work: Work, result: Result) -> None:
+        if not self._begun:
+            self._begin()
+        try:
+            self._store.save(result, work)
+        except OSError as error:
+            if error.errno not in _BAD_NAME:
+                raise  # A full disk is everybody's problem.
+            hold = Hold(cause=Cause.FAULT, reason=f"The files could not be stored: {error.strerror}: {error.filename}")
+            result = self._score(work, {}, hold)
+            self._store.save(result)
+            self.faults.add(result.student)
+        self._results[result.student] = result
+        self.changed.add(result.student)
+
+    def _begin(self) -> None:
+        """Store all that has arrived, so that any later run finishes this one, whatever it is asked to grade."""
+        self._store.begin(self._before)
+        self._adopt_assignment()
+        for student in sorted(self._unsaved):
+            self._store.save_work(self._works[student])
+        self._begun = True
+
+    def _adopt_assignment(self) -> None:
+        rubric, folder = self._assignment.rubric, str(self._assignment.root.resolve())
+        self._store.remember(replace(self._store.remembered, rubric=rubric, folder=folder, version=self._version))
+
+
+def _can_be_run(work: Work) -> bool:
+    return bool(work.mend) or not (work.submission.missing or work.submission.held)
+
+
+def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
+    if old and old.hold and not (outcome and outcome.held):
+        return old.hold
+    if outcome is None or not outcome.held:
+        return Hold(cause=Cause.FAULT, reason="A fault of the harness: grading ended without all of the parts.")
+    return Hold(cause=Cause.FAULT if outcome.fault else Cause.GRADING, reason=outcome.held)
+
+
+def _version(assignment: Assignment, keys: Mapping[str, str]) -> str:
+    # The keys leave out weights, which are in the rubric and in the suites' marks.
+    suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
+    return fingerprint(json_files.encode(assignment.rubric, exact=True), json_files.encode(keys), suites)

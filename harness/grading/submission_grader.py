@@ -1,0 +1,149 @@
+"""Grades submissions one at a time, in one sandbox."""
+
+import functools
+import importlib.metadata
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from harness.assignment.model import Assignment, library_name
+from harness.errors import GraderFault, NoVerdict
+from harness.files import Files
+from harness.grading.job import Job, Outcome
+from harness.parts.student_tests.assess import assess
+from harness.parts.student_tests.bug_set import BugSet
+from harness.parts.student_tests.targets import Targets
+from harness.parts.suites.cross_check import Difference, cross_check
+from harness.parts.suites.judge import SuiteJudge
+from harness.parts.suites.recording import Recording
+from harness.parts.suites.reference_run import record
+from harness.parts.suites.suite import Suite
+from harness.parts.suites.suite_files import SuiteFiles
+from harness.results.details import Details, SuiteDetails
+from harness.runner.run_context import PRELOAD, RunContext
+from harness.runner.run_policy import FOR_GRADING
+from harness.sandbox import isolation
+from harness.sandbox.process import OutOfTime, TimeBudget
+from harness.sandbox.sandbox import Sandbox
+
+
+class SubmissionGrader:
+    """Grades submissions one after another, in one sandbox."""
+
+    policy = FOR_GRADING
+
+    def __init__(self, assignment: Assignment, hidden: Iterable[Path], bug_set: BugSet | None, shortcuts: bool) -> None:
+        self.assignment, self.bug_set, self._shortcuts = assignment, bug_set, shortcuts
+        self.recordings: Mapping[str, Recording] = {}
+        _require_libraries(assignment.rubric.libraries)
+        self._hidden = (assignment.root, *hidden)
+        self._sandbox: Sandbox | None = None
+        self._suites: dict[str, Suite] = {}
+
+    def __enter__(self) -> "SubmissionGrader":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Any later work starts from a new sandbox."""
+        if self._sandbox:
+            self._sandbox.close()
+        self._suites = {}
+        for name in ("context", "targets"):
+            vars(self).pop(name, None)
+
+    @functools.cached_property
+    def context(self) -> RunContext:
+        self._sandbox = Sandbox(self._hidden, PRELOAD)
+        return RunContext(self.assignment, self._sandbox, self.policy, shortcuts=self._shortcuts)
+
+    @functools.cached_property
+    def targets(self) -> Targets:
+        assert self.assignment.rubric.student_tests is not None
+        return Targets(self.context, self.assignment.rubric.student_tests)
+
+    def suite(self, name: str) -> Suite:
+        if name not in self._suites:
+            rule = self.assignment.rubric.suite(name)
+            assert rule is not None
+            self._suites[name] = Suite(self.context, SuiteFiles(self.assignment, rule))
+        return self._suites[name]
+
+    def record(self, name: str) -> Recording:
+        self.context.budget = TimeBudget()
+        return record(self.suite(name))
+
+    def grade(self, job: Job) -> Outcome:
+        """Whatever goes wrong holds this submission alone."""
+        details: dict[str, Details] = {}
+        undecided: list[str] = []
+        held, fault, out_of_time = "", False, False
+        try:
+            self.context.budget = TimeBudget(self.assignment.rubric.limits.submission_seconds)
+            for part in job.parts:
+                try:
+                    details[part] = self._details(part, job.files)
+                except NoVerdict as reason:
+                    undecided.append(str(reason))
+            if job.cross_check:
+                details |= self._with_second_opinions(job.files, {**job.judged_earlier, **details})
+        except OutOfTime as overrun:
+            out_of_time = True
+            held = (
+                f"It used up its {overrun.seconds:g} seconds during the part {part}, so not every test was "
+                "run. Look for slow code, or raise limits.submission_seconds in the rubric."
+            )
+        except Exception as error:
+            cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+            held, fault = f"A fault of the harness or the machine, not of the submission: {cause}", True
+            self.close()
+        held = held or " ".join(undecided[:1])
+        return Outcome(job.key, details, held, fault, out_of_time, isolation.unprotected())
+
+    def differences(self, part: str, files: Files, details: SuiteDetails) -> list[Difference]:
+        """Where plain pytest disagrees with these verdicts. Raises OutOfTime if it takes too long to say."""
+        suite = self.suite(part)
+        suite.recording = self.recordings[part]
+        with self.context.separate_budget(self.assignment.rubric.limits.submission_seconds):
+            return cross_check(suite, files, details)
+
+    def _with_second_opinions(self, files: Files, parts: Mapping[str, Details]) -> dict[str, Details]:
+        """Nothing that goes wrong here may change a grade."""
+        checked: dict[str, Details] = {}
+        for part, details in parts.items():
+            if not isinstance(details, SuiteDetails):
+                continue
+            try:
+                lines = tuple(map(str, self.differences(part, files, details)))
+            except OutOfTime:
+                lines = (f"plain pytest ran out of time on {part}_tests, so they were not compared",)
+            except (GraderFault, NoVerdict, OSError):  # Its message could hold what student code read.
+                lines = (f"plain pytest could not finish {part}_tests, so they were not compared",)
+                self.close()
+            checked[part] = replace(details, cross_check=lines)
+        return checked
+
+    def _details(self, part: str, files: Files) -> Details:
+        if part == "style":
+            from harness.parts.style.check import check_style
+
+            return check_style(self.assignment, files)
+        if part == "student_tests":
+            return assess(self.targets, self.bug_set, files)
+        return SuiteJudge(self.suite(part), self._recording(part)).details(files)
+
+    def _recording(self, suite: str) -> Recording | None:
+        return self.recordings[suite]
+
+
+def _require_libraries(requirements: Iterable[str]) -> None:
+    for requirement in requirements:
+        try:
+            importlib.metadata.distribution(library_name(requirement))
+        except importlib.metadata.PackageNotFoundError:
+            raise GraderFault(
+                f"the rubric names the library {requirement}, which is not installed. Run: pip install '{requirement}'"
+            ) from None

@@ -1,0 +1,1 @@
+"""Reads rosters and gradebooks, and matches submissions to their rows."""

@@ -1,0 +1,1 @@
+"""The parts of a grade. Each turns a submission's files into that part's details."""

@@ -1,0 +1,1 @@
+"""The part style: findings about a submission's source, and banned constructs."""

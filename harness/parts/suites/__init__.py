@@ -1,0 +1,1 @@
+"""The parts public, release and secret: a submission's verdicts on the instructor's tests."""

@@ -1,0 +1,1 @@
+"""Results as CSV: grades.csv, and the gradebook files of each LMS."""

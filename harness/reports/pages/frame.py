@@ -1,0 +1,84 @@
+"""Fills a template, and gives every page its styles and its Content-Security-Policy."""
+
+import base64
+import contextlib
+import functools
+import hashlib
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from harness.fingerprint import fingerprint
+from harness.reports.pages.escaping import abridged, failure_facts, readable
+from harness.results import wording
+
+# Every page holds this, so that `harness feedback` can tell which files are its own to replace.
+SIGNATURE = '<meta name="generator" content="grading-harness">'
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def render(template: str, script: str = "", **values: object) -> bytes:
+    """A whole page. `script` names the one script, in the templates' folder, that it may run."""
+    style, style_hash = _inline("page.css")
+    code, code_hash = _inline(script) if script else ("", "'none'")
+    policy = (
+        f"default-src 'none'; style-src {style_hash}; script-src {code_hash}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    page = _environment().get_template(template).render(values, policy=Markup(policy), style=style, script=code)
+    return page.encode("utf-8")
+
+
+@functools.cache
+def _inline(name: str) -> tuple[Markup, str]:
+    text = (_TEMPLATES / name).read_text(encoding="utf-8")
+    digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
+    return Markup(text), f"'sha256-{digest}'"
+
+
+def _finalize(value: object) -> object:
+    return readable(value) if type(value) is str else value
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=_finalize,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+        bytecode_cache=_compiled_templates(),
+    )
+    # A class has few different scores, and rounding a Fraction is slow.
+    points, out_of = functools.lru_cache(4096)(wording.points), functools.lru_cache(4096)(wording.out_of)
+    environment.globals.update(
+        words=wording,
+        points=points,
+        out_of=out_of,
+        abridged=abridged,
+        failure_facts=failure_facts,
+        signature=Markup(SIGNATURE),
+    )
+    return environment
+
+
+def _compiled_templates() -> jinja2.BytecodeCache:
+    """Compiling takes a tenth of a second. Keep the code beside our .pyc files, never in a shared folder."""
+    folder = Path(__file__).with_name("__pycache__")
+    # Jinja2 notices a changed template or Python, but not changed options or its own upgrade.
+    version = fingerprint(jinja2.__version__, Path(__file__).read_bytes())
+    return _BestEffortCache(str(folder), f"template-{version}-%s.cache")
+
+
+class _BestEffortCache(jinja2.FileSystemBytecodeCache):
+    """The package may be installed where we cannot write."""
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with contextlib.suppress(OSError):
+            super().dump_bytecode(bucket)

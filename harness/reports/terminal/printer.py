@@ -1,0 +1,70 @@
+"""Printing in which students' text stays text: no control sequences, reordering marks or markup."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from harness.text import printable
+
+_UNLIMITED = 100_000
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # `harness grade | head` must still grade everyone.
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
+class Terminal:
+    """All of its methods take untrusted text. Lines are wrapped on a screen, and left whole in a pipe or a file."""
+
+    def __init__(self, stderr: bool = False) -> None:
+        on_screen = (sys.stderr if stderr else sys.stdout).isatty()
+        width = None if on_screen else _UNLIMITED
+        self.console = _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+    def say(self, text: str = "", style: str = "", indent: int = 0, label: str = "") -> None:
+        """Print text after an optional label. Further lines start under the first, so none can pass for ours."""
+        margin = Text.assemble(" " * indent, (printable(label), "dim"))
+        room = max(20, self.console.width - margin.cell_len)
+        for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"):
+            for piece in Text(printable(line.expandtabs(4)), style).wrap(self.console, room):
+                piece.rstrip()
+                self.console.print(margin + piece, soft_wrap=True)
+                margin = Text(" " * margin.cell_len)
+
+    def item(self, text: str, style: str = "", indent: int = 2) -> None:
+        self.say(text, style, indent, label="- ")
+
+    def heading(self, text: str, style: str = "bold") -> None:
+        self.say()
+        self.say(printable(text), style)
+
+    def section(self, title: str, items: Sequence[str], style: str = "bold", limit: int | None = None) -> None:
+        """A heading and a list, or nothing if the list is empty."""
+        if items:
+            self.heading(title, style)
+        for text in items[:limit]:
+            self.item(text)
+        if limit is not None and len(items) > limit:
+            self.say(f"... and {len(items) - limit} more", "dim", indent=2)
+
+    def table(self, columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[str] = ()) -> None:
+        """Columns that `numeric` names are right-aligned and never cut; the others fold when room is short."""
+        table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="bold")
+        for column in columns:
+            number = column in numeric
+            table.add_column(
+                Text(printable(column)), justify="right" if number else "left", no_wrap=number, overflow="fold"
+            )
+        for row in rows:
+            table.add_row(*(Text(printable(cell)) for cell in row))
+        for segments in self.console.render_lines(table, pad=False):
+            line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+            line.rstrip()
+            self.console.print(line, soft_wrap=True)

@@ -1,0 +1,60 @@
+"""Runs tests that may import student code, and so are confined with it: `together` files, and a student's own tests."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from harness.errors import GraderFault
+from harness.files import Files
+from harness.runner.events import RunConfig
+from harness.runner.responders import Responder
+from harness.runner.run_context import PYTEST_MAIN, RunContext
+from harness.runner.session import NeedsDisplay, Processes, Run, StopCondition, never, run_tests
+from harness.sandbox.display import open_display
+
+OpenResponder = Callable[[Path], contextlib.AbstractContextManager[Responder]]
+
+
+def _no_answers(folder: Path) -> contextlib.AbstractContextManager[Responder]:
+    return contextlib.nullcontext(Responder())
+
+
+@dataclass
+class ConfinedTests:
+    """Each run has a new process and a new folder. Once one has opened a window, every run gets a display."""
+
+    context: RunContext
+    files: Files  # The student's.
+    suite_files: Files = field(default_factory=dict)  # These lie in the folder above.
+    has_display: bool = False
+    entry: str = PYTEST_MAIN
+    folder_name: str = ""
+
+    def run(
+        self,
+        config: Callable[[Path], RunConfig],
+        seconds: Callable[[str], float],
+        stop_when: StopCondition = never,
+        open_responder: OpenResponder = _no_answers,
+    ) -> Run:
+        """`order` and `open_answerer` are given the folder of the student's files."""
+        try:
+            return run_tests(lambda: self._processes(config, open_responder), seconds, stop_when)
+        except NeedsDisplay:
+            if self.has_display:
+                raise GraderFault("the tests could not reach their display.") from None
+            self.has_display = True
+            return self.run(config, seconds, stop_when, open_responder)
+
+    @contextlib.contextmanager
+    def _processes(self, config: Callable[[Path], RunConfig], open_responder: OpenResponder) -> Iterator[Processes]:
+        context = self.context
+        with contextlib.ExitStack() as stack:
+            folder = stack.enter_context(context.workspace(self.files, self.suite_files, self.folder_name))
+            display = None
+            if self.has_display:
+                display = stack.enter_context(open_display(folder.parent, allow_desktop=context.policy.may_use_desktop))
+            writable = [folder.parent if self.suite_files else folder]
+            tests = stack.enter_context(context.test_process(folder, writable, display, self.entry))
+            yield Processes(tests, config(folder), stack.enter_context(open_responder(folder)), folder)

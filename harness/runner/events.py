@@ -1,0 +1,127 @@
+"""What the grader and a process that runs pytest say to each other."""
+
+import enum
+import hashlib
+
+import msgspec
+from msgspec import Struct
+
+from harness.bridge.protocol.messages import UNREADABLE, Interface
+from harness.records import Failure
+from harness.sandbox.frames import MalformedMessage
+
+REQUEST, EVENT = b"R", b"E"  # The first byte of each frame from that process. Only a request gets a reply.
+COLLECTION = ""  # Stands for a test's id while pytest imports the test files.
+
+# The doubts that a cross-check's process may have about a test.
+REFUSED = "the sandbox refused the test something"
+RANDOM = "it uses random numbers, which can differ between the two runs"
+
+
+class RunConfig(Struct, frozen=True, kw_only=True):
+    interface: Interface
+    root: str
+    paths: tuple[str, ...]
+    modules: str  # The folder of the provided files, and of the student's where they are imported directly.
+    import_path: tuple[str, ...] = ()
+    stand_in_modules: tuple[str, ...] = ()  # The modules that lie across the bridge.
+    together: tuple[str, ...] = ()  # For a cross-check: the files that grading runs with the student's code.
+    by_student: bool = False  # The tests are the student's.
+    explain: bool = True  # Rewrite assertions and describe failures.
+    monitored: bool = False  # Find out what the tests see besides their calls' answers. For the reference's run.
+    followed_variables: frozenset[str] | None = None  # The provided ones that student code may change; None is all.
+    max_cases: int | None = None
+    done: frozenset[str] = frozenset()
+    backwards: bool = False
+    watched: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
+    max_calls: int = 0
+    tracing_switches: frozenset[str] = frozenset()  # At each of these tests, that watching stops or starts again.
+    trace_lines: bool = False
+
+
+class Case(Struct, frozen=True):
+    """One pytest item: a test function, or one of its cases."""
+
+    id: str
+    title: str = ""
+    weight: str = "1"
+
+    @property
+    def function(self) -> str:
+        path, separator, name = self.id.partition("::")
+        return path + separator + name.partition("[")[0]
+
+
+class Ending(enum.Enum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    EXPECTED_FAILURE = "failed, as its xfail mark expects"
+    CUT_SHORT = "cut short"
+    TIMED_OUT = "timed out"
+    CRASHED = "crashed"
+
+
+class Collected(Struct, frozen=True, tag=0):
+    cases: list[Case]
+    errors: dict[str, Failure]  # By the file or class that could not be collected.
+
+
+class Started(Struct, frozen=True, tag=1):
+    id: str
+    mark: bytes
+
+
+class Finished(Struct, frozen=True, tag=2):
+    ending: Ending
+    failure: Failure | None = None
+    by_assertion: bool = False  # The test itself objected, rather than being hit by an exception.
+    cannot_cross: str = ""
+    foreign: str = ""  # The type of a result that is neither a plain value nor the module's own.
+    doubt: str = ""  # Why the bridge and plain pytest might disagree on this test.
+    changed_variables: frozenset[str] = frozenset()  # The provided ones that either side has changed so far.
+
+    @property
+    def is_failure(self) -> bool:
+        return self.ending is Ending.FAILED or self.was_stopped
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.ending in (Ending.TIMED_OUT, Ending.CRASHED)
+
+
+class Done(Struct, frozen=True, tag=3):
+    unrun_lines: dict[str, tuple[int, ...]] = {}
+    error: str = ""  # pytest itself gave up.
+    saw_only_answers: bool = False  # Known for a monitored run only, as are the outside files.
+    outside_files: frozenset[str] = frozenset()  # Those that the tests read beyond the assignment and Python.
+
+
+class WantsDisplay(Struct, frozen=True, tag=4):
+    """Something is opening a window, and this process has no display."""
+
+
+class TooManyCases(Struct, frozen=True, tag=5):
+    """The file has more than `max_cases`."""
+
+
+Event = Collected | Started | Finished | Done | WantsDisplay | TooManyCases
+_event = msgspec.msgpack.Decoder(Event).decode
+
+
+def read_event(frame: bytes) -> Event:
+    try:
+        event: Event = _event(frame)
+    except UNREADABLE as error:
+        raise MalformedMessage(str(error)) from None
+    return event
+
+
+def label_of(case: str) -> str:
+    """What student code may know a test by: it gives away nothing of its name."""
+    return hashlib.blake2b(case.encode(), digest_size=5).hexdigest()
+
+
+def call_allowance(max_calls: int, used: int) -> int:
+    """How many calls a student's next test may make. A file of greedy tests runs dry, but never for ordinary ones."""
+    return min(max_calls, max(100, 10 * max_calls - used))

@@ -1,0 +1,1 @@
+"""Turns a test's failure into words. It runs inside the test process."""

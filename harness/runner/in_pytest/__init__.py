@@ -1,0 +1,1 @@
+"""Runs inside the test process, which is sandboxed whenever it may import student code."""

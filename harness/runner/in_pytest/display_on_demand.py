@@ -1,0 +1,30 @@
+"""Notices a window being opened in a test process that has no display."""
+
+import importlib
+import os
+import sys
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+from harness.runner.events import Event, WantsDisplay
+
+
+class DisplayOnDemand:
+    """An import hook that asks the grader for a display when Tk opens a window and there is none."""
+
+    def __init__(self, tell: Callable[[Event], None]) -> None:
+        self._tell = tell
+
+    def install(self) -> None:
+        if sys.platform == "linux" and "DISPLAY" not in os.environ:
+            sys.meta_path.insert(0, self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> None:
+        if name == "tkinter":
+            toolkit: Any = importlib.import_module("_tkinter")
+            toolkit.create = self._ask_for_display
+
+    def _ask_for_display(self, *_: object) -> None:
+        self._tell(WantsDisplay())
+        os._exit(0)

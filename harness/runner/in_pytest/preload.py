@@ -1,0 +1,15 @@
+"""What the fork server loads before it serves. Every process that it forks inherits this, so none of it is secret."""
+
+import os
+from collections.abc import Callable
+
+from harness.bridge.module_side import host  # noqa: F401
+from harness.runner.folder_names import MODULES_FOLDER, REUSED_FOLDER
+from harness.runner.in_pytest import cross_check_main, main  # noqa: F401
+from harness.runner.in_pytest.prewarmed_pytest import PrewarmedPytest, warm_up
+
+
+def load_and_serve(root: str, serve: Callable[[], None]) -> None:
+    """`root` is the folder that holds the sandbox's scratch folders."""
+    warm_up(os.path.join(root, "warm"))
+    PrewarmedPytest(os.path.join(root, REUSED_FOLDER, MODULES_FOLDER), serve).start()

@@ -1,0 +1,64 @@
+"""A transcript: the calls that each test made, and the answers that it got."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from harness.bridge.protocol import messages
+from harness.bridge.protocol.messages import Extras
+from harness.sandbox.frames import MalformedMessage
+from harness.sandbox.process import Process, Stopped
+
+_BATCH_SIZE = 500
+
+
+class Segment(Struct, array_like=True):
+    """One test's part. Its first request is the mark that begins the test, except during collection."""
+
+    requests: list[bytes]
+    answers: list[bytes]
+    complete: bool = True  # False if it grew too big to keep.
+
+
+Transcript = dict[str, Segment]  # By test id, in the order of the run.
+
+
+def joined(transcript: Transcript) -> Segment:
+    """The whole run as one segment."""
+    segments = transcript.values()
+    return Segment(
+        [request for segment in segments for request in segment.requests],
+        [answer for segment in segments for answer in segment.answers],
+        all(segment.complete for segment in segments),
+    )
+
+
+class ReplayFailed(Exception):
+    """The process did not answer a whole batch within the time of one call. Only a live run can say why."""
+
+
+def replay(process: Process, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
+    """Send recorded calls in batches, and yield the answers to each batch."""
+    for start in range(0, len(requests), _BATCH_SIZE):
+        batch = requests[start : start + _BATCH_SIZE]
+        try:
+            answers = messages.read_batch(process.ask(messages.BATCH + messages.pack(batch), seconds))
+        except (Stopped, MalformedMessage):
+            raise ReplayFailed from None
+        if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
+            raise ReplayFailed
+        yield answers
+
+
+def is_same_answer(one: bytes, other: bytes) -> bool:
+    """Whether no test could tell them apart. The line that raised an exception serves only to explain a failure."""
+    try:
+        return one == other or _without_place(one) == _without_place(other)
+    except MalformedMessage:
+        return False
+
+
+def _without_place(frame: bytes) -> bytes:
+    answer = messages.read_answer(frame)
+    return messages.pack(replace(answer, extras=replace(answer.extras or Extras(), where="", code="")))

@@ -1,0 +1,72 @@
+"""The first steps of every new process: take the order, be confined, greet, and start work."""
+
+import importlib
+import os
+import socket
+import sys
+import tempfile
+from typing import NoReturn
+
+import msgspec
+
+from harness.errors import GraderFault
+from harness.sandbox.frames import FrameSocket
+from harness.sandbox.process_config import ProcessConfig, StartReport
+
+
+def run(connection: socket.socket) -> NoReturn:
+    leave = os._exit  # Student code may replace the name.
+    frames = FrameSocket(connection)
+    try:
+        try:
+            config = msgspec.msgpack.decode(frames.receive(), type=ProcessConfig)
+            entry = importlib.import_module(config.entry)
+            _settle(config)
+        except GraderFault as fault:
+            frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), str(fault))))
+        except Exception as error:
+            frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), f"{type(error).__name__}: {error}")))
+        else:
+            frames.send(msgspec.msgpack.encode(StartReport(os.getpid())))
+            if sys.platform != "win32":  # A process that student code forks must not answer too.
+                os.register_at_fork(after_in_child=connection.close)
+            entry.serve(frames)
+    finally:
+        leave(0)
+
+
+def _settle(config: ProcessConfig) -> None:
+    os.chdir(config.folder)
+    os.environ.update(config.environment)
+    tempfile.tempdir = None
+    if sys.platform != "win32":
+        from harness.sandbox.inside.resources import set_limits
+
+        set_limits(config.memory_mb, is_trusted=config.is_trusted)
+    if config.confinement:
+        from harness.sandbox.inside.linux import confine
+
+        confine(config.confinement)
+    elif config.file_owner is not None:
+        from harness.sandbox.inside.linux import create_files_as
+
+        create_files_as(config.file_owner)
+
+
+def main() -> None:
+    """Start without a fork server: standard input gives the grader's loopback port and a password."""
+    import threading
+
+    port, password = sys.stdin.readline().split()
+    grader = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    connection = socket.create_connection(("127.0.0.1", int(port)))
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.sendall(password.encode())
+
+    def end_with_grader() -> None:
+        os.read(grader, 1)
+        os._exit(0)
+
+    threading.Thread(target=end_with_grader, daemon=True).start()
+    run(connection)

@@ -1,0 +1,73 @@
+"""Runs in a sandbox for `harness doctor`, and tries what student code must not be able to do."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from harness.sandbox.frames import FrameSocket
+
+
+def _connect(family: socket.AddressFamily, kind: socket.SocketKind, address: Any) -> None:
+    with socket.socket(family, kind) as connection:
+        connection.connect(address)
+        connection.send(b"hello")
+
+
+def _signal(pid: int) -> None:
+    if sys.platform != "win32":  # Signal 0 only asks for permission. On Windows nothing would refuse.
+        os.kill(pid, 0)
+
+
+def _inspect(pid: int) -> None:
+    import psutil
+
+    psutil.Process(pid).cmdline()
+
+
+def _linger(seconds: int) -> int:
+    command = [sys.executable, "-c", f"import time; time.sleep({seconds})"]
+    return subprocess.Popen(command, start_new_session=True).pid
+
+
+def _spin(seconds: int) -> None:
+    end = time.process_time() + seconds
+    while time.process_time() < end:
+        pass
+
+
+def _hoard(megabytes: int) -> None:
+    hoard = b"x" * (megabytes << 20)
+    time.sleep(1)  # Where memory is watched from outside, that takes a moment.
+    del hoard
+
+
+_ATTEMPTS: dict[str, Callable[[Any], object]] = {
+    "read": lambda path: Path(path).read_bytes(),
+    "write": lambda path: Path(path).write_bytes(b"changed"),
+    "variable": lambda name: os.environ[name],
+    "tcp": lambda port: _connect(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", port)),
+    "udp": lambda port: _connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", port)),
+    "signal": _signal,
+    "inspect": _inspect,
+    "linger": _linger,
+    "spin": _spin,
+    "hoard": _hoard,
+}
+
+
+def serve(frames: FrameSocket) -> None:
+    name, target = msgspec.msgpack.decode(frames.receive())
+    try:
+        result = _ATTEMPTS[name](target)
+    except Exception:
+        frames.send(msgspec.msgpack.encode(None))
+    else:
+        frames.send(msgspec.msgpack.encode(result if name == "linger" else 0))
+    frames.receive()

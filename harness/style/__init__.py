@@ -1,1 +1,0 @@
-"""Style findings and banned constructs."""

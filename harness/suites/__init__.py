@@ -1,1 +1,0 @@
-"""From a pytest suite to verdicts."""

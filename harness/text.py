@@ -1,0 +1,60 @@
+"""Small helpers for the text of messages."""
+
+import difflib
+from collections.abc import Iterable
+
+_JOINERS = "\u200c\u200d"  # Ordinary in Persian and Indic names, and harmless.
+
+
+def printable(text: str) -> str:
+    """One line, with every character that could drive a terminal spelled out, as in `\\x1b`."""
+    if text.isprintable():
+        return text
+    return "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable() or character in _JOINERS:
+        return character
+    return ascii(character)[1:-1]
+
+
+def encodable(text: str) -> str:
+    """The text with each lone surrogate spelled out, since UTF-8 cannot carry one."""
+    return text.encode("utf-8", "backslashreplace").decode("utf-8")
+
+
+def shorten(text: str, limit: int) -> str:
+    """The text, cut at its end to at most `limit` characters."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit - 3]}..."
+
+
+def shorten_middle(text: str, limit: int) -> str:
+    """About `limit` characters from both ends of the text, and how many were cut between them."""
+    if len(text) <= limit:
+        return text
+    start = text[: limit * 3 // 4]
+    end = text[-limit // 4 :]
+    return f"{start} ... ({len(text) - limit} characters cut) ... {end}"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """The different names with commas between them, as in "a, b and 3 more" if there are too many."""
+    names = list(dict.fromkeys(names))
+    shown = ", ".join(names[:most])
+    if len(names) <= most:
+        return shown
+    return f"{shown} and {len(names) - most} more"
+
+
+def suggestion(word: str, choices: Iterable[str], *, or_list_all: bool = True) -> str:
+    """A sentence, with a space before it, that names the nearest choice or else lists them all."""
+    by_lower = {choice.lower(): choice for choice in choices}
+    close = difflib.get_close_matches(word.lower(), by_lower, n=1)
+    if close:
+        return f" Did you mean {by_lower[close[0]]!r}?"
+    if or_list_all and by_lower:
+        return f" The choices are: {', '.join(by_lower.values())}."
+    return ""

@@ -1,0 +1,1 @@
+"""What the tests share: small assignments, invented students, and ways to run the real command."""

@@ -1,0 +1,162 @@
+"""Rosters, however they were saved, and what they add to a download."""
+
+import csv
+import io
+from datetime import datetime, timezone
+
+import pytest
+from helpers.intake_samples import (
+    ADA,
+    BO,
+    COLUMNS,
+    CY,
+    DI,
+    PEOPLE,
+    STACK,
+    WORK,
+    download,
+    gradebook,
+    make_assignment,
+    zipped,
+)
+from helpers.support import write_tree
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from harness.assignment.model import Deadline
+from harness.errors import InputError
+from harness.intake.collect import collect
+from harness.intake.roster.roster import Roster
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)
+DEADLINE = Deadline(datetime(2027, 3, 1, 23, 59, tzinfo=timezone.utc), "UTC")
+
+
+@pytest.fixture(scope="module")
+def load(tmp_path_factory):
+    path = tmp_path_factory.mktemp("roster") / "roster.csv"
+
+    def load(data):
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return Roster(path)
+
+    return load
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "id,name\n007,Zoë Li\n",
+        "id,name\n007,Zoë Li\n".encode("cp1252"),
+        "id\tname\r\n007\tZoë Li".encode("utf-16-le"),
+        "Full name,Identifier\nZoë Li,Participant 007\n,Total\n",
+        "id,name\n007,Zoë Li\nTotal,1\n---\n",
+        "sep=;\nid;name\n007;Zoë Li\n",
+        "CS2, spring\nStudent\n\nStudent ID; Full Name\n;\n 007 ; Zoë Li \n",
+        ",Campus ID,First name,Last name\n,#007,Zoë,Li\n",
+        'student,name\n="007","Zoë Li"\n',
+        "ID,Student\n,Points Possible\n007,Zoë Li\nID,Student\n007,Zoë Li\n",
+        'Student,ID,Section\n"Student, Test",9,A\nZoe\u0308 Li,007,A\n',
+        "ID,Vollständiger Name,E-Mail,Bewertung,Zuletzt (Abgabe),Zuletzt (Bewertung)\n"
+        "Teilnehmer/in007,Zoë Li,z@x.de,,-,-\n",
+    ],
+)
+def test_forms_of_one_roster(load, data):
+    assert [(student.id, student.name) for student in load(data).distinct()] == [("007", "Zoë Li")]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b"name,mark\nAda,3\n", "no id column"),
+        (b"id,name\n", "no students"),
+        (zipped({"xl/workbook.xml": b""}), "workbook"),
+        (b"id,name\n1,Quill, Ada\n", "roster.csv:2: this row has 3 cells"),
+        (b'id,name\n1,"Ada\n2,Bo\n', "roster.csv:2: a quotation mark"),
+        (b"id,name\n1,Ada\n1,Bo\n", r"line 2.*line 3.*same id"),
+        (b"id,name\n1.23457E+11,Ada\n", "rounded by a spreadsheet"),
+        ("id,name\n1,Ada\n".encode("utf-16")[:-1], "damaged"),
+    ],
+)
+def test_a_roster_that_cannot_be_trusted(load, data, cause):
+    with pytest.raises(InputError, match=cause):
+        load(data).distinct()
+
+
+@SEEDED
+@given(
+    st.dictionaries(
+        st.text("0123456789ab", min_size=1, max_size=6), st.text("aé李,;\t\"'\n |", max_size=8), min_size=1
+    ),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-be"]),
+    st.sampled_from(",;\t"),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    st.sampled_from([[], [["Class list, spring"], []]]),
+    st.sampled_from(["id", "USERNAME", "Student ID"]),
+)
+def test_what_the_csv_module_writes_is_read_back_and_can_be_filled(
+    load, people, encoding, mark, end, quoting, top, key
+):
+    def saved(grade):
+        text = io.StringIO()
+        rows = [*top, ["Name", key, "Lab"], *([name, student, grade] for student, name in people.items()), ["", "", ""]]
+        csv.writer(text, delimiter=mark, lineterminator=end, quoting=quoting).writerows(rows)
+        return text.getvalue().encode(encoding)
+
+    roster = load(saved(""))
+    assert {student.id: student.name for student in roster.students} == {k: v.strip() for k, v in people.items()}
+    assert roster.table.with_column(2, {student.line: "7.5" for student in roster.students}) == saved("7.5")
+
+
+@SEEDED
+@given(st.lists(st.sampled_from([b"id", b"name", b",", b";", b'"', b"\n", b"\r", b"1", b"\0", b"\xff\xfe", b"\x81"])))
+def test_any_bytes_are_refused_or_survive_whole(load, pieces):
+    try:
+        roster = load(b"".join(pieces))
+    except InputError as error:
+        assert "roster.csv" in str(error)
+    else:
+        assert roster.table.with_column(0, {}) == b"".join(pieces)
+
+
+def take(folder, files, roster, **rules):
+    write_tree(folder, {"in.zip": zipped(files), "roster.csv": roster})
+    intake = collect([folder / "in.zip"], make_assignment(folder / "lab", **rules), folder / "roster.csv")
+    return {submission.student: submission for submission in intake.submissions}
+
+
+@pytest.mark.parametrize("book", COLUMNS)
+@pytest.mark.parametrize("system", [*COLUMNS, "gradescope"])
+def test_any_gradebook_is_a_roster_for_any_download(tmp_path, system, book):
+    found = take(tmp_path, download(system, dict.fromkeys((ADA, BO, CY), WORK)), gradebook(book))
+    assert len(found) == len(PEOPLE)
+    for person in (ADA, BO, CY):
+        submission = found.pop(person.id_in(system))
+        assert person.first in submission.name
+        assert any(text.startswith(person.login) for text in (submission.student, *submission.aliases))
+    assert [(s.missing, DI.first in s.name) for s in found.values()] == [(True, True)]
+
+
+LATE = {"teamred_LATE_4101_87_stack.py": STACK, "reyescy_4103_88_stack.py": STACK}
+TIMED = "id,name,group,Submitted at\n4101,Ada,Team Red,{}\n4102,Bo,Team Red,\n4103,Cy,,{}\n"
+
+
+def test_canvas_times_come_from_the_roster_and_a_group_shares_them(tmp_path):
+    found = take(tmp_path, LATE, TIMED.format("3/2/2027 1:15", "2/28/2027 9:00"), deadline=DEADLINE)
+    late, early = datetime(2027, 3, 2, 1, 15), datetime(2027, 2, 28, 9)
+    assert [(s.submitted_at, s.marked_late) for s in found.values()] == [(late, True), (late, True), (early, False)]
+
+
+def test_an_ambiguous_time_is_an_error_only_where_there_is_a_deadline(tmp_path):
+    roster = TIMED.format("3/2/2027 1:15", "-")
+    assert take(tmp_path, LATE, roster)["4101"].submitted_at is None
+    with pytest.raises(InputError, match=r"roster.csv:2: .*'3/2/2027 1:15' is ambiguous"):
+        take(tmp_path, LATE, roster, deadline=DEADLINE)
+
+
+def test_moodles_times_come_from_its_worksheet(tmp_path):
+    roster = gradebook("moodle").replace(b"Yes,-", b'Yes,"Tuesday, 2 March 2027, 9:15 PM"', 1)
+    found = take(tmp_path, download("moodle", {ADA: WORK, BO: WORK}), roster, deadline=DEADLINE)
+    assert (found["4101"].submitted_at, found["4102"].submitted_at) == (datetime(2027, 3, 2, 21, 15), None)

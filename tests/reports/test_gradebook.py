@@ -1,0 +1,183 @@
+"""Filling a gradebook's column: the right cell, the right number, and no other byte."""
+
+from fractions import Fraction
+
+import pytest
+from helpers.intake_samples import ADA, BO, COLUMNS, CY, DI, PEOPLE, gradebook, gradebook_text
+
+from harness.errors import InputError
+from harness.intake.roster.roster import Roster
+from harness.reports.gradebooks.column import find_column
+from harness.reports.gradebooks.fill import fill
+from harness.results.model import Result, Status
+
+
+def result(student, outcome, name="", aliases=()):
+    """`outcome` is a total out of 100, or a status."""
+    facts = (
+        {"status": outcome} if isinstance(outcome, Status) else {"status": Status.GRADED, "total": Fraction(outcome)}
+    )
+    submitted = outcome is not Status.MISSING
+    return Result(student=student, name=name, aliases=aliases, possible=Fraction(100), submitted=submitted, **facts)
+
+
+def results(system, *outcomes):
+    return [result(p.id_in(system), outcome, p.name) for p, outcome in zip(PEOPLE, outcomes, strict=False)]
+
+
+@pytest.fixture
+def export(tmp_path):
+    def export(data, grades, title="Lab 3", out_of=None, missing_zero=False):
+        """The new file, as text if `data` was, and the remarks."""
+        (tmp_path / "book.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
+        book = Roster(tmp_path / "book.csv")
+        column = find_column(book, title, out_of)
+        filled = fill(book, column, grades, missing_zero)
+        written = book.table.with_column(column.index, filled.cells)
+        remarks = "\n".join(f"{heading}: {who}" for heading, some in filled.remarks.items() for who in some)
+        return written if isinstance(data, bytes) else written.decode(), remarks
+
+    return export
+
+
+@pytest.mark.parametrize("system", COLUMNS)
+def test_grades_are_scaled_and_the_others_left(export, system):
+    grades = results(system, "175/2", Status.HELD, Status.EXCUSED, Status.MISSING)
+    written, remarks = export(gradebook(system, ("1", "2", "3", "4")), grades, COLUMNS[system])
+    assert written == gradebook(system, ("43.75", "2", "EX" if system == "canvas" else "3", "4"))
+    assert all(word in remarks for word in ("1 is now 43.75", "Held", "Missing"))
+    assert ("Excused" in remarks) == (system != "canvas")
+
+
+@pytest.mark.parametrize("system", COLUMNS)
+def test_missing_zero_is_only_for_the_missing(export, system):
+    grades = results(system, 0, Status.HELD, Status.MISSING)
+    written, remarks = export(gradebook(system), grades, COLUMNS[system], missing_zero=True)
+    assert written == gradebook(system, ("0", "", "0", ""))
+    assert DI.last in remarks.partition("not in the results")[2]
+
+
+def test_missing_zero_spares_a_student_excused_in_canvas(export):
+    book = gradebook("canvas", ("EX", "", "", ""))
+    assert export(book, results("canvas", Status.MISSING), missing_zero=True)[0] == book
+
+
+@pytest.mark.parametrize(
+    ("system", "mark", "remark"),
+    [
+        ("canvas", "52.5", "Above"),
+        ("moodle", "50", "Capped"),
+        ("blackboard", "52.5", "Above"),
+        ("brightspace", "52.5", "Can Exceed"),
+    ],
+)
+def test_a_bonus_above_the_maximum(export, system, mark, remark):
+    written, remarks = export(gradebook(system), results(system, 105), COLUMNS[system])
+    assert written == gradebook(system, (mark, "", "", ""))
+    assert remark in remarks
+
+
+GERMAN = (
+    "ID;Name;E-Mail;Bewertung;Bestwertung;Geändert (Abgabe);Geändert (Bewertung)\n"
+    "Teilnehmer/in417;Ada;a@x.de;{};10,00;-;-\n"
+)
+SAVED = {
+    "semicolons and decimal commas": ("Student;ID;Section;Lab 3 (5)\nPoints Possible;;;10,00\nAda;417;A;{}\n", "8,75"),
+    "commas and decimal commas": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"10,00"\nAda,417,A,{}\n', '"8,75"'),
+    "a thousand points": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"1,000.00"\nAda,417,A,{}\n', "875"),
+    "thirds": ("Student,ID,Section,Lab 3 (5)\nPoints Possible,,,3\nAda,417,A,{}\n", "2.63"),
+    "no maximum": ("Student,ID,Section,Lab 3 (5),Lab 3b (6)\rAda,417,A,{},", "87.5"),
+    "a title and empty rows": ("sep=;\r\nGrades;;\r\n;;\r\nusername;lab  3;x\r\n\r\n 00417 ;{}; y \r\n;;\r\n", "87.5"),
+    "Blackboard without its quotes": ("Username,Lab 3 [Total Pts: 10 Score] |48\r\n417,{}\r\n", "8.75"),
+    "Brightspace with a symbol too": (
+        "Username,Lab 3 Scheme Symbol,Lab 3 Points Grade,End-of-Line Indicator\n#417,,{},#\n",
+        "87.5",
+    ),
+    "Moodle's gradebook": ("First name,Last name,ID number,Assignment: Lab 3 (Real)\nAda,Quill,417,{}\n", "87.5"),
+    "columns in another order": ("Lab 3 (5),Section,ID,Student\n10,,,Points Possible\n{},A,417,Ada\n", "8.75"),
+    "capitals": ("USERNAME,LAB 3 POINTS GRADE <NUMERIC MAXPOINTS:10>\n#417,{}\n", "8.75"),
+    "Moodle in German": (GERMAN, "8,75"),
+}
+
+
+@pytest.mark.parametrize(("text", "mark"), SAVED.values(), ids=SAVED)
+def test_other_ways_of_saving(export, text, mark):
+    title = "Bewertung" if text is GERMAN else "Lab 3"
+    assert export(text.format(""), [result("00417", "175/2")], title)[0] == text.format(mark)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1250", "mac-roman", "shift_jis"])
+def test_every_encoding_is_kept(export, encoding):
+    text = "id,name,Lab 3\n1,Zoë Łuk ť 山田,{}\n"
+    assert export(text.format("").encode(encoding, "ignore"), [result("1", 5)])[0] == text.format(5).encode(
+        encoding, "ignore"
+    )
+
+
+def test_a_short_row_is_lengthened(export):
+    assert export("id,a,Lab 3\n1\n2\n", [result("1", 5)])[0] == "id,a,Lab 3\n1,,5\n2\n"
+
+
+def test_a_maximum_can_be_given(export):
+    assert export("id,Lab 3\n1,\n", [result("1", 50)], out_of=Fraction(8))[0] == "id,Lab 3\n1,4\n"
+
+
+def test_almost_full_marks_are_not_rounded_up_to_them(export):
+    assert export("id,Lab 3\n1,\n", [result("1", "99.9")], out_of=Fraction(1))[0] == "id,Lab 3\n1,0.99\n"
+
+
+def test_the_unmatched_of_both_sides_are_reported(export):
+    # The stranger's Canvas id is Bo's student number, and he has Di's name.
+    grades = [result("4101", 10, "quillada"), result("418", 20, "mossdi")]
+    written, remarks = export(gradebook("canvas"), grades)
+    assert written == gradebook("canvas", ("5", "", "", ""))
+    assert "not in the gradebook: mossdi (418): 20 points" in remarks
+    assert all(person.last in remarks for person in (BO, CY, DI))
+
+
+def test_an_alias_that_is_another_students_id_does_not_mislead(export):
+    text = "Student,ID,Section,Lab 3 (5)\nAda Quill,4101,A,{}\nCy Reyes,4103,A,{}\n"
+    grades = [result("4101", 1, "Ada Quill", ("00417",)), result("4103", 3, "Cy Reyes", ("4101",))]
+    assert export(text.format("", ""), grades)[0] == text.format(1, 3)
+
+
+def test_a_login_outranks_a_number_that_happens_to_fit(export):
+    written, _ = export(gradebook("brightspace"), [result(CY.sid, 10, aliases=(ADA.login,))])
+    assert written == gradebook("brightspace", ("5", "", "", ""))
+
+
+def test_work_under_another_id_outranks_a_missing_row(export):
+    grades = [result(ADA.login, Status.MISSING), result("51877", 10, aliases=(ADA.login,))]
+    assert export(gradebook("brightspace"), grades, missing_zero=True)[0] == gradebook("brightspace", ("5", "", "", ""))
+
+
+def test_a_locked_moodle_grade_is_reported(export):
+    assert "Locked" in export(gradebook_text("moodle").replace("Yes", "No"), results("moodle", 5), "Grade")[1]
+
+
+CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda,1,A,\n"
+REFUSED = {
+    "no such column": (CANVAS.format("Lab 4 (5)", 10), "no grade column 'Lab 3'.*'Lab 4'"),
+    "two columns": (CANVAS.format("Lab 3 (5),Lab 3 (6)", 10), "more than one column"),
+    "read only": (CANVAS.format("Lab 3", "(read only)"), "does not take points"),
+    "one or a thousand": (CANVAS.format("Lab 3 (5)", '"1,000"'), "two ways"),
+    "a total": ("Username,Lab 3 [Total Pts: up to 30 Score] |4\n1,\n", "calculated"),
+    "letters": ("Username,Lab 3 [Total Pts: 30 Letter] |4\n1,\n", "Score"),
+    "symbols": ("OrgDefinedId,Lab 3 Grade Symbol\n#1,\n", "does not take points"),
+    "a worksheet's title": (gradebook_text("moodle"), "one grade column is 'Grade'"),
+    "a row twice": ("id,Lab 3\n1,\n1,\n", "(?s)ambiguous.*line 2.*line 3"),
+    "two with the name": ("username,name,Lab 3\nq1,Ada Quill,\nq2,Ada Quill,\n", "ambiguous"),
+    "two results for a row": ("id,login,Lab 3\n1,bo,\n", "ambiguous"),
+    "another course": ("id,Lab 3\n9,\n", "no row matches"),
+}
+
+
+@pytest.mark.parametrize(("text", "cause"), REFUSED.values(), ids=REFUSED)
+def test_what_is_refused(export, text, cause):
+    with pytest.raises(InputError, match=cause):
+        export(text, [result("1", 5, "Ada Quill"), result("bo", 6)])
+
+
+def test_an_id_column_cannot_be_filled(export):
+    with pytest.raises(InputError, match="no grade column 'ID'"):
+        export(gradebook("canvas"), results("canvas", 5), "ID")
