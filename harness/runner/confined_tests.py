@@ -10,7 +10,7 @@ from harness.files import Files
 from harness.runner.events import RunConfig
 from harness.runner.responders import Responder
 from harness.runner.run_context import PYTEST_MAIN, RunContext
-from harness.runner.session import NeedsDisplay, Processes, Run, StopCondition, never, run_tests
+from harness.runner.session import NeedsDisplay, Run, StartedProcesses, StopCondition, never_stop, run_tests
 from harness.sandbox.display import open_display
 
 OpenResponder = Callable[[Path], contextlib.AbstractContextManager[Responder]]
@@ -35,7 +35,7 @@ class ConfinedTests:
         self,
         config: Callable[[Path], RunConfig],
         seconds: Callable[[str], float],
-        stop_when: StopCondition = never,
+        stop_when: StopCondition = never_stop,
         open_responder: OpenResponder = _no_answers,
     ) -> Run:
         """`order` and `open_answerer` are given the folder of the student's files."""
@@ -48,7 +48,9 @@ class ConfinedTests:
             return self.run(config, seconds, stop_when, open_responder)
 
     @contextlib.contextmanager
-    def _processes(self, config: Callable[[Path], RunConfig], open_responder: OpenResponder) -> Iterator[Processes]:
+    def _processes(
+        self, config: Callable[[Path], RunConfig], open_responder: OpenResponder
+    ) -> Iterator[StartedProcesses]:
         context = self.context
         with contextlib.ExitStack() as stack:
             folder = stack.enter_context(context.workspace(self.files, self.suite_files, self.folder_name))
@@ -57,4 +59,4 @@ class ConfinedTests:
                 display = stack.enter_context(open_display(folder.parent, allow_desktop=context.policy.may_use_desktop))
             writable = [folder.parent if self.suite_files else folder]
             tests = stack.enter_context(context.test_process(folder, writable, display, self.entry))
-            yield Processes(tests, config(folder), stack.enter_context(open_responder(folder)), folder)
+            yield StartedProcesses(tests, config(folder), stack.enter_context(open_responder(folder)), folder)

@@ -26,7 +26,7 @@ StopCondition = Callable[[str, Finished], bool]  # Asked after each test whether
 _ENDINGS = {Verdict.TIMED_OUT: Ending.TIMED_OUT, Verdict.CRASHED: Ending.CRASHED}
 
 
-def never(case: str, finished: Finished) -> bool:
+def never_stop(case: str, finished: Finished) -> bool:
     return False
 
 
@@ -39,7 +39,7 @@ class NeedsDisplay(Exception):
 
 
 @dataclass(frozen=True)
-class Processes:
+class StartedProcesses:
     """What one stretch of a run needs."""
 
     tests: Process
@@ -69,9 +69,9 @@ class Run:
 
 
 def run_tests(
-    opener: Callable[[], contextlib.AbstractContextManager[Processes]],
+    opener: Callable[[], contextlib.AbstractContextManager[StartedProcesses]],
     seconds: Callable[[str], float],
-    stop_when: StopCondition = never,
+    stop_when: StopCondition = never_stop,
 ) -> Run:
     """Run until every test has ended, or until `enough` says so. `seconds` limits each step of a test."""
     run = Run()
@@ -90,7 +90,7 @@ def run_tests(
 
 class _Session:
     def __init__(
-        self, run: Run, processes: Processes, seconds: Callable[[str], float], stop_when: StopCondition
+        self, run: Run, processes: StartedProcesses, seconds: Callable[[str], float], stop_when: StopCondition
     ) -> None:
         self._run, self._seconds, self._stop_when = run, seconds, stop_when
         self._process, self._config, self._responder = processes.tests, processes.config, processes.responder

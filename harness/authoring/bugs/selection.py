@@ -17,8 +17,8 @@ from harness.parts.student_tests.targets import Targets
 from harness.parts.suites.recording import Recording
 from harness.parts.suites.suite import Suite
 from harness.runner.events import Ending, Finished
-from harness.runner.session import Run, StopCondition, never, was_stopped
-from harness.runner.transcript import joined
+from harness.runner.session import Run, StopCondition, never_stop, was_stopped
+from harness.runner.transcript import as_one_segment
 from harness.runner.verdicts import weight_of
 
 _NEARLY_ALL = 0.9
@@ -57,12 +57,12 @@ class _Observer:
     def __init__(self, targets: Targets, suite: Suite, recording: Recording, stack: contextlib.ExitStack) -> None:
         self._targets, self._suite = targets, suite
         # A test that needs the reference's files, as one of a script does, fails here and can catch nothing.
-        baseline = self._run(None, never)
+        baseline = self._run(None, never_stop)
         self._counted = {
             case.id for case in recording.cases if weight_of(case, suite.source.rule) and baseline.passed(case.id)
         }
         self.transcript = baseline.transcript
-        self._calls = joined(self.transcript)
+        self._calls = as_one_segment(self.transcript)
         self._places = [(case, n) for case, segment in self.transcript.items() for n in range(len(segment.answers))]
         self._replayer = stack.enter_context(contextlib.closing(Replayer(targets, self._calls, {})))
         self._is_replayable = recording.replayable and not baseline.touched_files and not baseline.restarts

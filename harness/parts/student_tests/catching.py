@@ -14,7 +14,7 @@ from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets
 from harness.runner.events import COLLECTION, Ending, Finished
 from harness.runner.session import Run
-from harness.runner.transcript import joined
+from harness.runner.transcript import as_one_segment
 
 _CONTROL_RUNS = 8
 _FINE = (Ending.PASSED, Ending.CUT_SHORT, Ending.EXPECTED_FAILURE)
@@ -33,7 +33,7 @@ class BugCatcher:
         """`baseline` is the file's run on the reference."""
         self._context, self._runs, self._baseline = targets.context, runs, baseline
         self._good = _fine_tests(baseline)
-        self._calls = joined(baseline.transcript)
+        self._calls = as_one_segment(baseline.transcript)
         self._replayer = Replayer(targets, self._calls, runs.files)
         # Runs that made the baseline's calls, or the first of them: the answers that each got, and its result.
         self._earlier_runs: list[tuple[list[bytes], Catch | None]] = [(self._calls.answers, None)]
@@ -70,7 +70,7 @@ class BugCatcher:
 
     def _run(self, bug: Bug) -> Catch | None:
         run = self._runs.live(bug, self._is_new_failure)
-        calls = joined(run.transcript)
+        calls = as_one_segment(run.transcript)
         # Through files, a bug can mislead a test without giving any other answer, also by writing none.
         uses_files = run.touched_files or self._baseline.touched_files
         was_misled = uses_files or calls.answers != self._calls.answers[: len(calls.answers)]
@@ -109,4 +109,4 @@ def _fine_tests(run: Run) -> set[str]:
 def _is_told_by_its_calls(run: Run) -> bool:
     """Whether the transcript holds all that passed between the tests and the code."""
     was_stopped = any(finished.was_stopped for finished in run.endings.values())
-    return not (run.restarts or was_stopped or run.touched_files) and joined(run.transcript).complete
+    return not (run.restarts or was_stopped or run.touched_files) and as_one_segment(run.transcript).complete

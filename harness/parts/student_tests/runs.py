@@ -11,7 +11,7 @@ from harness.runner.confined_tests import ConfinedTests
 from harness.runner.events import COLLECTION, Ending, RunConfig, call_allowance
 from harness.runner.folder_names import REUSED_FOLDER
 from harness.runner.responders import CallAllowance, ModuleResponder, Responder
-from harness.runner.session import Run, StopCondition, never, was_stopped
+from harness.runner.session import Run, StopCondition, never_stop, was_stopped
 from harness.sandbox.process import OutOfTime
 
 _CASES_PER_SECOND = 100  # Of the rubric's submission_seconds: a file with more cases than that is held.
@@ -68,10 +68,10 @@ class StudentTestRuns:
         return None
 
     def _traced_run(self, **more: object) -> Run:
-        more |= {"watched": self._targets.files, "max_calls": self._rule.max_calls}
+        more |= {"traced_files": self._targets.files, "max_calls": self._rule.max_calls}
         return self._on_own_code.run(lambda folder: self._config(folder, **more), self._seconds, was_stopped)
 
-    def live(self, bug: Bug | None, stop_when: StopCondition = never) -> Run:
+    def live(self, bug: Bug | None, stop_when: StopCondition = never_stop) -> Run:
         """Run the whole file, in order, on the reference or on one bug."""
         context, stand_in_modules = self._context, tuple(map(module_name, self._targets.files))
         fatal_imports: dict[bytes, bytes] = {}

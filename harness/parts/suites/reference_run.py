@@ -9,7 +9,7 @@ from harness.parts.suites.suite import Suite
 from harness.records import Failure
 from harness.runner.events import Case
 from harness.runner.session import Run
-from harness.runner.transcript import joined
+from harness.runner.transcript import as_one_segment
 from harness.runner.verdicts import spellings, weight_of
 
 
@@ -33,7 +33,7 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
         )
     _check_weights(suite, [case for run in runs for case in run.cases])
     slowest = {case: seconds for run in runs for case, seconds in run.slowest.items()}
-    is_whole = not bridged.restarts and joined(bridged.transcript).complete
+    is_whole = not bridged.restarts and as_one_segment(bridged.transcript).complete
     return Recording(
         cases=cases,
         transcript=bridged.transcript,

@@ -10,14 +10,14 @@ import itertools
 from harness.files import Files
 from harness.parts.suites.recording import Recording
 from harness.runner.run_context import RunContext
-from harness.runner.transcript import ReplayFailed, is_same_answer, joined, replay
+from harness.runner.transcript import ReplayFailed, as_one_segment, is_same_answer, replay
 from harness.sandbox.sandbox import is_untouched
 
 
 def answers_like_the_reference(context: RunContext, recording: Recording, files: Files) -> bool:
     if not (context.shortcuts and recording.replayable):
         return False
-    calls = joined(recording.transcript)
+    calls = as_one_segment(recording.transcript)
     with context.workspace(files) as folder, context.module_process(folder) as process:
         answers = itertools.chain.from_iterable(replay(process, calls.requests, context.limits.call_seconds))
         try:

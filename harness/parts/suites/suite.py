@@ -14,7 +14,7 @@ from harness.runner.events import COLLECTION, RunConfig
 from harness.runner.folder_names import MODULES_FOLDER
 from harness.runner.responders import CallAllowance, ModuleResponder
 from harness.runner.run_context import CROSS_CHECK_MAIN, RunContext
-from harness.runner.session import Processes, Run, StopCondition, never, run_tests
+from harness.runner.session import Run, StartedProcesses, StopCondition, never_stop, run_tests
 from harness.sandbox.process import Process
 
 _SPARE_CALLS = 10_000
@@ -79,7 +79,7 @@ class Suite:
         self,
         files: Files,
         *,
-        stop_when: StopCondition = never,
+        stop_when: StopCondition = never_stop,
         start_module: Callable[[Path], Process] | None = None,
         **options: object,
     ) -> Run:
@@ -93,7 +93,7 @@ class Suite:
         fatal_imports: dict[bytes, bytes] = {}
 
         @contextlib.contextmanager
-        def opener() -> Iterator[Processes]:
+        def opener() -> Iterator[StartedProcesses]:
             with (
                 context.workspace(files) as folder,
                 (start_module or context.module_process)(folder) as module,
@@ -102,7 +102,7 @@ class Suite:
                 config = self._config(
                     stage, self.source.bridged, stand_in_modules=tuple(context.interface.names), **options
                 )
-                yield Processes(
+                yield StartedProcesses(
                     tests, config, ModuleResponder(module, context.limits, fatal_imports, self._allowance), folder
                 )
 

@@ -20,9 +20,9 @@ class CutShort(KeyboardInterrupt):
 
 class CallTracer:
     def __init__(self, config: RunConfig) -> None:
-        self._names = {os.path.join(config.modules, *name.split("/")): name for name in config.watched}
+        self._names = {os.path.join(config.modules, *name.split("/")): name for name in config.traced_files}
         self._max_calls, self._trace_lines = config.max_calls, config.trace_lines
-        self._switches, self._is_tracing = config.tracing_switches, bool(config.watched)
+        self._switches, self._is_tracing = config.tracing_switches, bool(config.traced_files)
         self._lines: set[tuple[str, int]] = set()
         self._used = self._stop_at = 0
         self._last: tuple[CodeType, dict[str, Any]] | None = None
