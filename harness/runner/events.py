@@ -33,7 +33,7 @@ class RunConfig(Struct, frozen=True, kw_only=True):
     max_cases: int | None = None
     done: frozenset[str] = frozenset()
     backwards: bool = False
-    watched: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
+    traced_files: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
     max_calls: int = 0
     tracing_switches: frozenset[str] = frozenset()  # At each of these tests, that watching stops or starts again.
     trace_lines: bool = False

@@ -24,7 +24,7 @@ class Segment(Struct, array_like=True):
 Transcript = dict[str, Segment]  # By test id, in the order of the run.
 
 
-def joined(transcript: Transcript) -> Segment:
+def as_one_segment(transcript: Transcript) -> Segment:
     """The whole run as one segment."""
     segments = transcript.values()
     return Segment(
