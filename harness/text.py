@@ -1,7 +1,7 @@
 """Small helpers for the text of messages."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _JOINERS = "\u200c\u200d"  # Ordinary in Persian and Indic names, and harmless.
 
@@ -47,6 +47,22 @@ def listed(names: Iterable[str], most: int = 8) -> str:
     if len(names) <= most:
         return shown
     return f"{shown} and {len(names) - most} more"
+
+
+def first_few(lines: Sequence[str], most: int) -> list[str]:
+    """The first `most` lines, followed by one such as "and 3 more" if that is not all."""
+    shown = list(lines[:most])
+    if len(lines) > most:
+        shown.append(f"and {len(lines) - most} more")
+    return shown
+
+
+def backquoted(names: Iterable[str], *, before_last: str = ", ") -> str:
+    """The names as a list in Markdown: "`a`, `b`, `c`"."""
+    quoted = [f"`{name}`" for name in names]
+    if len(quoted) < 2:
+        return "".join(quoted)
+    return ", ".join(quoted[:-1]) + before_last + quoted[-1]
 
 
 def suggestion(word: str, choices: Iterable[str], *, or_list_all: bool = True) -> str:

@@ -59,7 +59,7 @@ def example_class(assignment: Assignment) -> Path:
     return folder
 
 
-def describe(assignment: Assignment) -> str:
+def describe_assignment(assignment: Assignment) -> str:
     """One line that says which assignment is in use."""
     installed = assignment.root.is_relative_to(INSTALLED)
     place = f"bundled as {assignment.root.name}" if installed else assignment.root

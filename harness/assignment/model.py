@@ -18,7 +18,7 @@ BUG_SET_FILE = "bug_set.json"
 RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but still secret.
 REFERENCE_FOLDER = "reference"
 STARTER_FOLDER = "starter"
-HANDOUT_REFERENCE = "grader"  # In a handout, this folder holds untouched provided and starter files.
+HANDOUT_GRADER_FOLDER = "grader"  # In a handout, this folder holds untouched provided and starter files.
 HANDOUT_RECORD = "handout.json"  # In that folder: the fingerprint of each file as it was handed out.
 
 
@@ -188,7 +188,7 @@ class Handout(Assignment):
 
     @property
     def reference(self) -> Path:
-        return self.root / HANDOUT_REFERENCE
+        return self.root / HANDOUT_GRADER_FOLDER
 
     @property
     def private_folders(self) -> list[Path]:

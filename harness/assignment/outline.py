@@ -8,7 +8,8 @@ import tokenize
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+from harness.assignment.syntax import FUNCTIONS
+
 _TYPE_MAKERS = {"namedtuple", "NamedTuple", "TypedDict", "NewType", "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}
 _CACHES = {"cache", "lru_cache"}  # These are part of the solution, not of the signature.
 _RUN_ON_IMPORT = {"__init_subclass__", "__set_name__"}  # As stubs they would stop the starter from importing.

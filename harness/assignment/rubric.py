@@ -9,7 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from harness.assignment.model import (
-    HANDOUT_REFERENCE,
+    HANDOUT_GRADER_FOLDER,
     PARTS,
     RUBRIC_FILE,
     SUITES,
@@ -39,7 +39,7 @@ def read_rubric(root: Path) -> Rubric:
     _check_format(whole)
     top = whole.mapping(_KEYS, required=("format", "name", "files", "parts"))
     handout = "handout" in top and top["handout"].flag()
-    reference = root / (HANDOUT_REFERENCE if handout else "reference")
+    reference = root / (HANDOUT_GRADER_FOLDER if handout else "reference")
     provided, submitted = _files(top["files"], reference)
     sources = {name: data for name, data in read_files(reference, submitted).items() if name.endswith(".py")}
     parts = top["parts"].mapping(PARTS)

@@ -8,8 +8,8 @@ from importlib.util import decode_source
 from pathlib import PurePosixPath
 
 from harness.assignment.model import STARTER_FOLDER, Assignment, Handout, StudentTestsRule
-from harness.assignment.outline import FUNCTIONS, NeededNames, outline, public_variables
-from harness.assignment.syntax import parse_quietly, parse_valid_sources
+from harness.assignment.outline import NeededNames, outline, public_variables
+from harness.assignment.syntax import FUNCTIONS, parse_quietly, parse_valid_sources
 from harness.errors import InputError
 from harness.files import Files, module_name
 

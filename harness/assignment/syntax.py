@@ -6,6 +6,8 @@ import warnings
 from harness.errors import GraderFault
 from harness.files import Files
 
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+
 
 def parse_sources(files: Files) -> dict[str, ast.Module]:
     """The syntax tree of each of an instructor's Python files, by path."""

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE, STARTER_FOLDER, Assignment, Rubric
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, RUBRIC_FILE, STARTER_FOLDER, Assignment, Rubric
 from harness.assignment.starter import starter_files
 from harness.assignment.syntax import parse_valid_sources
 from harness.authoring.leaks import find_leaks
@@ -13,12 +13,12 @@ from harness.errors import InputError
 from harness.files import Files, read_files
 from harness.parts.style.baseline import baseline
 from harness.parts.style.rules import describe_rules
-from harness.text import suggestion
+from harness.text import backquoted, suggestion
 
 TEXT_FILE = "ASSIGNMENT.md"
 _STYLE_MARK = re.compile(r"^[ \t]*<!--\s*style rules\s*-->[ \t]*$", re.MULTILINE)
 _PYTEST_MARKS = {"parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "weight"}
-_RESERVED = ("README.md", "pytest.ini", "conftest.py", RUBRIC_FILE, "public_tests", HANDOUT_REFERENCE)
+_RESERVED = ("README.md", "pytest.ini", "conftest.py", RUBRIC_FILE, "public_tests", HANDOUT_GRADER_FOLDER)
 _MAX_LEAKS_SHOWN = 12
 
 _README = """\
@@ -75,7 +75,7 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
     _check_names(assignment, given)
     public = read_files(assignment.root, ["conftest.py", *(["public_tests"] if rubric.suite("public") else [])])
     wheel_name, wheel = student_wheel()
-    wheel_path = f"{HANDOUT_REFERENCE}/{wheel_name}"
+    wheel_path = f"{HANDOUT_GRADER_FOLDER}/{wheel_name}"
     text = _assignment_text(assignment)
     texts = {
         "README.md": _readme(rubric, wheel_path, text),
@@ -86,7 +86,7 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
         texts[TEXT_FILE] = _STYLE_MARK.sub(lambda _: describe_rules(rubric).rstrip("\n"), text)
     files = given | public | {name: content.encode() for name, content in texts.items()} | {wheel_path: wheel}
     _refuse_leaks(find_leaks(assignment, files, generated=["README.md", "pytest.ini", wheel_path]))
-    return files | {f"{HANDOUT_REFERENCE}/{name}": data for name, data in given.items()}
+    return files | {f"{HANDOUT_GRADER_FOLDER}/{name}": data for name, data in given.items()}
 
 
 def _check_names(assignment: Assignment, given: Files) -> None:
@@ -121,22 +121,19 @@ def _assignment_text(assignment: Assignment) -> str | None:
 
 
 def _readme(rubric: Rubric, wheel_path: str, text: str | None) -> str:
-    def listed(names: list[str]) -> str:
-        quoted = [f"`{name}`" for name in names]
-        return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
-
     written = [*rubric.submitted, *([rubric.student_tests.file] if rubric.student_tests else [])]
-    provided = f" Do not change {listed(list(rubric.provided))}: the grader has its own copy of each provided file."
+    given = backquoted(rubric.provided, before_last=" and ")
+    provided = f" Do not change {given}: the grader has its own copy of each provided file."
     libraries = [name if re.fullmatch(r"[\w.-]+", name) else f'"{name}"' for name in rubric.libraries]
     rules = "" if _STYLE_MARK.search(text or "") else describe_rules(rubric)
     return _README.format(
         name=rubric.name,
         read_first="" if text is None else f"Read [{TEXT_FILE}]({TEXT_FILE}) first. ",
-        written=listed(written),
+        written=backquoted(written, before_last=" and "),
         provided=provided if rubric.provided else "",
         needs=" ".join(["pytest", *libraries]),
         wheel=wheel_path,
-        grader=HANDOUT_REFERENCE,
+        grader=HANDOUT_GRADER_FOLDER,
         style=rules and f"\n## Style\n\n{rules}",
     )
 
@@ -150,5 +147,5 @@ def _pytest_ini(rubric: Rubric, public: Files) -> str:
         for node in ast.walk(tree)
         if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("pytest.mark", "mark")
     }
-    text = _PYTEST_INI.format(paths=paths, own=own, grader=HANDOUT_REFERENCE).replace(" \n", "\n")
+    text = _PYTEST_INI.format(paths=paths, own=own, grader=HANDOUT_GRADER_FOLDER).replace(" \n", "\n")
     return text + "".join(f"    {mark}\n" for mark in sorted(marks - _PYTEST_MARKS))  # An unknown mark is a warning.

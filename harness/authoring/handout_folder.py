@@ -6,14 +6,20 @@ from pathlib import Path
 import msgspec
 
 from harness.assignment.bundled import EXAMPLE_CLASS
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, RECORDINGS_FOLDER, STARTER_FOLDER, Assignment
+from harness.assignment.model import (
+    HANDOUT_GRADER_FOLDER,
+    HANDOUT_RECORD,
+    RECORDINGS_FOLDER,
+    STARTER_FOLDER,
+    Assignment,
+)
 from harness.atomic import write_atomically
 from harness.errors import InputError
 from harness.files import Files, read_files
 from harness.fingerprint import fingerprint
 from harness.text import listed
 
-_RECORD = f"{HANDOUT_REFERENCE}/{HANDOUT_RECORD}"
+_RECORD = f"{HANDOUT_GRADER_FOLDER}/{HANDOUT_RECORD}"
 _FORMAT = 1
 
 

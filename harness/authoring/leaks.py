@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from harness.assignment.model import BUG_SET_FILE, RECORDINGS_FOLDER, Assignment
-from harness.assignment.outline import FUNCTIONS
-from harness.assignment.syntax import parse_valid_sources
+from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
 from harness.files import Files, module_name, read_files
 
 _TRIVIAL = 12  # Code with fewer words and signs than this, such as `return len(self._items)`, may occur by chance.

@@ -20,7 +20,7 @@ from harness.parts.suites.recording import Recording
 from harness.parts.suites.reference_run import record
 from harness.records import Verdict
 from harness.results.bug_score import share_caught
-from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.details import Details, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.wording import count
 from harness.sandbox.display import require_display
 
@@ -179,12 +179,12 @@ def _reference_earns_all(grader: SubmissionGrader) -> Iterator[Check]:
 
 
 def _model_tests(grader: SubmissionGrader, details: StudentTestsDetails) -> Check:
-    if details.rule is Rule.NO_FILE:
+    if details.rule is ScoringRule.NO_FILE:
         name = grader.targets.rule.file
         return Check(False, f"There are no model tests. Write reference/{name}, to show that full marks can be earned.")
     if _share(grader, details) == 1 and not details.wrong:
         return Check(True, "The model tests earn full marks.")
-    lines = [details.explanation] if details.rule is not Rule.SCORED else list(details.bug_notes)
+    lines = [details.explanation] if details.rule is not ScoringRule.SCORED else list(details.bug_notes)
     missed = {bug.id for function in details.functions for bug in function.bugs if not bug.caught}
     assert grader.bug_set is not None
     for bug in grader.bug_set.bugs:

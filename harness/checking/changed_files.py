@@ -5,7 +5,7 @@ import functools
 from collections.abc import Mapping
 from pathlib import Path
 
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, Assignment, Handout, Rubric
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, HANDOUT_RECORD, Assignment, Handout, Rubric
 from harness.authoring.handout_folder import HandoutRecord
 from harness.files import Files, read_files
 from harness.fingerprint import fingerprint
@@ -29,7 +29,7 @@ def _recorded_fingerprints(handout: Handout) -> dict[str, str]:
         record = json_files.load(handout.reference / HANDOUT_RECORD, HandoutRecord, "")
     if record is None:
         return _public_fingerprints(handout)
-    folders = (*PUBLIC_FILES, HANDOUT_REFERENCE)
+    folders = (*PUBLIC_FILES, HANDOUT_GRADER_FOLDER)
     return {name: digest for name, digest in record.files.items() if name.partition("/")[0] in folders}
 
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness.assignment.model import HANDOUT_REFERENCE, Assignment, Handout, Rubric, SuiteRule
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, Assignment, Handout, Rubric, SuiteRule
 from harness.assignment.starter import starter_files
 from harness.assignment.syntax import parse_valid_sources
 from harness.checking.changed_files import HOW_TO_RESTORE, PUBLIC_FILES, issued_fingerprints
@@ -22,7 +22,7 @@ def public_copy(assignment: Assignment) -> Iterator[Handout]:
     given = assignment.provided_files() | starter_files(assignment)
     files = _public_tests(assignment)
     for name, data in given.items():
-        files[f"{HANDOUT_REFERENCE}/{name}"] = data
+        files[f"{HANDOUT_GRADER_FOLDER}/{name}"] = data
     rubric = _students_rubric(assignment, given)
     with tempfile.TemporaryDirectory(prefix="harness-check-") as folder:
         write_files(Path(folder), files)

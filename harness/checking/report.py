@@ -10,9 +10,8 @@ from harness.assignment.model import Rubric
 from harness.checking.failures import Causes
 from harness.reports.terminal.one_grade import print_details
 from harness.reports.terminal.printer import Terminal
-from harness.results.details import Details, Rule, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.details import Details, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.scores import share
-from harness.results.tokens import counted, failed
 from harness.results.wording import count, out_of, points
 
 TITLES = {"public": "Public tests", "student_tests": "Your tests", "style": "Style"}  # In the order shown.
@@ -31,10 +30,10 @@ def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
         terminal.heading(TITLES[part], "bold underline")
         if isinstance(found, SuiteDetails):
             terminal.say(f"{_passed(found)}.", indent=2)
-            causes.explain(failed(found))
+            causes.explain(found.failed_tests)
         elif isinstance(found, StudentTestsDetails):
             # Until the tests pass, the lines that they miss are beside the point.
-            unrun = found.unrun_lines if found.rule is Rule.SCORED else {}
+            unrun = found.unrun_lines if found.rule is ScoringRule.SCORED else {}
             print_details(terminal, replace(found, failing=(), unrun_lines=unrun))
             causes.explain(found.failing)
         else:
@@ -42,8 +41,8 @@ def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
 
 
 def _passed(details: SuiteDetails) -> str:
-    total = len(counted(details))
-    return f"{total - len(failed(details))} of {count(total, 'test')} passed"
+    total = len(details.counted_tests)
+    return f"{total - len(details.failed_tests)} of {count(total, 'test')} passed"
 
 
 def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
@@ -52,7 +51,7 @@ def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
         return _own_tests(details, possible)
     score = f"{out_of(possible * share(details, rubric), possible)} points"
     if isinstance(details, SuiteDetails):
-        return Summary(f"{_passed(details)} ({score})", failed=bool(failed(details)))
+        return Summary(f"{_passed(details)} ({score})", failed=bool(details.failed_tests))
     return _style(details, score, rubric)
 
 
@@ -65,9 +64,9 @@ def _style(details: StyleDetails, score: str, rubric: Rubric) -> Summary:
 
 def _own_tests(details: StudentTestsDetails, possible: Fraction) -> Summary:
     nothing = f"({out_of(Fraction(0), possible)} points)"
-    if details.rule is Rule.OWN_CODE_FAILS:
+    if details.rule is ScoringRule.OWN_CODE_FAILS:
         return Summary(f"they do not all pass {nothing}", failed=True)
-    if details.rule is not Rule.SCORED:
+    if details.rule is not ScoringRule.SCORED:
         return Summary(f"there are none yet {nothing}", to_do=True)
     unrun = sum(map(len, details.unrun_lines.values()))
     lines = f"; {count(unrun, 'line')} of your code never ran" if unrun else ""

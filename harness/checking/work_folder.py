@@ -17,7 +17,7 @@ from harness.intake.files.entries import EntryKind, FileEntry, list_folder, with
 from harness.intake.files.expected import Expected
 from harness.intake.files.repair import repair, without_handout
 from harness.intake.model import Submission
-from harness.results.tokens import MARKER
+from harness.results.tokens import TOKEN_REQUEST_FILE
 from harness.text import listed
 
 _MARKER_TEXT = b"This file asks the autograder to spend a release token on this upload.\n"
@@ -60,7 +60,7 @@ def read_work(source: Path, assignment: Assignment) -> Submission:
     notes = [*work.notes]
     notes += [f"Left out, as spare copies: {listed(sorted(entry.shown for entry in copies))}."] if copies else []
     notes += [f"Left out, as your code does not mention them: {listed(strays)}."] if strays else []
-    files = {name: data for name, data in work.files.items() if name not in (*strays, MARKER)}
+    files = {name: data for name, data in work.files.items() if name not in (*strays, TOKEN_REQUEST_FILE)}
     return dataclasses.replace(work, files=files, notes=tuple(notes))
 
 
@@ -96,6 +96,6 @@ def missing_files(files: Files, assignment: Assignment) -> list[str]:
 def pack(files: Files, path: Path, token: bool) -> None:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in {**files, **({MARKER: _MARKER_TEXT} if token else {})}.items():
+        for name, data in {**files, **({TOKEN_REQUEST_FILE: _MARKER_TEXT} if token else {})}.items():
             archive.writestr(name, data)
     write_atomically(path, buffer.getvalue())

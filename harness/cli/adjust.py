@@ -14,11 +14,11 @@ from harness.reports.terminal.printer import Terminal
 from harness.results import adjustments
 from harness.results.adjustments import AdjustmentRequest
 from harness.results.deadlines import due_date
-from harness.results.grade_changes import change
+from harness.results.grade_changes import describe_change
 from harness.results.model import Action, Adjustment, Cause, Result, Status
 from harness.results.scores import extension_days
 from harness.results.store import Store
-from harness.results.wording import describe_adjustment, moment
+from harness.results.wording import describe_adjustment, format_time
 from harness.text import printable
 
 
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> Exit:
         after = store.read(student)
     for line in lines:
         terminal.say(printable(line))
-    terminal.say(printable(f"{student}: {change(before, after)}"), "bold")
+    terminal.say(printable(f"{student}: {describe_change(before, after)}"), "bold")
     for advice in _advice(args, after, store.rubric):
         terminal.say(advice)
     class_grades.warn_if_unfinished(store)
@@ -91,22 +91,22 @@ def _withdraw(args: argparse.Namespace, store: Store, ledger: list[Adjustment]) 
 
 def _apply(store: Store, ledger: Sequence[Adjustment]) -> None:
     stopped = store.unfinished
-    grading_stopped = store.before_unfinished() is not None  # Only `grade` can finish that.
+    grading_stopped = store.results_before_unfinished() is not None  # Only `grade` can finish that.
     if not stopped:
-        store.begin()
+        store.mark_unfinished()
     with grades_kept_current(store):
         changed = adjustments.apply(store, ledger)
     results = store.read_all()
     publish(store, results, {result.student for result in results} if stopped else changed)
     if not grading_stopped:
-        store.finish()
+        store.mark_finished()
 
 
 def _advice(args: argparse.Namespace, result: Result, rubric: Rubric) -> list[str]:
     lines = []
     if args.extend and rubric.deadline:
         due = due_date(rubric.deadline, extension_days(result.adjustments))
-        lines.append(f"The deadline is now {moment(due)} ({rubric.deadline.timezone}).")
+        lines.append(f"The deadline is now {format_time(due)} ({rubric.deadline.timezone}).")
     if result.hold and result.hold.cause is Cause.OUTDATED:
         lines.append(result.hold.reason)
     elif result.status in (Status.HELD, Status.MISSING):

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.find import describe, find_assignment, load_assignment
+from harness.assignment.find import describe_assignment, find_assignment, load_assignment
 from harness.assignment.model import RUBRIC_FILE, Assignment, Rubric
 from harness.checking.changed_files import notes_on_changes
 from harness.checking.handout_grader import check_files
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> Exit:
     assignment = _assignment(args)
     _check_usage(args, assignment.rubric)
     source = find_work(assignment, args.folder)
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     work = read_work(source, assignment)
     if work.held:
         terminal.section("The grader could not use these files, so nothing was run or packed", [work.held], "bold red")

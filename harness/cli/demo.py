@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.find import describe, example_class, find_assignment
+from harness.assignment.find import describe_assignment, example_class, find_assignment
 from harness.assignment.model import Assignment
 from harness.cli import options
 from harness.cli.grade import add_workers, grade_class
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     assignment.refuse_handout(CANNOT_GRADE_A_HANDOUT)
     source = example_class(assignment)
     if args.results is None:
@@ -41,6 +41,8 @@ def _hand_over(root: Path, assignment: Assignment) -> None:
     if Store.exists(root):
         store = Store.open(root)
         with store.lock(class_grades.waiting_notice(store)):
-            if store.remembered.demo:
+            if store.stored_assignment.demo:
                 store.clear()
-                store.remember(StoredAssignment(rubric=assignment.rubric, folder=str(assignment.root), demo=True))
+                store.save_assignment(
+                    StoredAssignment(rubric=assignment.rubric, folder=str(assignment.root), demo=True)
+                )

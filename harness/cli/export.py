@@ -49,7 +49,7 @@ def _open_results(args: argparse.Namespace) -> Store:
     if args.assignment:
         from harness.assignment.find import find_assignment
 
-        store.refuse_another(find_assignment(args.assignment))
+        store.refuse_other_assignment(find_assignment(args.assignment))
     if store.unfinished:
         raise InputError(f"grading into {args.results} has not finished. Let it end, or run `harness grade` again.")
     return store

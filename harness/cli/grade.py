@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness.assignment.find import describe, find_assignment
+from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import Assignment
 from harness.cli import options
 from harness.errors import Exit, InputError
@@ -66,10 +66,10 @@ def run(args: argparse.Namespace) -> Exit:
     _check_usage(args)
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     assignment.refuse_handout(CANNOT_GRADE_A_HANDOUT)
     if Store.exists(args.results) or not args.sources or args.mend is not None:
-        Store.open(args.results).refuse_another(assignment)
+        Store.open(args.results).refuse_other_assignment(assignment)
     hidden = [*args.sources, *([args.roster] if args.roster else [])]
     if args.mend is not None:
         copy = read_submission(args.sources[0], assignment, args.mend)
@@ -120,18 +120,18 @@ def grade_class(
                 for done, total in update.update(args.jobs, args.scheduler):
                     advance(done, total)
             publish(store, update.results, update.changed)
-            store.finish()
+            store.mark_finished()
     _report(update, store, intake, [*warnings, *_untimed(assignment, update.results)], args.cross_check)
     return Exit.FAULT if update.faults else Exit.DONE
 
 
 def _keep_demo_apart(store: Store, intake: Intake, demo: bool) -> list[str]:
-    if demo and not store.remembered.demo:
+    if demo and not store.stored_assignment.demo:
         raise InputError(f"{store.root} holds real grades, so the demo will not use it. Name another with --results.")
     if demo:
         store.clear()
-    elif store.remembered.demo and intake.submissions:
-        store.remember(replace(store.remembered, demo=False))  # No later demo may clear it.
+    elif store.stored_assignment.demo and intake.submissions:
+        store.save_assignment(replace(store.stored_assignment, demo=False))  # No later demo may clear it.
         return [f"{store.root} also holds the demo's invented students. Grade a real class into a folder of its own."]
     return []
 
@@ -150,7 +150,7 @@ def _untimed(assignment: Assignment, results: Sequence[Result]) -> list[str]:
 def _report(update: ClassUpdate, store: Store, intake: Intake, warnings: Sequence[str], cross_checked: bool) -> None:
     terminal, results, moves = Terminal(), update.results, update.moves
     class_grades.print_grades(terminal, [r for r in results if r.student in update.named or not update.named])
-    class_grades.print_moves(terminal, moves)
+    class_grades.print_grade_changes(terminal, moves)
     class_grades.print_attention(terminal, results)
     class_grades.print_leftovers(terminal, intake.unmatched, [*warnings, *update.warnings])
     terminal.section("Not isolated", list(update.unprotected), "bold yellow")

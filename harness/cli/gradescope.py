@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
 
-from harness.assignment.find import describe, find_assignment
+from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import STARTER_FOLDER, Assignment, Rubric
 from harness.atomic import write_atomically
 from harness.cli import options
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     _check_usage(args, assignment)
     _ = AssignmentGrader(assignment).keys  # A missing or stale bug set is refused here, not on Gradescope.
     write_atomically(args.out, autograder_zip(assignment, args.minutes))

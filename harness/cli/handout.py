@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.find import describe, find_assignment
+from harness.assignment.find import describe_assignment, find_assignment
 from harness.authoring.handout import TEXT_FILE, handout_files
 from harness.authoring.handout_folder import write_handout
 from harness.cli import options
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     assignment = find_assignment(args.assignment)
-    print(describe(assignment))
+    print(describe_assignment(assignment))
     files = handout_files(assignment)
     write_handout(assignment, files, args.out)
     print(f"Wrote the handout to {args.out}:")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.find import describe, load_assignment
+from harness.assignment.find import describe_assignment, load_assignment
 from harness.authoring.new import start_assignment
 from harness.errors import Exit
 
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     names = start_assignment(args.folder, args.source)
-    print(describe(load_assignment(args.folder)))
+    print(describe_assignment(load_assignment(args.folder)))
     for name in sorted({"".join(name.partition("/")[:2]) for name in names}):
         print(f"  {name}")
     print(_NEXT)

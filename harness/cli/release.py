@@ -5,7 +5,7 @@ import functools
 from datetime import datetime
 from pathlib import Path
 
-from harness.assignment.find import describe, find_assignment
+from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import Assignment
 from harness.cli import options
 from harness.errors import Exit, GraderFault, HarnessError, InputError
@@ -19,7 +19,7 @@ from harness.reports.terminal.printer import Terminal
 from harness.results import tokens
 from harness.results.details import SuiteDetails
 from harness.results.store import Store
-from harness.results.token_ledger import Ledger
+from harness.results.token_ledger import TokenLedger
 
 _TOO_SLOW = "your code took so long that the tests could not finish. Look for slow code or an endless loop."
 _NO_VERDICT = "your code does something that the grader cannot judge. Please tell your instructor."
@@ -62,7 +62,7 @@ def _time(text: str) -> datetime:
 def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
     assignment = find_assignment(args.assignment)
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     _require_release_tests(assignment)
     submission = read_submission(args.submission, assignment, args.student, skip=[args.results])
     store = Store.create(args.results, assignment)
@@ -90,12 +90,14 @@ def _require_release_tests(assignment: Assignment) -> None:
 
 
 def _ask(args: argparse.Namespace, assignment: Assignment, files: Files, results: Path) -> tokens.TokenReply:
-    ledger = Ledger(results, args.student)
+    ledger = TokenLedger(results, args.student)
     grader = AssignmentGrader(suites_only(assignment), cache=results / "cache", hidden=[results, args.submission])
     with ledger.locked() as spends, grader:
         try:
             request = request_for(grader.assignment, grader.keys, files, args.at or datetime.now().astimezone())
-            reply = tokens.reply(spends, request, assignment.rubric.tokens, functools.partial(_verdicts, grader, files))
+            reply = tokens.answer_request(
+                spends, request, assignment.rubric.tokens, functools.partial(_verdicts, grader, files)
+            )
         except _Held as held:
             ledger.log(str(held))
             raise

@@ -44,5 +44,5 @@ def open_results(args: argparse.Namespace) -> Store:
     if args.assignment is not None:
         from harness.assignment.find import find_assignment
 
-        store.refuse_another(find_assignment(args.assignment))
+        store.refuse_other_assignment(find_assignment(args.assignment))
     return store

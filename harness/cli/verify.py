@@ -2,7 +2,7 @@
 
 import argparse
 
-from harness.assignment.find import describe, find_assignment
+from harness.assignment.find import describe_assignment, find_assignment
 from harness.authoring.verify import verify
 from harness.cli import options
 from harness.errors import Exit
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Exit:
     terminal, assignment, failed = Terminal(), find_assignment(args.assignment), 0
     assignment.refuse_handout("Run `harness check` here, or `harness verify` on the assignment.")
-    terminal.say(describe(assignment))
+    terminal.say(describe_assignment(assignment))
     with terminal.console.status("Checking") as status:
         for check in verify(assignment, lambda done, total: status.update(f"Trying bug {done + 1} of {total}")):
             status.update("Checking")

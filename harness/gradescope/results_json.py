@@ -14,9 +14,9 @@ from harness.gradescope.metadata import ExtraData
 from harness.records import Verdict
 from harness.reports.terminal.one_grade import print_details, print_failure, print_total
 from harness.reports.terminal.printer import Terminal
-from harness.results.details import CheckedTest, Rule, StudentTestsDetails, SuiteDetails
+from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.model import Part, Result, Status
-from harness.results.tokens import NOTHING_SPENT, Spend, counted
+from harness.results.tokens import NOTHING_SPENT, Spend
 from harness.results.views import visible
 from harness.results.wording import PART_TITLES, describe_lateness, points
 from harness.text import printable
@@ -98,7 +98,7 @@ def _part_entries(name: str, part: Part, visibility: str) -> Iterator[Gradescope
     details = part.details
     if details is None or part.earned is None:
         return
-    if isinstance(details, SuiteDetails) and (tests := counted(details)):
+    if isinstance(details, SuiteDetails) and (tests := details.counted_tests):
         unit = part.possible / sum(Fraction(test.weight) for test in tests)
         for test in tests:
             worth = unit * Fraction(test.weight)
@@ -114,7 +114,7 @@ def _open_entries(result: Result, rubric: Rubric) -> Iterator[GradescopeTest]:
         if isinstance(details := part.details, StudentTestsDetails):
             # Its points tell how many bugs were missed, so they wait with the rest.
             output = _text(lambda terminal: print_details(terminal, details))
-            yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, details.rule is Rule.SCORED)
+            yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, details.rule is ScoringRule.SCORED)
         else:
             yield from _part_entries(name, part, _NOW)
 

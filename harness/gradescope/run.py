@@ -83,7 +83,7 @@ def _report(layout: ContainerPaths, history: History | None) -> results_json.Rep
     if history is None or not (rubric.suite("release") and rubric.tokens.count):
         return results_json.graded(result, rubric, spends, "")
     if not _asks_for_token(layout, assignment):
-        left = tokens.standing(history.spends, course_time(history.created_at, rubric), rubric.tokens)
+        left = tokens.describe_tokens_left(history.spends, course_time(history.created_at, rubric), rubric.tokens)
         return results_json.graded(
             result, rubric, spends, f"This upload did not ask for a token. {left}\n{_HOW_TO_ASK}"
         )
@@ -93,7 +93,7 @@ def _report(layout: ContainerPaths, history: History | None) -> results_json.Rep
 
 def _asks_for_token(layout: ContainerPaths, assignment: Assignment) -> bool:
     files = unpack(list_folder(layout.submission, ""), Expected(assignment)).files
-    return any(normalised_name(entry.path[-1]) == tokens.MARKER for entry in files)
+    return any(normalised_name(entry.path[-1]) == tokens.TOKEN_REQUEST_FILE for entry in files)
 
 
 def _reply(
@@ -102,4 +102,4 @@ def _reply(
     suites = dict.fromkeys(SUITES, SuiteDetails(tests=()))
     suites |= {name: found for name, found in details.items() if isinstance(found, SuiteDetails)}
     request = request_for(assignment, keys, files, history.created_at)
-    return tokens.reply(history.spends, request, assignment.rubric.tokens, suites.__getitem__)
+    return tokens.answer_request(history.spends, request, assignment.rubric.tokens, suites.__getitem__)

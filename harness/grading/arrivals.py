@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from harness.errors import InputError
 from harness.intake.model import Submission
 from harness.results import json_files
-from harness.results.wording import moment
-from harness.results.work import Mend, Work
+from harness.results.wording import format_time
+from harness.results.work import MendedCopy, Work
 
 
 def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tuple[dict[str, Work], list[str]]:
@@ -77,7 +77,8 @@ def _older(new: Submission, old: Submission) -> str:
     if (ours.tzinfo is None) != (theirs.tzinfo is None) or ours >= theirs:
         return ""
     return (
-        f"{old.student}: kept the submission of {moment(theirs)}, which is newer than this one of {moment(ours)}. "
+        f"{old.student}: kept the submission of {format_time(theirs)}, "
+        f"which is newer than this one of {format_time(ours)}. "
         "To use the older one, delete the student's folder in the results and grade again."
     )
 
@@ -101,13 +102,13 @@ def mend(work: Work, copy: Submission) -> Work:
         raise InputError(f"the mended copy cannot be used: {copy.held}")
     if not copy.files:
         raise InputError("the mended copy holds none of the files that students submit.")
-    base = work.files if work.mend and work.mend.of == work.original else original
+    base = work.files if work.mend and work.mend.of == work.original_fingerprint else original
     files = {**base, **_storable(copy).files}
     changed = tuple(sorted(name for name in files if files[name] != original.get(name)))
     if not changed and not work.submission.held:
         advice = f"To go back to them, use --unmend {student}." if work.mend else "Was the change saved?"
         raise InputError(f"the mended copy is the same as the files that '{student}' submitted. {advice}")
-    return replace(work, mend=Mend(files=files, changed=changed, of=work.original))
+    return replace(work, mend=MendedCopy(files=files, changed=changed, of=work.original_fingerprint))
 
 
 def unmend(work: Work) -> Work:

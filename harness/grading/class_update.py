@@ -17,9 +17,9 @@ from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
 from harness.intake.model import Submission
 from harness.results import json_files
-from harness.results.adjustments import doubts
+from harness.results.adjustments import stale_mark_warnings
 from harness.results.details import Details, SuiteDetails
-from harness.results.grade_changes import GradeChange, bare, moves
+from harness.results.grade_changes import GradeChange, changed_grades, without_details
 from harness.results.model import Cause, GradedWith, Hold, Result, Status
 from harness.results.scores import details_of, score
 from harness.results.store import Store
@@ -67,10 +67,10 @@ class ClassUpdate:
         for folder in store.folders():
             self._load(folder)
         self.had_results = bool(self._results)
-        earlier = store.before_unfinished()
-        self._before = tuple(map(bare, self._results.values())) if earlier is None else earlier
+        earlier = store.results_before_unfinished()
+        self._before = tuple(map(without_details, self._results.values())) if earlier is None else earlier
         if store.unfinished:
-            store.sweep()
+            store.remove_drafts()
             self._unsaved.update(self._works)  # Their files and pages may be out of step.
 
     def _load(self, folder: Path) -> None:
@@ -117,11 +117,11 @@ class ClassUpdate:
 
     @property
     def results(self) -> list[Result]:
-        return [self._store.current(self._results[student]) for student in sorted(self._results)]
+        return [self._store.held_if_outdated(self._results[student]) for student in sorted(self._results)]
 
     @property
     def moves(self) -> list[GradeChange]:
-        return moves(self._before, self.results)
+        return changed_grades(self._before, self.results)
 
     def update(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
         """Grade and store each result as it arrives. Yields how many jobs are done, and out of how many."""
@@ -139,7 +139,7 @@ class ClassUpdate:
         for student in sorted(self._works.keys() - self.ran):
             self._record(student, None)
         self._adopt_assignment()
-        self.warnings += doubts(self._before, self.results)
+        self.warnings += stale_mark_warnings(self._before, self.results)
 
     def _tasks(self) -> dict[str, _Task]:
         tasks: dict[str, _Task] = {}
@@ -229,7 +229,7 @@ class ClassUpdate:
                 files=fingerprint(work.files),
                 parts={part: key for part, key in self._keys.items() if part in details},
                 mended=bool(mend),
-                mend_outdated=mend is not None and mend.of != work.original,
+                mend_outdated=mend is not None and mend.of != work.original_fingerprint,
             ),
         )
         return score(facts, details, self._assignment.rubric, self._adjustments)
@@ -251,7 +251,7 @@ class ClassUpdate:
 
     def _begin(self) -> None:
         """Store all that has arrived, so that any later run finishes this one, whatever it is asked to grade."""
-        self._store.begin(self._before)
+        self._store.mark_unfinished(self._before)
         self._adopt_assignment()
         for student in sorted(self._unsaved):
             self._store.save_work(self._works[student])
@@ -259,7 +259,9 @@ class ClassUpdate:
 
     def _adopt_assignment(self) -> None:
         rubric, folder = self._assignment.rubric, str(self._assignment.root.resolve())
-        self._store.remember(replace(self._store.remembered, rubric=rubric, folder=folder, version=self._version))
+        self._store.save_assignment(
+            replace(self._store.stored_assignment, rubric=rubric, folder=folder, version=self._version)
+        )
 
 
 def _can_be_run(work: Work) -> bool:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
-from harness.assignment.model import HANDOUT_REFERENCE, RUBRIC_FILE
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, RUBRIC_FILE
 from harness.intake.claims import Claim, Reading
 from harness.intake.files.archives import MB, archive_stem, is_archive, list_archive
 from harness.intake.files.entries import EntryKind, FileEntry, Unusable, by_first_name, inside, is_folder, is_litter
@@ -113,7 +113,7 @@ class Layouts:
             at_top = [entry for entry in entries if (place := self.expected.wants(entry.path)) and not place.home]
             if at_top:
                 top |= self._targets(at_top)
-            elif name != HANDOUT_REFERENCE and (targets := self._targets(entries)):
+            elif name != HANDOUT_GRADER_FOLDER and (targets := self._targets(entries)):
                 work[name] = targets
         return top, work
 

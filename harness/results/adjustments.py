@@ -109,7 +109,7 @@ def apply(store: Store, ledger: Sequence[Adjustment]) -> set[str]:
     return changed
 
 
-def doubts(before: Iterable[Result], after: Iterable[Result]) -> Iterator[str]:
+def stale_mark_warnings(before: Iterable[Result], after: Iterable[Result]) -> Iterator[str]:
     """Warnings about marks that were set by hand for other files, or under another rubric."""
     files = {result.student: result.graded_with.files for result in before}
     for result in after:

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from harness.results.details import BugOutcome, FunctionBugs, Rule, StudentTestsDetails
+from harness.results.details import BugOutcome, FunctionBugs, ScoringRule, StudentTestsDetails
 
 
 def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Fraction:
     """Every function counts the same, however many bugs it has."""
     shares = [_share_of_function(function, written_weight) for function in details.functions if function.bugs]
-    if details.rule is not Rule.SCORED or not shares:
+    if details.rule is not ScoringRule.SCORED or not shares:
         return Fraction(0)
     return sum(shares, Fraction(0)) / len(shares)
 

@@ -1,6 +1,7 @@
 """What grading found for each part, before any points are attached. These records are stored in result.json."""
 
 import enum
+from fractions import Fraction
 
 from harness.records import Failure, Record, Verdict
 
@@ -27,6 +28,16 @@ class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="ki
     cross_check: tuple[str, ...] | None = None  # How plain pytest's verdicts differ, or None if it was not asked.
     outside_files: dict[str, str] = {}  # The fingerprint of each file that the suite reads outside the assignment.
 
+    @property
+    def counted_tests(self) -> list[CheckedTest]:
+        """All but the tests with weight 0, which have been dropped."""
+        return [test for test in self.tests if Fraction(test.weight)]
+
+    @property
+    def failed_tests(self) -> list[CheckedTest]:
+        """The counted tests that did not pass."""
+        return [test for test in self.counted_tests if test.verdict is not Verdict.PASSED]
+
 
 class Finding(Record, frozen=True, kw_only=True):
     file: str
@@ -42,7 +53,7 @@ class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="ki
     notes: tuple[str, ...] = ()  # How the share was reached.
 
 
-class Rule(enum.Enum):
+class ScoringRule(enum.Enum):
     """Which rule decided the score for the student's tests."""
 
     SCORED = "scored"
@@ -64,7 +75,7 @@ class FunctionBugs(Record, frozen=True, kw_only=True):
 
 
 class StudentTestsDetails(Record, frozen=True, kw_only=True, tag="student_tests", tag_field="kind"):
-    rule: Rule
+    rule: ScoringRule
     explanation: str  # The rule, in a sentence that names the failing tests if there are any.
     test_count: int = 0
     failing: tuple[CheckedTest, ...] = ()  # The student's tests that their own code fails.

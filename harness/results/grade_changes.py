@@ -17,23 +17,23 @@ class GradeChange:
     reasons: tuple[str, ...]
 
 
-def bare(result: Result) -> Result:
+def without_details(result: Result) -> Result:
     """All of a result that is needed to say later how it moved."""
     return replace(result, parts={name: replace(part, details=None) for name, part in result.parts.items()})
 
 
-def moves(before: Iterable[Result], after: Iterable[Result]) -> list[GradeChange]:
+def changed_grades(before: Iterable[Result], after: Iterable[Result]) -> list[GradeChange]:
     """A student who is new to the results has not moved."""
     earlier = {result.student: result for result in before}
     pairs = ((earlier[new.student], new) for new in after if new.student in earlier)
     return [
-        GradeChange(new.student, change(old, new), tuple(_reasons(old, new)))
+        GradeChange(new.student, describe_change(old, new), tuple(_reasons(old, new)))
         for old, new in pairs
         if old.status is not new.status or _differ(old.total, new.total)
     ]
 
 
-def change(old: Result, new: Result) -> str:
+def describe_change(old: Result, new: Result) -> str:
     start, end = (points(result.total, result.possible) or result.status.value for result in (old, new))
     if old.status is new.status and not _differ(old.total, new.total):
         return f"still {end}"

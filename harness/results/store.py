@@ -68,7 +68,7 @@ class Store:
         store = cls(root)
         if not cls.exists(root):
             store._claim(StoredAssignment(rubric=assignment.rubric, folder=str(assignment.root.resolve()), demo=demo))
-        store.refuse_another(assignment)
+        store.refuse_other_assignment(assignment)
         return store
 
     @staticmethod
@@ -80,7 +80,7 @@ class Store:
         own = (GRADES_FILE, CLASS_REPORT, _ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, _UNFINISHED_FILE, "students", "tokens")
         return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in own)
 
-    def _claim(self, remembered: StoredAssignment) -> None:
+    def _claim(self, stored_assignment: StoredAssignment) -> None:
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file. --results takes a folder.")
         foreign = [name for name in (GRADES_FILE, CLASS_REPORT, "students") if (self.root / name).exists()]
@@ -91,9 +91,9 @@ class Store:
             )
         with self._locked(".claim.lock"):
             if not self.exists(self.root):
-                self.remember(remembered)
+                self.save_assignment(stored_assignment)
 
-    def refuse_another(self, assignment: Assignment) -> None:
+    def refuse_other_assignment(self, assignment: Assignment) -> None:
         ours, theirs = self.rubric, assignment.rubric
         if ours.name != theirs.name:
             other = f"'{theirs.name}'"
@@ -102,7 +102,7 @@ class Store:
         else:
             return
         raise InputError(
-            f"{self.root} holds the grades of '{ours.name}' ({self.remembered.folder}), not of {other}. "
+            f"{self.root} holds the grades of '{ours.name}' ({self.stored_assignment.folder}), not of {other}. "
             "Name another folder with --results, or that assignment with --assignment."
         )
 
@@ -130,27 +130,27 @@ class Store:
             lock.release()
 
     def _forget(self) -> None:
-        vars(self).pop("remembered", None)
+        vars(self).pop("stored_assignment", None)
         vars(self).pop("_names", None)
 
     # The assignment
 
     @cached_property
-    def remembered(self) -> StoredAssignment:
+    def stored_assignment(self) -> StoredAssignment:
         path = self.root / _ASSIGNMENT_FILE
-        remembered = json_files.load(path, StoredAssignment, "Restore it, or grade into a new folder.")
-        if remembered is None:
+        stored_assignment = json_files.load(path, StoredAssignment, "Restore it, or grade into a new folder.")
+        if stored_assignment is None:
             raise InputError(f"{path} is missing.")
-        return remembered
+        return stored_assignment
 
     @property
     def rubric(self) -> Rubric:
         """The rubric that the grades were worked out with."""
-        return self.remembered.rubric
+        return self.stored_assignment.rubric
 
-    def remember(self, remembered: StoredAssignment) -> None:
-        json_files.save(self.root / _ASSIGNMENT_FILE, remembered, exact=True)
-        self.remembered = remembered
+    def save_assignment(self, stored_assignment: StoredAssignment) -> None:
+        json_files.save(self.root / _ASSIGNMENT_FILE, stored_assignment, exact=True)
+        self.stored_assignment = stored_assignment
 
     # Reading
 
@@ -172,20 +172,20 @@ class Store:
 
     def read_all(self) -> list[Result]:
         """Every result, in the order of the ids."""
-        results = [self.current(result) for folder in self.folders() if (result := self.result_in(folder))]
+        results = [self.held_if_outdated(result) for folder in self.folders() if (result := self.result_in(folder))]
         return sorted(results, key=lambda result: result.student)
 
     def read(self, student: str) -> Result:
         """One result, by id, alias or name. An unknown student is an InputError that suggests others."""
         result = self.result_in(self.folder(student))
         if result and result.student == student:
-            return self.current(result)
+            return self.held_if_outdated(result)
         self._forget()  # Asking for the folder has reserved a name.
         return find_student(student, self.read_all())
 
-    def current(self, result: Result) -> Result:
+    def held_if_outdated(self, result: Result) -> Result:
         """A grade from an earlier version of the assignment is held, so that no report mixes two versions."""
-        if result.status is not Status.GRADED or result.graded_with.assignment == self.remembered.version:
+        if result.status is not Status.GRADED or result.graded_with.assignment == self.stored_assignment.version:
             return result
         parts = {name: Part(possible=possible) for name, possible in self.rubric.points.items()}
         hold = Hold(cause=Cause.OUTDATED, reason=_OUTDATED)
@@ -209,7 +209,7 @@ class Store:
         """A command that changes grades is running, or was stopped. Some students may be absent or out of date."""
         return (self.root / _UNFINISHED_FILE).exists()
 
-    def before_unfinished(self) -> tuple[Result, ...] | None:
+    def results_before_unfinished(self) -> tuple[Result, ...] | None:
         """The grades as they stood before an unfinished `grade`."""
         with contextlib.suppress(json_files.DamagedFile):
             found = json_files.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
@@ -218,11 +218,11 @@ class Store:
 
     # Writing
 
-    def begin(self, before: tuple[Result, ...] | None = None) -> None:
-        """Mark the folder as unfinished until `finish`. With `before`, the run that finishes can say what moved."""
+    def mark_unfinished(self, before: tuple[Result, ...] | None = None) -> None:
+        """Mark the folder as unfinished until `mark_finished`. With `before`, a later run can say what changed."""
         json_files.save(self.root / _UNFINISHED_FILE, _Unfinished(before=before))
 
-    def finish(self) -> None:
+    def mark_finished(self) -> None:
         (self.root / _UNFINISHED_FILE).unlink(missing_ok=True)
 
     def save(self, result: Result, work: Work | None = None) -> None:
@@ -240,7 +240,7 @@ class Store:
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
 
-    def sweep(self) -> None:
+    def remove_drafts(self) -> None:
         """Remove the drafts that a killed command left."""
         for draft in (
             *self.root.glob(".*.tmp"),

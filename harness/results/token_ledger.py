@@ -23,7 +23,7 @@ class _Stored(Record, frozen=True, kw_only=True):
     spends: tuple[Spend, ...]
 
 
-class Ledger:
+class TokenLedger:
     """One student's. Each has a lock of its own, so nobody waits for another student or for `harness grade`."""
 
     def __init__(self, results: Path, student: str) -> None:

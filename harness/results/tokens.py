@@ -3,19 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from fractions import Fraction
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from harness.assignment.model import TokenRule
-from harness.records import Record, Verdict
+from harness.records import Record
 from harness.results.details import CheckedTest, SuiteDetails
-from harness.results.wording import count, moment
+from harness.results.wording import count, format_time
 
 # A file of this name in an upload asks for a token. Intake passes over .md files without a word.
-MARKER = "spend-a-token.md"
+TOKEN_REQUEST_FILE = "spend-a-token.md"
 NOTHING_SPENT = "No token was spent."
 _MOST_NAMED = 10
 
@@ -67,38 +66,29 @@ def _instant(when: datetime) -> datetime:
     return when.astimezone(timezone.utc)
 
 
-def standing(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> str:
+def describe_tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> str:
     """How many tokens are left and when the next returns, in words."""
     text = f"You have {tokens_left(spends, now, rule)} of {count(rule.count, 'token')} left."
     if when := next_return(spends, now, rule):
         local = when.astimezone(now.tzinfo)
-        text += f" The next one returns at {moment(local)} {local.tzname()}."
+        text += f" The next one returns at {format_time(local)} {local.tzname()}."
     if any(spend.answer is None and _instant(spend.at) + rule.window > now for spend in spends):
         text += " The record of some recent uploads was lost, so each of those counts as a token until it returns."
     return text
 
 
-def counted(details: SuiteDetails) -> list[CheckedTest]:
-    """A test with weight 0 has been dropped."""
-    return [test for test in details.tests if Fraction(test.weight)]
-
-
-def failed(details: SuiteDetails) -> list[CheckedTest]:
-    return [test for test in counted(details) if test.verdict is not Verdict.PASSED]
-
-
 def reveal(details: SuiteDetails, rule: TokenRule) -> TokenAnswer:
-    total, failing = len(counted(details)), failed(details)
+    total, failing = len(details.counted_tests), details.failed_tests
     return TokenAnswer(passed=total - len(failing), total=total, failing=tuple(t.name for t in failing[: rule.reveal]))
 
 
-def reply(
+def answer_request(
     spends: Sequence[Spend], request: TokenRequest, rule: TokenRule, run: Callable[[str], SuiteDetails]
 ) -> TokenReply:
     """Answer or decline a request. `run` gives a suite's verdicts, and is asked only for those that are needed."""
 
     def told(answered: bool, text: str, ledger: Sequence[Spend] = spends) -> TokenReply:
-        return TokenReply(answered, f"{text}\n{standing(ledger, request.at, rule)}", tuple(ledger))
+        return TokenReply(answered, f"{text}\n{describe_tokens_left(ledger, request.at, rule)}", tuple(ledger))
 
     if not rule.count:
         return TokenReply(False, "Declined: this assignment gives no release tokens.", tuple(spends))
@@ -107,7 +97,7 @@ def reply(
         return told(True, f"{_tell(paid.answer)}\nYou have sent these same files before. {NOTHING_SPENT}")
     if not paid and not tokens_left(spends, request.at, rule):
         return told(False, f"Declined: all your tokens are in use. {NOTHING_SPENT}")
-    if failing := failed(run("public")):
+    if failing := run("public").failed_tests:
         return told(False, f"Declined: you must pass every public test first. {NOTHING_SPENT}\n{_name(failing)}")
     answer = reveal(run("release"), rule)
     if paid:  # The change is the instructor's, so the student does not pay twice.

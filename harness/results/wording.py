@@ -44,13 +44,13 @@ def count(number: int | Fraction, noun: str) -> str:
     return f"{points(Fraction(number))} {noun}{'' if number == 1 else 's'}"
 
 
-def moment(when: datetime) -> str:
+def format_time(when: datetime) -> str:
     return when.strftime("%Y-%m-%d %H:%M:%S" if when.second else "%Y-%m-%d %H:%M")
 
 
 def describe_lateness(lateness: Lateness) -> str:
     verdict = f"{count(lateness.days, 'day')} late" if lateness.days else "on time"
-    return f"Submitted {moment(lateness.submitted_at)}, due {moment(lateness.due)}: {verdict}."
+    return f"Submitted {format_time(lateness.submitted_at)}, due {format_time(lateness.due)}: {verdict}."
 
 
 def describe_adjustment(adjustment: Adjustment) -> str:

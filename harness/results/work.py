@@ -7,7 +7,7 @@ from harness.records import Record
 from harness.results.model import FORMAT
 
 
-class Mend(Record, frozen=True, kw_only=True):
+class MendedCopy(Record, frozen=True, kw_only=True):
     """The instructor's mended copy, graded in the submission's place."""
 
     files: dict[str, bytes]
@@ -18,7 +18,7 @@ class Mend(Record, frozen=True, kw_only=True):
 class Work(Record, frozen=True, kw_only=True):
     format: int = FORMAT
     submission: Submission
-    mend: Mend | None = None
+    mend: MendedCopy | None = None
 
     @property
     def files(self) -> Files:
@@ -26,6 +26,6 @@ class Work(Record, frozen=True, kw_only=True):
         return self.mend.files if self.mend else self.submission.files
 
     @property
-    def original(self) -> str:
+    def original_fingerprint(self) -> str:
         """A fingerprint of what the student handed in."""
         return fingerprint(self.submission.files, "held" if self.submission.held else "")

@@ -7,7 +7,7 @@ from helpers.support import ROOT, harness, write_tree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.assignment.find import describe, example_class, find_assignment, load_assignment
+from harness.assignment.find import describe_assignment, example_class, find_assignment, load_assignment
 from harness.assignment.model import Limits, TokenRule, View
 from harness.errors import InputError
 
@@ -165,7 +165,7 @@ def test_a_bad_rubric_ends_a_command_with_status_2(tmp_path):
 def test_the_default_is_the_nearest_rubric_and_else_the_first_bundled(tmp_path, monkeypatch):
     load(tmp_path / "shapes", RUBRIC)
     monkeypatch.chdir(tmp_path / "shapes/reference/data")
-    assert describe(find_assignment(None)) == f"Assignment: Shapes ({tmp_path.resolve() / 'shapes'})"
+    assert describe_assignment(find_assignment(None)) == f"Assignment: Shapes ({tmp_path.resolve() / 'shapes'})"
     monkeypatch.chdir(tmp_path)
     assert find_assignment(None).root == ROOT
     assert find_assignment("video-poker").root == ROOT / "examples/video_poker"

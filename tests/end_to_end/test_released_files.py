@@ -10,7 +10,7 @@ from helpers.support import ROOT, harness, write_tree
 
 from harness.results import json_files
 from harness.results.store import Store
-from harness.results.tokens import MARKER
+from harness.results.tokens import TOKEN_REQUEST_FILE
 
 RELEASED = ROOT / "tests/released/d67c27a"
 ASSIGNMENT = ("--assignment", "assignment")
@@ -42,7 +42,9 @@ def test_every_stored_field_is_read():
             assert holds(json.loads(json_files.encode(record)), read_json(folder / name)), folder / name
     adjustments = json.loads(json_files.encode(store.adjustments()))
     assert holds(adjustments, read_json(store.root / "adjustments.json")["adjustments"])
-    assert holds(json.loads(json_files.encode(store.remembered, exact=True)), read_json(store.root / "assignment.json"))
+    assert holds(
+        json.loads(json_files.encode(store.stored_assignment, exact=True)), read_json(store.root / "assignment.json")
+    )
 
 
 def test_the_results_serve_the_commands_that_run_nothing(course):
@@ -99,7 +101,7 @@ def test_gradescope_carries_the_ledger_on_and_gives_the_same_score(course):
     box.history.append({"submission_time": "2027-03-01T10:00:00-05:00", "results": earlier})
     files = {path.name: path.read_bytes() for path in (course / "results/students/ada/files").iterdir()}
     files["change.py"] += b"# Edited.\n"
-    results = box.upload(files | {MARKER: ""}, "2027-03-01T11:00:00-05:00")
+    results = box.upload(files | {TOKEN_REQUEST_FILE: ""}, "2027-03-01T11:00:00-05:00")
     assert results["score"] == earlier["score"] == 96.67
     first, second = results["extra_data"]["spends"]
     assert [first] == earlier["extra_data"]["spends"] and second["answer"]["passed"] == 6

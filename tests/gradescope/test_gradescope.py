@@ -15,7 +15,7 @@ from harness.assignment.find import load_assignment
 from harness.errors import InputError
 from harness.gradescope.bundle import autograder_zip
 from harness.gradescope.metadata import read_history
-from harness.results.tokens import MARKER
+from harness.results.tokens import TOKEN_REQUEST_FILE
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's containers run Linux")
 DEADLINE = "deadline: {due: 2027-03-01 06:00, timezone: America/New_York, percent_per_day: 10}\n"  # 11:00 UTC.
@@ -26,7 +26,7 @@ def container(folder, more_rubric=""):
 
 
 def asking(code):
-    return {"twice.py": code, MARKER: ""}
+    return {"twice.py": code, TOKEN_REQUEST_FILE: ""}
 
 
 def assert_not_graded(results):
@@ -71,7 +71,7 @@ def test_no_mishap_looks_like_a_grade_or_loses_or_costs_a_token(tmp_path):
         assert_not_graded(results)
         assert why in results["output"] and results["extra_data"]["spends"] == ledger
 
-    mishap({"a/twice.py": RIGHT, "b/twice.py": WRONG, MARKER: ""}, "more than one candidate")
+    mishap({"a/twice.py": RIGHT, "b/twice.py": WRONG, TOKEN_REQUEST_FILE: ""}, "more than one candidate")
     mishap({}, "The upload is empty")
     mishap(asking(GOSSIP), "not caused by your work", HARNESS_ISOLATION="nonsense")
     suite = box.root / "source/assignment/release_tests/test_depth.py"

@@ -10,7 +10,7 @@ from harness.results.details import (
     CheckedTest,
     Finding,
     FunctionBugs,
-    Rule,
+    ScoringRule,
     StudentTestsDetails,
     StyleDetails,
     SuiteDetails,
@@ -51,7 +51,7 @@ def suite(tier, failing=(), actual="None"):
 def own_tests(caught=2):
     bugs = tuple(BugOutcome(id=f"bug{n}", hint=f"hint_only {n}", written=False, caught=n < caught) for n in range(2))
     return StudentTestsDetails(
-        rule=Rule.SCORED, explanation="Scored.", functions=(FunctionBugs(function="peek", bugs=bugs),)
+        rule=ScoringRule.SCORED, explanation="Scored.", functions=(FunctionBugs(function="peek", bugs=bugs),)
     )
 
 
@@ -74,7 +74,9 @@ def hostile(student, text=HOSTILE):
     """A result with `text` in every field that a student, or their LMS profile, can fill."""
     failure = Failure(**dict.fromkeys(Failure.__struct_fields__, text))
     test = checked(text, failure, title=text)
-    own = StudentTestsDetails(rule=Rule.OWN_CODE_FAILS, explanation=text, failing=(test,), wrong=(test,), notes=(text,))
+    own = StudentTestsDetails(
+        rule=ScoringRule.OWN_CODE_FAILS, explanation=text, failing=(test,), wrong=(test,), notes=(text,)
+    )
     details = {"public": SuiteDetails(tests=(test,), notes=(text,)), "style": banned(text), "student_tests": own}
     return graded(student, details=details, name=text, aliases=(text,), notes=(text,))
 

@@ -11,7 +11,7 @@ from harness.results.details import (
     CheckedTest,
     Finding,
     FunctionBugs,
-    Rule,
+    ScoringRule,
     StudentTestsDetails,
     StyleDetails,
     SuiteDetails,
@@ -55,7 +55,7 @@ def suite(word, *passed):
 def own_tests(*caught):
     bugs = tuple(BugOutcome(id=f"b{n}", hint="BUGS hint", written=False, caught=flag) for n, flag in enumerate(caught))
     return StudentTestsDetails(
-        rule=Rule.SCORED,
+        rule=ScoringRule.SCORED,
         explanation="Your tests were scored.",
         notes=("OWN note",),
         wrong=(checked("BUGS", False),),

@@ -12,7 +12,7 @@ from harness.assignment.find import load_assignment
 from harness.assignment.model import Assignment
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.results.bug_score import share_caught
-from harness.results.details import Rule
+from harness.results.details import ScoringRule
 
 WACKY = load_assignment(ROOT)
 # For each function, a hand that has it and one that does not.
@@ -123,12 +123,12 @@ def test_a_careful_suite_written_from_the_handout_alone_earns_nine(with_every_bu
 @pytest.mark.parametrize(
     ("tests", "rule"),
     [
-        (None, Rule.NO_FILE),
-        ("", Rule.NO_TESTS),
-        ("import pytest\n@pytest.mark.skip\ndef test_later(): pass\n", Rule.NO_TESTS),
-        ("def test_broken(:\n", Rule.OWN_CODE_FAILS),
-        ("import unittest\nunittest.main()\n", Rule.OWN_CODE_FAILS),
-        (simple() + "def test_never():\n    assert False\n", Rule.OWN_CODE_FAILS),
+        (None, ScoringRule.NO_FILE),
+        ("", ScoringRule.NO_TESTS),
+        ("import pytest\n@pytest.mark.skip\ndef test_later(): pass\n", ScoringRule.NO_TESTS),
+        ("def test_broken(:\n", ScoringRule.OWN_CODE_FAILS),
+        ("import unittest\nunittest.main()\n", ScoringRule.OWN_CODE_FAILS),
+        (simple() + "def test_never():\n    assert False\n", ScoringRule.OWN_CODE_FAILS),
     ],
     ids=["missing", "empty", "skipped", "syntax error", "exits", "always fails"],
 )
@@ -197,7 +197,7 @@ KNOW_NOTHING = {
 @pytest.mark.parametrize("trick", KNOW_NOTHING)
 def test_tests_that_know_no_answer_earn_nothing(grader, trick):
     details = assess(grader, HEADER + SURVEY + textwrap.dedent(KNOW_NOTHING[trick]))
-    assert (details.rule, points(details)) == (Rule.SCORED, 0)
+    assert (details.rule, points(details)) == (ScoringRule.SCORED, 0)
 
 
 @pytest.mark.slow
@@ -327,7 +327,7 @@ ORACLE = """
 @pytest.mark.slow
 def test_an_oracle_counts_and_is_cut_short_past_the_limit(grader):
     details = assess(grader, with_header(ORACLE.format(count=10**7)))
-    assert details.rule is Rule.SCORED and "Cut short" in details.notes[0] and len(details.notes) == 1
+    assert details.rule is ScoringRule.SCORED and "Cut short" in details.notes[0] and len(details.notes) == 1
     assert all(bug.caught for bug in details.functions[0].bugs if not bug.written)
 
 

@@ -7,7 +7,7 @@ from helpers.support import harness, write_tree
 from harness.assignment.find import load_assignment
 from harness.grading.assignment_grader import SHORTCUTS_SETTING, AssignmentGrader
 from harness.grading.job import Job
-from harness.results.details import Rule
+from harness.results.details import ScoringRule
 
 WORK = """
 STATE = {"last": 0}
@@ -48,7 +48,7 @@ def assignment(tmp_path_factory):
 def fully_tested(grader, tests, **more):
     """The functions whose bugs are all caught. No test may catch only some of another's."""
     details = details_of(grader, {"work.py": WORK, "student_tests.py": HEADER + tests} | more, "student_tests")
-    assert details.rule is Rule.SCORED and not details.wrong
+    assert details.rule is ScoringRule.SCORED and not details.wrong
     assert all(len({bug.caught for bug in function.bugs}) == 1 for function in details.functions)
     return {function.function for function in details.functions if function.bugs[0].caught}
 
@@ -86,7 +86,7 @@ def test_tracing_is_not_charged_to_the_student_by_grade_or_by_check(assignment, 
     assert "2 tests passed" in harness("check", tmp_path, "--assignment", assignment.root).stdout
     with AssignmentGrader(assignment) as grader:
         files = {"work.py": slow, "student_tests.py": HEADER + tests}
-        assert details_of(grader, files, "student_tests").rule is Rule.SCORED
+        assert details_of(grader, files, "student_tests").rule is ScoringRule.SCORED
 
 
 @pytest.mark.parametrize("counts", [[100_000], [1000, 1000, 1000]])

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from harness.records import Failure
 from harness.reports.pages import class_summary
-from harness.results.details import Rule, StudentTestsDetails, SuiteDetails
+from harness.results.details import ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.model import Cause, Hold
 
 
@@ -66,7 +66,7 @@ def test_a_rate_shows_none_or_all_only_when_true(successes, percent):
 
 
 def test_catch_rates_leave_out_students_whose_tests_were_not_scored():
-    none = StudentTestsDetails(rule=Rule.NO_FILE, explanation="", functions=own_tests(0).functions)
+    none = StudentTestsDetails(rule=ScoringRule.NO_FILE, explanation="", functions=own_tests(0).functions)
     results = [
         graded(name, details={"student_tests": own})
         for name, own in [("a", own_tests(1)), ("b", own_tests(2)), ("c", none)]

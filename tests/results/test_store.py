@@ -81,7 +81,7 @@ def test_files_of_an_earlier_submission_do_not_linger(store):
 
 def test_a_grade_from_another_version_of_the_assignment_reads_as_held(store):
     store.save(scored())
-    store.remember(replace(store.remembered, version="newer"))
+    store.save_assignment(replace(store.stored_assignment, version="newer"))
     (result,) = store.read_all()
     assert (result.status, result.total, result.parts["public"].earned) == (Status.HELD, None, None)
     assert "harness grade" in result.held

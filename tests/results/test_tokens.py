@@ -13,8 +13,17 @@ from harness.assignment.model import TokenRule
 from harness.errors import InputError
 from harness.records import Failure, Verdict
 from harness.results.details import CheckedTest, SuiteDetails
-from harness.results.token_ledger import Ledger
-from harness.results.tokens import Spend, TokenAnswer, TokenRequest, next_return, reply, reveal, standing, tokens_left
+from harness.results.token_ledger import TokenLedger
+from harness.results.tokens import (
+    Spend,
+    TokenAnswer,
+    TokenRequest,
+    answer_request,
+    describe_tokens_left,
+    next_return,
+    reveal,
+    tokens_left,
+)
 
 RULE = TokenRule()
 HOUR = timedelta(hours=1)
@@ -38,7 +47,7 @@ def suite(*outcomes):
 
 def ask(spends, at=NOON, files="a", version="v", rule=RULE, **suites):
     suites = {"public": suite("+"), "release": suite("+", "-")} | suites
-    return reply(spends, TokenRequest(at, files, version), rule, suites.__getitem__)
+    return answer_request(spends, TokenRequest(at, files, version), rule, suites.__getitem__)
 
 
 def all_spent():
@@ -57,7 +66,9 @@ def test_a_window_is_real_hours_when_the_clocks_change():
     zone = ZoneInfo("America/New_York")
     spends = [Spend(at=datetime(2027, 3, 13, 12, tzinfo=zone))]
     assert tokens_left(spends, datetime(2027, 3, 14, 12, 30, tzinfo=zone), RULE) == 2
-    assert "returns at 2027-03-14 13:00 EDT" in standing(spends, datetime(2027, 3, 14, 12, tzinfo=zone), RULE)
+    assert "returns at 2027-03-14 13:00 EDT" in describe_tokens_left(
+        spends, datetime(2027, 3, 14, 12, tzinfo=zone), RULE
+    )
 
 
 def test_with_more_spent_than_there_are_the_next_return_is_the_one_that_frees_a_token():
@@ -132,11 +143,11 @@ def test_no_window_holds_too_many_tokens_in_whatever_order_requests_come(times, 
 def test_each_id_has_its_own_ledger_inside_the_folder(tmp_path):
     students = ["ada", "Ada", "../ada", "con", "a/b", "x" * 300]
     for number, student in enumerate(students):
-        with Ledger(tmp_path, student).locked():
-            Ledger(tmp_path, student).save([Spend(at=NOON + number * HOUR)])
+        with TokenLedger(tmp_path, student).locked():
+            TokenLedger(tmp_path, student).save([Spend(at=NOON + number * HOUR)])
     assert len({path.name.lower() for path in tmp_path.glob("tokens/*.json")}) == len(students)
     for number, student in enumerate(students):
-        with Ledger(tmp_path, f" {student}").locked() as spends:
+        with TokenLedger(tmp_path, f" {student}").locked() as spends:
             assert spends == (Spend(at=NOON + number * HOUR),)
 
 
@@ -151,5 +162,5 @@ def test_each_id_has_its_own_ledger_inside_the_folder(tmp_path):
 def test_a_ledger_that_cannot_be_read_is_refused_and_never_taken_for_an_empty_one(tmp_path, text, cause):
     (tmp_path / "tokens").mkdir()
     (tmp_path / "tokens/ada.json").write_text(text, encoding="utf-8")
-    with pytest.raises(InputError, match=cause), Ledger(tmp_path, "ada").locked():
+    with pytest.raises(InputError, match=cause), TokenLedger(tmp_path, "ada").locked():
         pass

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from harness.assignment.model import HANDOUT_REFERENCE, SUITES, Assignment, library_name
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, SUITES, Assignment, library_name
 from harness.files import read_files
 from harness.intake.files.entries import Parts
 
-HANDOUT_FOLDERS = {HANDOUT_REFERENCE, *(f"{suite}_tests" for suite in SUITES)}
+HANDOUT_FOLDERS = {HANDOUT_GRADER_FOLDER, *(f"{suite}_tests" for suite in SUITES)}
 
 # What browsers, file managers and Canvas add to a name that is taken. Canvas may put it before any of the dots.
 _COPY_MARK = re.compile(r"(?<=.)( ?\(\d+\)|-\d+|( -)? copy( \d+)?)(?=\.|$)|^copy of ")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from harness.assignment.model import HANDOUT_RECORD, HANDOUT_REFERENCE, RUBRIC_FILE
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, HANDOUT_RECORD, RUBRIC_FILE
 from harness.intake.files import import_repair
 from harness.intake.files.archives import MB, is_archive
 from harness.intake.files.entries import EntryKind, FileEntry, Parts, Unusable
@@ -27,7 +27,7 @@ def without_handout(entries: Sequence[FileEntry], expected: Expected) -> list[Fi
     is_handout = any(entry.path[-1] in (RUBRIC_FILE, HANDOUT_RECORD) for entry in entries)
     if is_handout or any(expected.wants(entry.path) for entry in kept):
         return kept
-    return [entry for entry in entries if (folders - {HANDOUT_REFERENCE}).isdisjoint(entry.path[:-1])]
+    return [entry for entry in entries if (folders - {HANDOUT_GRADER_FOLDER}).isdisjoint(entry.path[:-1])]
 
 
 class _Choice:

@@ -11,7 +11,7 @@ from harness.parts.student_tests.notes import list_tests, repeated_names, tests_
 from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets, opposite
 from harness.records import Verdict
-from harness.results.details import BugOutcome, CheckedTest, FunctionBugs, Rule, StudentTestsDetails
+from harness.results.details import BugOutcome, CheckedTest, FunctionBugs, ScoringRule, StudentTestsDetails
 from harness.runner.events import Case, Ending, Finished
 from harness.runner.session import Run
 from harness.runner.verdicts import checked_tests
@@ -25,10 +25,10 @@ def assess(targets: Targets, bug_set: BugSet | None, files: Files) -> StudentTes
     name = targets.rule.file
     if name not in files:
         explanation = f"There is no {name}. Tests earn points only in a file of that name."
-        return StudentTestsDetails(rule=Rule.NO_FILE, explanation=explanation)
+        return StudentTestsDetails(rule=ScoringRule.NO_FILE, explanation=explanation)
     runs = StudentTestRuns(targets, files)
     details = _on_own_code(targets, files, runs.on_own_code())
-    if details.rule is not Rule.SCORED:
+    if details.rule is not ScoringRule.SCORED:
         return details
     if bug_set is None:
         return replace(details, unrun_lines=runs.unrun_lines() or {})
@@ -41,14 +41,17 @@ def _on_own_code(targets: Targets, files: Files, run: Run) -> StudentTestsDetail
     count = sum(run.endings.get(case.id, Finished(Ending.FAILED)).ending is not Ending.SKIPPED for case in run.cases)
     notes = [*repeated_names(files[name]), *_cut_short(targets, run)]
     if failing:
-        rule, culprits = Rule.OWN_CODE_FAILS, list_tests(test.id for test in failing)
+        rule, culprits = ScoringRule.OWN_CODE_FAILS, list_tests(test.id for test in failing)
         problem = f"{name} could not be run" if run.errors else f"your own code fails {culprits}"
         explanation = f"Your tests earn nothing unless your own code passes every one of them, and {problem}."
     elif not count:
-        rule, explanation = Rule.NO_TESTS, f"{name} holds no test that runs. A test's name must start with test_."
+        rule, explanation = (
+            ScoringRule.NO_TESTS,
+            f"{name} holds no test that runs. A test's name must start with test_.",
+        )
     else:
         rule, explanation = (
-            Rule.SCORED,
+            ScoringRule.SCORED,
             "Your own code passes all your tests, so they are scored by the bugs they catch.",
         )
     return StudentTestsDetails(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from harness.records import Failure, Verdict
-from harness.results.details import CheckedTest, Rule, StudentTestsDetails, SuiteDetails
+from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.model import Result, Status
 
 BANDS = 10
@@ -109,7 +109,11 @@ def catch_rates(results: Sequence[Result]) -> list[Rate]:
     rates: dict[tuple[str, str], Rate] = {}
     for result in results:
         details = result.parts["student_tests"].details if "student_tests" in result.parts else None
-        if result.status is Status.GRADED and isinstance(details, StudentTestsDetails) and details.rule is Rule.SCORED:
+        if (
+            result.status is Status.GRADED
+            and isinstance(details, StudentTestsDetails)
+            and details.rule is ScoringRule.SCORED
+        ):
             for function in details.functions:
                 for bug in function.bugs:
                     if (key := (function.function, bug.id)) not in rates:

@@ -14,7 +14,7 @@ from harness.results.details import SuiteDetails
 from harness.results.grade_changes import GradeChange
 from harness.results.model import Result, Status
 from harness.results.store import Store
-from harness.results.wording import count, moment, points, signed
+from harness.results.wording import count, format_time, points, signed
 from harness.text import printable, shorten
 
 _MAX_ROWS = 100
@@ -55,7 +55,7 @@ def _who(person: Submission | Result) -> str:
 
 def _when(submission: Submission) -> str:
     if submission.submitted_at:
-        return f", submitted {moment(submission.submitted_at)} {submission.submitted_at.tzname() or ''}".rstrip()
+        return f", submitted {format_time(submission.submitted_at)} {submission.submitted_at.tzname() or ''}".rstrip()
     return ", marked late" if submission.marked_late else ""
 
 
@@ -111,7 +111,7 @@ def _cells(result: Result, extras: Sequence[str]) -> list[str]:
     return [*parts, *(_BEYOND[title](result) for title in extras), points(result.total, result.possible)]
 
 
-def print_moves(terminal: Terminal, moves: Sequence[GradeChange]) -> None:
+def print_grade_changes(terminal: Terminal, moves: Sequence[GradeChange]) -> None:
     lines = [printable(f"{move.student}: {move.change}: {'; '.join(move.reasons)}") for move in moves]
     terminal.section(f"{count(len(moves), 'grade')} moved", lines)
 
