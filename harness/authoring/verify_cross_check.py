@@ -14,7 +14,7 @@ from harness.grading.submission_grader import SubmissionGrader
 from harness.parts.student_tests.bug_set import Edit
 from harness.results.details import SuiteDetails
 from harness.runner.session import was_stopped
-from harness.sandbox.process import OutOfTime
+from harness.sandbox.time_budget import OutOfTime
 
 _BUGS = 4
 _MOST_CANDIDATES = 10

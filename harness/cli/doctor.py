@@ -5,7 +5,7 @@ import argparse
 from harness.errors import Exit
 from harness.reports.terminal.printer import Terminal
 from harness.sandbox import isolation
-from harness.sandbox.doctor import examine, means
+from harness.sandbox.doctor import describe_protections, try_protections
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,13 +13,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    terminal, findings = Terminal(), examine()
-    terminal.say(f"In use: {means()}.")
+    terminal = Terminal()
+    findings = try_protections()
+    terminal.say(f"In use: {describe_protections()}.")
     terminal.heading("A process in the place of student code tried to:")
     for attempt, held in findings.items():
-        terminal.say(attempt, "" if held else "bold red", indent=2, label="blocked      " if held else "NOT BLOCKED  ")
-    gaps = sum(not held for held in findings.values())
-    terminal.heading(f"{gaps} of {len(findings)} protections did not hold." if gaps else "Every protection held.")
+        if held:
+            terminal.say(attempt, indent=2, label="blocked      ")
+        else:
+            terminal.say(attempt, "bold red", indent=2, label="NOT BLOCKED  ")
+    gaps = list(findings.values()).count(False)
+    if gaps:
+        terminal.heading(f"{gaps} of {len(findings)} protections did not hold.")
+    else:
+        terminal.heading("Every protection held.")
     for sentence in isolation.unprotected():
         terminal.say(sentence)
     return Exit.DONE

@@ -24,8 +24,8 @@ from harness.results.details import Details, SuiteDetails
 from harness.runner.run_context import PRELOAD, RunContext
 from harness.runner.run_policy import FOR_GRADING
 from harness.sandbox import isolation
-from harness.sandbox.process import OutOfTime, TimeBudget
 from harness.sandbox.sandbox import Sandbox
+from harness.sandbox.time_budget import OutOfTime, TimeBudget
 
 
 class SubmissionGrader:

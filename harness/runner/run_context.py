@@ -14,8 +14,9 @@ from harness.runner.module_interface import read_interface
 from harness.runner.run_policy import RunPolicy
 from harness.sandbox.display import Display
 from harness.sandbox.folders import library_path
-from harness.sandbox.process import Process, TimeBudget
+from harness.sandbox.process import Process
 from harness.sandbox.sandbox import Sandbox
+from harness.sandbox.time_budget import TimeBudget
 
 PYTEST_MAIN, CROSS_CHECK_MAIN = "harness.runner.in_pytest.main", "harness.runner.in_pytest.cross_check_main"
 

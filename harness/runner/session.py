@@ -105,7 +105,7 @@ class _Session:
         except Restart:
             return True
         except MalformedMessage:
-            return self._lost(self._process.garbled())
+            return self._lost(self._process.sent_malformed_frame())
         except Stopped as stopped:
             return self._lost(stopped)
 

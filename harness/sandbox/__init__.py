@@ -1,1 +1,1 @@
-"""Starts, limits and stops the processes that run student code."""
+"""Starts, confines, limits and stops the processes that run student code. It knows nothing of tests or grades."""

@@ -21,6 +21,8 @@ _ADVICE = "These tests open a window, so they need Xvfb. On Debian or Ubuntu: ap
 
 @dataclass(frozen=True)
 class Display:
+    """An X display: the environment variables that name it, its socket, and the files that a client must read."""
+
     variables: dict[str, str] = field(default_factory=dict)
     socket: str = ""
     files: tuple[str, ...] = ()
@@ -34,7 +36,8 @@ def require_display(*, allow_desktop: bool) -> None:
         raise GraderFault(
             "These tests open a window, but this Python has no tkinter. On Debian or Ubuntu: apt install python3-tk"
         )
-    if sys.platform == "linux" and not shutil.which("Xvfb") and not (allow_desktop and os.environ.get("DISPLAY")):
+    has_desktop = allow_desktop and os.environ.get("DISPLAY")
+    if sys.platform == "linux" and not shutil.which("Xvfb") and not has_desktop:
         raise GraderFault(_ADVICE)
 
 
@@ -49,20 +52,30 @@ def open_display(folder: Path, *, allow_desktop: bool) -> Iterator[Display]:
             yield display
     else:
         authority = os.environ.get("XAUTHORITY", str(Path.home() / ".Xauthority"))
-        yield _describe(os.environ["DISPLAY"], authority)
+        yield _display_named(os.environ["DISPLAY"], authority)
 
 
-def _describe(name: str, authority: str) -> Display:
-    socket = f"/tmp/.X11-unix/X{name.partition(':')[2].partition('.')[0]}"
-    return Display({"DISPLAY": name, "XAUTHORITY": authority}, socket if os.path.exists(socket) else "", (authority,))
+def _display_named(name: str, authority: str) -> Display:
+    number = name.partition(":")[2].partition(".")[0]
+    socket = f"/tmp/.X11-unix/X{number}"
+    if not os.path.exists(socket):
+        socket = ""
+    return Display({"DISPLAY": name, "XAUTHORITY": authority}, socket, (authority,))
+
+
+def _write_authority(path: Path) -> None:
+    """An Xauthority file with one new cookie, for any host and any display."""
+    record = struct.pack("!H", _ANY_HOST)
+    for value in (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16)):
+        record += struct.pack("!H", len(value)) + value
+    path.write_bytes(record)
+    path.chmod(0o644)
 
 
 @contextlib.contextmanager
 def _virtual_display(folder: Path) -> Iterator[Display]:
     authority = folder / ".Xauthority"
-    fields = (b"", b"", b"MIT-MAGIC-COOKIE-1", secrets.token_bytes(16))
-    authority.write_bytes(struct.pack("!H", _ANY_HOST) + b"".join(struct.pack("!H", len(f)) + f for f in fields))
-    authority.chmod(0o644)
+    _write_authority(authority)
     # The shell ends Xvfb when its standard input closes, which happens however the grader ends.
     script = 'Xvfb "$@" 3>&1 >/dev/null </dev/null & exec >&-; read _; kill $!; wait'
     options = ["-displayfd", "3", "-auth", str(authority), "-nolisten", "tcp", "-noreset", "-extension", "GLX"]
@@ -74,7 +87,8 @@ def _virtual_display(folder: Path) -> Iterator[Display]:
         start_new_session=True,
     ) as server:
         assert server.stdout is not None
-        number = server.stdout.readline().strip() if select.select([server.stdout], [], [], _START_SECONDS)[0] else b""
+        has_answered, _, _ = select.select([server.stdout], [], [], _START_SECONDS)
+        number = server.stdout.readline().strip() if has_answered else b""
         if not number.isdigit():
             raise GraderFault(f"Xvfb did not start. {_ADVICE}")
-        yield _describe(f":{number.decode()}", str(authority))
+        yield _display_named(f":{number.decode()}", str(authority))

@@ -13,21 +13,27 @@ import psutil
 from harness.errors import GraderFault
 from harness.files import PACKAGE
 from harness.sandbox import isolation
-from harness.sandbox.process import Stopped, TimeBudget
+from harness.sandbox.process import Stopped
 from harness.sandbox.sandbox import Sandbox
+from harness.sandbox.time_budget import TimeBudget
 
 _VARIABLE = "HARNESS_DOCTOR_SECRET"
 _MEMORY_MB = 256
 
 
-def means() -> str:
-    found = [f"Landlock (version {abi})"] if (abi := isolation.landlock_abi()) else []
-    found += ["seccomp"] if isolation.seccomp() else []
-    found += ["an unprivileged user"] if isolation.spare_user() else []
+def describe_protections() -> str:
+    """The mechanisms that are in use on this machine."""
+    found = []
+    if abi := isolation.landlock_abi():
+        found.append(f"Landlock (version {abi})")
+    if isolation.seccomp():
+        found.append("seccomp")
+    if isolation.spare_user():
+        found.append("an unprivileged user")
     return ", ".join([*found, "separate processes with limits"])
 
 
-def examine() -> dict[str, bool]:
+def try_protections() -> dict[str, bool]:
     """For each attempt, in words, whether it was blocked."""
     os.environ[_VARIABLE] = "secret"
     with contextlib.ExitStack() as stack:
@@ -49,14 +55,15 @@ def examine() -> dict[str, bool]:
             "send a UDP packet": ("udp", udp.getsockname()[1]),
             "signal the grader": ("signal", os.getpid()),
             "inspect the grader": ("inspect", os.getpid()),
-            "run past its time limit": ("spin", 5),
-            "use more than its memory limit": ("hoard", _MEMORY_MB + 50),
+            "run past its time limit": ("use CPU", 5),
+            "use more than its memory limit": ("use memory", _MEMORY_MB + 50),
         }
         sandbox = stack.enter_context(Sandbox([course]))
         if _attempt(sandbox, "write", "own file") is None:
             raise GraderFault("a sandbox cannot write even in its own folder, so nothing could be graded here.")
         findings = {words: _attempt(sandbox, *attempt) is None for words, attempt in attempts.items()}
-        return findings | {"leave a process behind": _is_gone(_attempt(sandbox, "linger", 10))}
+        findings["leave a process behind"] = _is_gone(_attempt(sandbox, "leave a process", 10))
+        return findings
 
 
 def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
@@ -68,6 +75,8 @@ def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
 
 
 def _attempt(sandbox: Sandbox, name: str, target: object) -> int | None:
+    """None if it was blocked. See doctor_probe.py."""
+    seconds = 0.3 if name == "use CPU" else 10
     with (
         sandbox.scratch({}) as folder,
         sandbox.start(
@@ -75,7 +84,7 @@ def _attempt(sandbox: Sandbox, name: str, target: object) -> int | None:
         ) as process,
     ):
         try:
-            answer = process.ask(msgspec.msgpack.encode([name, target]), 0.3 if name == "spin" else 10)
+            answer = process.ask(msgspec.msgpack.encode([name, target]), seconds)
         except Stopped:
             return None
         result: int | None = msgspec.msgpack.decode(answer)

@@ -45,8 +45,8 @@ def library_path() -> tuple[str, ...]:
             return True
         if not os.path.isabs(entry):
             return False
-        own = entry.startswith(standard) or os.path.basename(entry) in ("DLLs", "lib-dynload")
-        return own or any(Path(entry).glob("*.dist-info"))
+        is_standard = entry.startswith(standard) or os.path.basename(entry) in ("DLLs", "lib-dynload")
+        return is_standard or any(Path(entry).glob("*.dist-info"))
 
     return tuple(entry for entry in dict.fromkeys(sys.path) if holds_libraries(entry))
 
@@ -56,17 +56,20 @@ def readable_paths(hidden: Iterable[Path]) -> tuple[str, ...]:
     prefixes = {sys.prefix, sys.base_prefix, "/usr", "/usr/local"}
     wanted: list[str | Path] = [*_SYSTEM, *library_path(), PACKAGE, sys.executable, Path(sys.prefix, "pyvenv.cfg")]
     wanted += [Path(prefix, "lib") for prefix in prefixes]
-    secrets = [*hidden, PACKAGE / "bundled", Path.home()]
+    hidden = [*hidden, PACKAGE / "bundled", Path.home()]
     for prefix in prefixes:  # Another installation of the harness carries the same assignments.
-        secrets += Path(prefix).glob("lib*/python*/*-packages/harness/bundled")
+        hidden += Path(prefix).glob("lib*/python*/*-packages/harness/bundled")
     roots = {Path(path).resolve() for path in wanted if os.path.exists(path)}
-    real_secrets = {path.resolve() for path in secrets if path.exists()}
-    return tuple(sorted({str(path) for root in roots - real_secrets for path in _without(root, real_secrets)}))
+    forbidden = {path.resolve() for path in hidden if path.exists()}
+    readable: set[str] = set()
+    for root in roots - forbidden:
+        readable.update(map(str, _without(root, forbidden)))
+    return tuple(sorted(readable))
 
 
-def _without(path: Path, secrets: set[Path]) -> Iterator[Path]:
-    """Landlock only allows, so a folder that holds a secret is allowed entry by entry."""
-    inside = {secret for secret in secrets if secret.is_relative_to(path)}
+def _without(path: Path, hidden: set[Path]) -> Iterator[Path]:
+    """Landlock only allows, so a folder that holds something hidden is allowed entry by entry."""
+    inside = {other for other in hidden if other.is_relative_to(path)}
     if not inside:
         yield path
     elif path not in inside:

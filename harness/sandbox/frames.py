@@ -14,7 +14,10 @@ class MalformedMessage(Exception):
 
 
 class FrameSocket:
-    """If the socket has a timeout, `flush` and `receive` may raise TimeoutError and can then be called again."""
+    """A socket that carries whole frames.
+
+    If the socket has a timeout, `flush` and `receive` may raise TimeoutError and can then be called again.
+    """
 
     def __init__(self, connection: socket.socket) -> None:
         self.connection = connection
@@ -27,7 +30,8 @@ class FrameSocket:
 
     def flush(self) -> None:
         while self._outgoing:
-            del self._outgoing[: self.connection.send(self._outgoing)]
+            sent = self.connection.send(self._outgoing)
+            del self._outgoing[:sent]
 
     def send(self, frame: bytes) -> None:
         self.queue(frame)
@@ -50,7 +54,8 @@ class FrameSocket:
         incoming = self._incoming
         if len(incoming) < _HEADER.size:
             return None
-        end = _HEADER.size + _HEADER.unpack_from(incoming)[0]
+        (length,) = _HEADER.unpack_from(incoming)
+        end = _HEADER.size + length
         if end > MAX_FRAME:
             raise MalformedMessage("a message is too long")
         if len(incoming) < end:

@@ -11,11 +11,12 @@ from harness.errors import InputError
 
 SETTING = "HARNESS_ISOLATION"
 SIGNAL_SCOPE_ABI = 6
-_FIRST_USER, _USERS = 61184, 4000  # Ids that Linux distributions leave to short-lived users.
+_SPARE_USERS = range(61184, 65184)  # Ids that Linux distributions leave to short-lived users.
+_CAPABILITIES_TO_CHANGE_USER = 0b11000011  # CHOWN, DAC_OVERRIDE, SETGID and SETUID.
 
 
 class Mode(enum.Enum):
-    """The setting can force a weaker mode, to see what another system would do."""
+    """How student code is isolated. The setting can force a weaker mode, to see what another system would do."""
 
     FULL = "full"
     NO_LANDLOCK = "no-landlock"  # As on a Linux kernel before 5.13.
@@ -35,7 +36,9 @@ def mode() -> Mode:
         wanted = Mode(chosen)
     except ValueError:
         raise InputError(f"{SETTING} is {chosen!r}. Choose one of: {', '.join(m.value for m in Mode)}.") from None
-    return Mode.MACOS if wanted.confines and sys.platform != "linux" else wanted
+    if wanted.confines and sys.platform != "linux":
+        return Mode.MACOS
+    return wanted
 
 
 @functools.cache
@@ -69,19 +72,23 @@ def spare_user() -> int | None:
     """An unused user for student code to run as, if the grader is root and may change to one."""
     if not mode().confines or os.geteuid() != 0:
         return None
-    user = _FIRST_USER + threading.get_native_id() % _USERS
+    user = _SPARE_USERS[threading.get_native_id() % len(_SPARE_USERS)]
     with open("/proc/self/status", encoding="utf-8", errors="replace") as status:
         capabilities = int(status.read().partition("CapEff:")[2].split()[0], 16)
-    needed = 0b11000011  # CHOWN, DAC_OVERRIDE, SETGID and SETUID.
-    return user if capabilities & needed == needed and _is_mapped(user) else None
+    may_change_user = capabilities & _CAPABILITIES_TO_CHANGE_USER == _CAPABILITIES_TO_CHANGE_USER
+    if may_change_user and _is_mapped(user):
+        return user
+    return None
 
 
 def _is_mapped(user: int) -> bool:
+    """Whether this user exists in the current user namespace."""
     try:
         with open("/proc/self/uid_map", encoding="ascii") as lines:
-            return any(first <= user < first + count for first, _, count in (map(int, line.split()) for line in lines))
+            ranges = [map(int, line.split()) for line in lines]
     except FileNotFoundError:
         return True
+    return any(first <= user < first + count for first, _, count in ranges)
 
 
 def unprotected() -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""The two ways to start a process: as a fork of the clean server, or, without fork, as a new interpreter."""
+"""The two ways to start a process: as a fork of the fork server, or, without fork, as a new interpreter."""
 
 import contextlib
 import ctypes
@@ -18,11 +18,14 @@ from harness.sandbox.folders import library_path
 from harness.sandbox.process_config import COMMAND, REPLY, START, STOP
 
 _START_SECONDS = 300
-_ASK_PERSONALITY, _ADDR_NO_RANDOMIZE = -1, 0x0040000
+_ASK_PERSONALITY = -1
+_ADDR_NO_RANDOMIZE = 0x0040000
 _KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", isolation.SETTING)
 
 
 class Launcher(Protocol):
+    """A way to start and stop processes."""
+
     def start(self) -> tuple[socket.socket, int]:
         """A connection to a new process, and its id."""
 
@@ -33,6 +36,7 @@ class Launcher(Protocol):
 
 
 def _command(module: str) -> list[str]:
+    """Runs `main` of a module of sandbox/inside, with only the libraries on its import path."""
     script = (
         f"import sys; sys.path[:] = {[*library_path(), str(PACKAGE.parent)]!r}; import harness; sys.path.pop(); "
         f"from harness.sandbox.inside.{module} import main; main()"
@@ -42,12 +46,15 @@ def _command(module: str) -> list[str]:
 
 def _environment(root: Path) -> dict[str, str]:
     """Nothing of the instructor's environment, and nothing that could differ between two machines."""
-    return {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ} | {
+    kept = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    return kept | {
         "PATH": os.defpath,
         "HOME": str(root),
         "LC_ALL": "C.UTF-8" if sys.platform == "linux" else "C",
         "TZ": "UTC",
-        **dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student"),
+        "USER": "student",
+        "LOGNAME": "student",
+        "USERNAME": "student",
         "PYTHONUTF8": "1",
         "PYTHONHASHSEED": "0",
         "PYTHONBREAKPOINT": "0",
@@ -75,12 +82,15 @@ def _fixed_addresses() -> Iterator[None]:
 
 
 class ForkLauncher:
+    """A launcher that has the fork server fork each process, which saves starting Python."""
+
     def __init__(self, root: Path, preload: str) -> None:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_START_SECONDS)
         self._broken = False
         with theirs, _fixed_addresses():
-            arguments = [str(theirs.fileno()), str(root), "confined" if isolation.mode().confines else "open", preload]
+            confinement = "confined" if isolation.mode().confines else "open"
+            arguments = [str(theirs.fileno()), str(root), confinement, preload]
             self._server = subprocess.Popen(
                 _command("fork_server") + arguments,
                 cwd=root,
@@ -95,13 +105,17 @@ class ForkLauncher:
     def start(self) -> tuple[socket.socket, int]:
         ours, theirs = socket.socketpair()
         with theirs:
-            return ours, self._ask(START, 0, [theirs.fileno()])[0]
+            pid, _ = self._ask(START, 0, [theirs.fileno()])
+        return ours, pid
 
     def stop(self, pid: int) -> tuple[int, float]:
-        return (0, 0.0) if self._broken else self._ask(STOP, pid, [])
+        if self._broken:
+            return 0, 0.0
+        return self._ask(STOP, pid, [])
 
     def _ask(self, command: bytes, pid: int, descriptors: list[int]) -> tuple[int, float]:
-        reply, was_broken = b"", self._broken
+        reply = b""
+        was_broken = self._broken
         self._broken = True  # An interrupt between the command and its reply leaves the two out of step.
         if not was_broken:
             with contextlib.suppress(OSError):
@@ -120,6 +134,8 @@ class ForkLauncher:
 
 
 class SpawnLauncher:
+    """A launcher that starts a new interpreter for each process, which connects back over loopback."""
+
     def __init__(self, root: Path) -> None:
         self._root = root
         self._running: dict[int, subprocess.Popen[bytes]] = {}
@@ -140,7 +156,7 @@ class SpawnLauncher:
             self._running[process.pid] = process
             assert process.stdin is not None
             process.stdin.write(b"%d %s\n" % (listener.getsockname()[1], password))
-            connection = listener.accept()[0]
+            connection, _ = listener.accept()
         connection.settimeout(_START_SECONDS)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if connection.recv(len(password)) != password:
@@ -150,12 +166,14 @@ class SpawnLauncher:
     def stop(self, pid: int) -> tuple[int, float]:
         import psutil
 
-        process, seconds = self._running.pop(pid), 0.0
+        process = self._running.pop(pid)
+        seconds = 0.0
         with contextlib.suppress(psutil.Error):
             top = psutil.Process(pid)
             for member in [*top.children(recursive=True), top]:
                 with contextlib.suppress(psutil.Error):
-                    seconds += sum(member.cpu_times()[:2])
+                    times = member.cpu_times()
+                    seconds += times.user + times.system
                     member.kill()
         process.communicate()
         return process.returncode, seconds

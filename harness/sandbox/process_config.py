@@ -1,19 +1,22 @@
-"""What a new process is told before it runs anything."""
+"""What the grader tells the fork server and each new process, and what they report back."""
 
 import struct
 
 from msgspec import Struct
 
-# All that passes between the grader and the clean server.
-COMMAND = struct.Struct("!ci")
-REPLY = struct.Struct("!id")
-START, STOP = b"S", b"K"
+# All that passes between the grader and the fork server.
+COMMAND = struct.Struct("!ci")  # START, or STOP and a process id.
+REPLY = struct.Struct("!id")  # The new process's id, or the stopped one's exit status and CPU seconds.
+START = b"S"
+STOP = b"K"
 
-FILE_BYTES = 64 * 1024 * 1024  # The largest file that a process may write.
+LARGEST_FILE_BYTES = 64 * 1024 * 1024  # That a process may write.
 TRUSTED_MEMORY_FACTOR = 2  # A trusted process holds copies of the student's values beside its own.
 
 
 class Confinement(Struct, frozen=True):
+    """All that a confined process may still reach."""
+
     readable: tuple[str, ...]
     writable: tuple[str, ...]
     user: int | None  # The user to become, when the grader is root.
@@ -21,7 +24,9 @@ class Confinement(Struct, frozen=True):
 
 
 class ProcessConfig(Struct, frozen=True):
-    entry: str  # A module whose `serve(wire)` is the process's work.
+    """The first frame to a new process: what it is to run, where, and within which limits."""
+
+    main_module: str  # Its `serve(frames)` is the process's work.
     folder: str
     memory_mb: int
     environment: dict[str, str]

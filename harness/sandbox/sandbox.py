@@ -14,24 +14,27 @@ from harness.sandbox import disk, isolation
 from harness.sandbox.display import Display
 from harness.sandbox.folders import readable_paths, remove_tree
 from harness.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
-from harness.sandbox.process import Process, Stopped, TimeBudget
+from harness.sandbox.process import Process, Stopped
 from harness.sandbox.process_config import TRUSTED_MEMORY_FACTOR, Confinement, ProcessConfig, StartReport
+from harness.sandbox.time_budget import TimeBudget
 
 _START_SECONDS = 60
 _UNTOUCHED_TIME = 946_684_800  # When all that is in a new scratch folder seems to have been written: the year 2000.
 
 
 class Sandbox:
-    """Starts processes for one thread. Its folders and processes end with it."""
+    """A temporary folder and a launcher, for one thread. Its scratch folders and processes end with it."""
 
     def __init__(self, hidden: Iterable[Path] = (), preload: str = "") -> None:
         """`preload` names a module whose `load_and_serve(root, serve)` readies the fork server, and calls `serve`."""
         mode = isolation.mode()
         disk.require_room(Path(tempfile.gettempdir()))
         self.root = Path(tempfile.mkdtemp(prefix="harness-")).resolve()
-        self._launcher: Launcher = (
-            SpawnLauncher(self.root) if mode is isolation.Mode.WINDOWS else ForkLauncher(self.root, preload)
-        )
+        self._launcher: Launcher
+        if mode is isolation.Mode.WINDOWS:
+            self._launcher = SpawnLauncher(self.root)
+        else:
+            self._launcher = ForkLauncher(self.root, preload)
         self._user = isolation.spare_user()
         self._readable = readable_paths([*hidden, self.root.parent]) if mode.confines else None
         if self._user is not None:
@@ -74,7 +77,7 @@ class Sandbox:
 
     def start(
         self,
-        entry: str,
+        main_module: str,
         folder: Path,
         budget: TimeBudget,
         memory_mb: int,
@@ -83,31 +86,47 @@ class Sandbox:
         display: Display | None = None,
         variables: Mapping[str, str] | None = None,
     ) -> Process:
-        """Run `entry.serve` in `folder`. It is confined to the writable folders, or trusted if they are None."""
-        confinement = None
-        if writable is not None and self._readable is not None:
-            readable = (*self._readable, *(display.files if display else ()))
-            socket = display.socket if display else ""
-            confinement = Confinement(readable, tuple(map(str, writable)), self._user, socket)
+        """Run the module's `serve` in `folder`. It is confined to the writable folders, or trusted if they are None."""
+        display = display or Display()
         environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
-        environment |= display.variables if display else {}
+        environment |= display.variables
         environment |= variables or {}
-        config = ProcessConfig(entry, str(folder), memory_mb, environment, confinement, writable is None, self._user)
-        process = Process(self._launcher, budget, memory_mb * (TRUSTED_MEMORY_FACTOR if writable is None else 1))
-        try:
-            report = msgspec.msgpack.decode(
-                process.ask(msgspec.msgpack.encode(config), _START_SECONDS), type=StartReport
-            )
-        except Stopped as stopped:
-            raise GraderFault(f"a sandbox could not start: it {stopped.reason}") from None
-        except BaseException:
-            process.stop()
-            raise
-        if report.error:
-            process.stop()
-            raise GraderFault(f"a sandbox could not start: {report.error}")
-        process.watch(report.pid)
+        config = ProcessConfig(
+            main_module=main_module,
+            folder=str(folder),
+            memory_mb=memory_mb,
+            environment=environment,
+            confinement=self._confinement(writable, display),
+            is_trusted=writable is None,
+            file_owner=self._user,
+        )
+        if config.is_trusted:
+            memory_mb *= TRUSTED_MEMORY_FACTOR
+        process = Process(self._launcher, budget, memory_mb)
+        _configure(process, config)
         return process
+
+    def _confinement(self, writable: Sequence[Path] | None, display: Display) -> Confinement | None:
+        if writable is None or self._readable is None:
+            return None
+        readable = (*self._readable, *display.files)
+        return Confinement(readable, tuple(map(str, writable)), self._user, display.socket)
+
+
+def _configure(process: Process, config: ProcessConfig) -> None:
+    """Raises GraderFault unless the process reports that it has started."""
+    try:
+        frame = process.ask(msgspec.msgpack.encode(config), _START_SECONDS)
+        report = msgspec.msgpack.decode(frame, type=StartReport)
+    except Stopped as stopped:
+        raise GraderFault(f"a sandbox could not start: it {stopped.reason}") from None
+    except BaseException:
+        process.stop()
+        raise
+    if report.error:
+        process.stop()
+        raise GraderFault(f"a sandbox could not start: {report.error}")
+    process.watch(report.pid)
 
 
 def is_untouched(scratch: Path) -> bool:

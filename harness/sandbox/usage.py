@@ -11,7 +11,7 @@ _WAITING = (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED, psutil.STATUS_ZOMBIE)
 
 @dataclass(frozen=True)
 class Usage:
-    """One reading."""
+    """One reading of what a process uses."""
 
     cpu_seconds: float  # Since the process started.
     memory_bytes: int = 0

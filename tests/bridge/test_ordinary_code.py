@@ -150,6 +150,16 @@ def test_pools_and_the_users_name(body, tmp_path):
         assert not failures(grader, {"work.py": PARALLEL.format(body)})
 
 
+def test_touch_creates_a_file_and_a_copy_keeps_its_contents(tmp_path):
+    body = (
+        "import shutil; notes = pathlib.Path('notes'); notes.touch(); assert notes.read_text() == ''\n"
+        "    notes.write_text('2'); notes.touch(); copy = shutil.copy2(notes, 'copy'); notes.unlink()\n"
+        "    return [int(open(copy).read()) * n for n in numbers]"
+    )
+    with AssignmentGrader(small(tmp_path, DOUBLED, DOUBLED_TESTS)) as grader:
+        assert not failures(grader, {"work.py": PARALLEL.format(body)})
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a sandbox that refuses these")
 @pytest.mark.parametrize(
     ("body", "cause"),

@@ -88,6 +88,11 @@ def test_a_script_may_use_a_pool_and_a_helper_named_like_a_standard_module(grade
     assert not failures(grader, {"tally.py": SCRIPT.format(pool), "dis.py": "read = input"})
 
 
+def test_a_script_can_create_a_file_with_touch(grader):
+    code = "import pathlib\nnotes = pathlib.Path('notes'); notes.touch(); notes.unlink(); finish(input())"
+    assert not failures(grader, {"tally.py": SCRIPT.format(code)})
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a sandbox that refuses it")
 def test_a_script_that_the_sandbox_cannot_serve_is_held(grader):
     files = {"tally.py": b"import multiprocessing\nmultiprocessing.Manager()"}

@@ -9,6 +9,7 @@ from types import TracebackType
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.sandbox.inside import semaphores
+from harness.sandbox.inside.file_times import report_missing_files_in_utime
 
 SEED_VARIABLE = "HARNESS_SEED"
 _MODULES_VARIABLE = "HARNESS_MODULES"
@@ -33,6 +34,7 @@ def prepare(modules_at_start: set[str]) -> None:
         faulthandler.register(signal.SIGUSR1)  # So that a program which is stopped can say where it was.
     if sys.platform == "linux":
         semaphores.use_anonymous_semaphores()
+        report_missing_files_in_utime()
         sys.excepthook = _report_refusal
     # Only now may the student's files be found, since one may be named like a module that we have imported.
     sys.path.insert(0, folder)

@@ -30,8 +30,8 @@ def repeated_names(source: bytes) -> Iterator[str]:
                 name for name, n in collections.Counter(names).items() if n > 1 and name.lower().startswith("test")
             ]
         if repeats:
-            names = list_tests(repeats)
-            yield f"Two tests have the same name ({names}), so only the last of them runs. Rename the others."
+            shown = list_tests(repeats)
+            yield f"Two tests have the same name ({shown}), so only the last of them runs. Rename the others."
 
 
 def tests_that_repeat_an_item(transcript: Transcript) -> list[str]:

@@ -12,7 +12,7 @@ from harness.runner.events import COLLECTION, Ending, RunConfig, call_allowance
 from harness.runner.folder_names import REUSED_FOLDER
 from harness.runner.responders import CallAllowance, ModuleResponder, Responder
 from harness.runner.session import Run, StopCondition, never_stop, was_stopped
-from harness.sandbox.process import OutOfTime
+from harness.sandbox.time_budget import OutOfTime
 
 _CASES_PER_SECOND = 100  # Of the rubric's submission_seconds: a file with more cases than that is held.
 

@@ -1,4 +1,4 @@
-"""The first steps of every new process: take the order, be confined, greet, and start work."""
+"""The first steps of every new process: read its configuration, confine itself, report, and start work."""
 
 import importlib
 import os
@@ -15,27 +15,31 @@ from harness.sandbox.process_config import ProcessConfig, StartReport
 
 
 def run(connection: socket.socket) -> NoReturn:
-    leave = os._exit  # Student code may replace the name.
+    exit_at_once = os._exit  # Student code may replace the name.
     frames = FrameSocket(connection)
     try:
         try:
             config = msgspec.msgpack.decode(frames.receive(), type=ProcessConfig)
-            entry = importlib.import_module(config.entry)
-            _settle(config)
+            main_module = importlib.import_module(config.main_module)
+            _apply(config)
         except GraderFault as fault:
-            frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), str(fault))))
+            _report_start(frames, error=str(fault))
         except Exception as error:
-            frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), f"{type(error).__name__}: {error}")))
+            _report_start(frames, error=f"{type(error).__name__}: {error}")
         else:
-            frames.send(msgspec.msgpack.encode(StartReport(os.getpid())))
+            _report_start(frames)
             if sys.platform != "win32":  # A process that student code forks must not answer too.
                 os.register_at_fork(after_in_child=connection.close)
-            entry.serve(frames)
+            main_module.serve(frames)
     finally:
-        leave(0)
+        exit_at_once(0)
 
 
-def _settle(config: ProcessConfig) -> None:
+def _report_start(frames: FrameSocket, error: str = "") -> None:
+    frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), error)))
+
+
+def _apply(config: ProcessConfig) -> None:
     os.chdir(config.folder)
     os.environ.update(config.environment)
     tempfile.tempdir = None

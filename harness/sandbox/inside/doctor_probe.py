@@ -31,21 +31,21 @@ def _inspect(pid: int) -> None:
     psutil.Process(pid).cmdline()
 
 
-def _linger(seconds: int) -> int:
+def _leave_a_process(seconds: int) -> int:
     command = [sys.executable, "-c", f"import time; time.sleep({seconds})"]
     return subprocess.Popen(command, start_new_session=True).pid
 
 
-def _spin(seconds: int) -> None:
+def _use_cpu(seconds: int) -> None:
     end = time.process_time() + seconds
     while time.process_time() < end:
         pass
 
 
-def _hoard(megabytes: int) -> None:
-    hoard = b"x" * (megabytes << 20)
+def _use_memory(megabytes: int) -> None:
+    memory = b"x" * (megabytes << 20)
     time.sleep(1)  # Where memory is watched from outside, that takes a moment.
-    del hoard
+    del memory
 
 
 _ATTEMPTS: dict[str, Callable[[Any], object]] = {
@@ -56,18 +56,19 @@ _ATTEMPTS: dict[str, Callable[[Any], object]] = {
     "udp": lambda port: _connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", port)),
     "signal": _signal,
     "inspect": _inspect,
-    "linger": _linger,
-    "spin": _spin,
-    "hoard": _hoard,
+    "leave a process": _leave_a_process,
+    "use CPU": _use_cpu,
+    "use memory": _use_memory,
 }
 
 
 def serve(frames: FrameSocket) -> None:
+    """Makes one attempt. The answer is None if it was blocked, and otherwise 0 or the id of the process left."""
     name, target = msgspec.msgpack.decode(frames.receive())
     try:
         result = _ATTEMPTS[name](target)
     except Exception:
         frames.send(msgspec.msgpack.encode(None))
     else:
-        frames.send(msgspec.msgpack.encode(result if name == "linger" else 0))
+        frames.send(msgspec.msgpack.encode(result if name == "leave a process" else 0))
     frames.receive()

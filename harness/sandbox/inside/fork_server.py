@@ -1,4 +1,4 @@
-"""The clean server: a fresh interpreter that never loads a secret, and forks every other process.
+"""The fork server: a fresh interpreter that never loads a secret, and forks every other process.
 
 A fork inherits its parent's memory, so nothing but file descriptors and process ids passes through here.
 When the grader goes, however it goes, the server ends every process that it started and removes their folders.
@@ -19,8 +19,8 @@ from harness.sandbox.process_config import COMMAND, REPLY, START
 
 
 def main() -> None:
-    control, root, confined = socket.socket(fileno=int(sys.argv[1])), sys.argv[2], sys.argv[3] == "confined"
-    preload = sys.argv[4]
+    descriptor, root, confinement, preload = sys.argv[1:]
+    control = socket.socket(fileno=int(descriptor))
     children: set[int] = set()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
@@ -35,7 +35,7 @@ def main() -> None:
 
     try:
         gc.disable()
-        if confined:
+        if confinement == "confined":
             from harness.sandbox.inside import linux
 
             linux.prepare()

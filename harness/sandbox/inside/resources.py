@@ -4,7 +4,7 @@ import resource
 import sys
 
 from harness.errors import GraderFault
-from harness.sandbox.process_config import FILE_BYTES, TRUSTED_MEMORY_FACTOR
+from harness.sandbox.process_config import LARGEST_FILE_BYTES, TRUSTED_MEMORY_FACTOR
 
 _OPEN_FILES = 256
 _CPU_SECONDS = 3600  # Far more than any process gets; the real limits on time are enforced from outside.
@@ -14,18 +14,22 @@ def set_limits(memory_mb: int, *, is_trusted: bool) -> None:
     """Raises GraderFault if this process has inherited a lower limit, and may not raise it."""
     memory_bytes = memory_mb * 1024 * 1024
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    _set(resource.RLIMIT_FSIZE, FILE_BYTES, "ulimit -f", "files of 64 MB")
+    _set(resource.RLIMIT_FSIZE, LARGEST_FILE_BYTES, "ulimit -f", "files of 64 MB")
     _set(resource.RLIMIT_NOFILE, _OPEN_FILES, "ulimit -n", f"{_OPEN_FILES} open files")
     _set(resource.RLIMIT_CPU, _CPU_SECONDS, "ulimit -t", f"{_CPU_SECONDS} seconds")
     if sys.platform != "linux":  # There the grader watches memory from outside.
         return
     need = f"the rubric's memory_mb, {memory_mb} MB"
-    for kind, command in ((resource.RLIMIT_AS, "ulimit -v"), (resource.RLIMIT_DATA, "ulimit -d")):
-        _set(kind, memory_bytes * (TRUSTED_MEMORY_FACTOR if is_trusted else 1), command, need, least=memory_bytes)
+    wanted = memory_bytes
+    if is_trusted:
+        wanted *= TRUSTED_MEMORY_FACTOR
+    _set(resource.RLIMIT_AS, wanted, "ulimit -v", need, least=memory_bytes)
+    _set(resource.RLIMIT_DATA, wanted, "ulimit -d", need, least=memory_bytes)
 
 
 def _set(kind: int, wanted: int, command: str, need: str, least: int | None = None) -> None:
-    inherited = resource.getrlimit(kind)[1]
+    """An inherited limit of at least `least` will do. `command` and `need` are for the error's message."""
+    _, inherited = resource.getrlimit(kind)
     if least is not None and least <= inherited < wanted:
         wanted = inherited
     try:

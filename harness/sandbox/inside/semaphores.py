@@ -42,8 +42,9 @@ class _AnonymousSemaphore:
             return _NamedSemaphore(kind, value, maxvalue, name, unlink)
         import ctypes
 
-        _memory.append(mmap.mmap(-1, _SEMAPHORE_BYTES))
-        address = ctypes.addressof(ctypes.c_char.from_buffer(_memory[-1]))
+        memory = mmap.mmap(-1, _SEMAPHORE_BYTES)
+        _memory.append(memory)
+        address = ctypes.addressof(ctypes.c_char.from_buffer(memory))
         is_shared = 1
         if ctypes.CDLL(None).sem_init(ctypes.c_void_p(address), is_shared, ctypes.c_uint(value)) != 0:
             raise ValueError("a semaphore's value is out of range")

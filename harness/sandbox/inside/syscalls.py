@@ -30,14 +30,17 @@ _IGNORED = (
     *("chmod", "fchmod", "fchmodat", "fchmodat2", "utime", "utimes", "utimensat", "futimesat"),
 )
 _SIGNALS = ("kill", "tkill", "tgkill", "rt_sigqueueinfo", "rt_tgsigqueueinfo")
-_F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
+_F_SETOWN_EX = 15
+_FIOSETOWN = 0x8901
+_SIOCSPGRP = 0x8902
 _INT = 0xFFFFFFFF  # The kernel reads only the low half of an int argument.
 _SOCKET_TYPE = 0xF
-_FCHMODAT2, _SETXATTRAT, _REMOVEXATTRAT = 452, 463, 466  # The same on every architecture.
-_NEWER_THAN_LIBSECCOMP = {"fchmodat2": _FCHMODAT2, "setxattrat": _SETXATTRAT, "removexattrat": _REMOVEXATTRAT}
+# By their numbers, which are the same on every architecture.
+_NEWER_THAN_LIBSECCOMP = {"fchmodat2": 452, "setxattrat": 463, "removexattrat": 466}
 
 
 def restrict(*, display: bool, signals: bool) -> None:
+    """With `display`, Unix sockets stay open to the process. With `signals`, it may signal only itself."""
     if seccomp() is None:
         return
     shared_filter(display=display).load()
@@ -57,7 +60,10 @@ def shared_filter(*, display: bool) -> Any:
             with contextlib.suppress(OSError):  # This architecture has no such call.
                 rules.add_rule(action, _NEWER_THAN_LIBSECCOMP.get(name, name))
     rules.add_rule(refuse, "prlimit64", library.Arg(0, library.NE, 0))
-    rules.add_rule(refuse, "socket", *([library.Arg(0, library.NE, socket.AF_UNIX)] if display else []))
+    if display:
+        rules.add_rule(refuse, "socket", library.Arg(0, library.NE, socket.AF_UNIX))
+    else:
+        rules.add_rule(refuse, "socket")
     # One of a pair of datagram sockets could still write to any named socket.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         rules.add_rule(refuse, "socketpair", library.Arg(1, library.MASKED_EQ, _SOCKET_TYPE, kind))
