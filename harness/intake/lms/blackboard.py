@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import replace
 
+from harness.decoding import decode
 from harness.intake.files.entries import FileEntry, Unusable
-from harness.intake.files.source_encoding import decode
 from harness.intake.lms.file_names import Label
 
 _LONGEST_RECEIPT = 2**20
@@ -20,7 +20,7 @@ _FILES = re.compile(r"^[ \t]+[^:\n]+: (.+)\n[ \t]+[^:\n]+: (.+)$", re.MULTILINE)
 def _receipt(entry: FileEntry) -> str:
     with contextlib.suppress(Unusable):
         if entry.size <= _LONGEST_RECEIPT:
-            return decode(entry.read())[0].replace("\r\n", "\n")
+            return decode(entry.read()).text.replace("\r\n", "\n")
     return ""
 
 
