@@ -13,8 +13,8 @@ from harness.errors import InputError
 from harness.files import Files, covers, read_files
 from harness.intake.collect import read_submission
 from harness.intake.files.archives import is_archive
-from harness.intake.files.entries import EntryKind, FileEntry, list_folder, without_litter
-from harness.intake.files.expected import Expected
+from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.listing import EntryKind, FileEntry, list_folder, without_junk
 from harness.intake.files.repair import repair, without_handout
 from harness.intake.model import Submission
 from harness.results.tokens import TOKEN_REQUEST_FILE
@@ -49,11 +49,12 @@ def read_work(source: Path, assignment: Assignment) -> Submission:
     """The files to submit, as grading would read them, with its notes."""
     if not source.is_dir():
         return read_submission(source, assignment, "")
-    expected = Expected(assignment)
-    entries = [entry for entry in without_litter(list_folder(source, ""))[0] if entry.kind is not EntryKind.FOLDER]
+    expected = ExpectedFiles(assignment)
+    entries = [entry for entry in without_junk(list_folder(source, ""))[0] if entry.kind is not EntryKind.FOLDER]
     entries = _without_ours(without_handout(entries, expected), assignment)
-    if any(expected.wants(entry.path) for entry in entries):  # Archives are then earlier submissions, or the download.
-        entries = [entry for entry in entries if expected.place(entry.path) or not is_archive(entry.path[-1])]
+    if any(expected.locate_student_file(entry.path) for entry in entries):
+        # Archives are then earlier submissions, or the download.
+        entries = [entry for entry in entries if expected.locate(entry.path) or not is_archive(entry.path[-1])]
     copies = _spare_copies(entries, expected)
     work = repair(Submission(""), [entry for entry in entries if entry not in copies], expected)
     strays = _stray_data(work.files, expected)
@@ -70,14 +71,14 @@ def _without_ours(entries: Sequence[FileEntry], assignment: Assignment) -> list[
     return [entry for entry in entries if entry.shown not in ours]
 
 
-def _spare_copies(entries: Sequence[FileEntry], expected: Expected) -> set[FileEntry]:
+def _spare_copies(entries: Sequence[FileEntry], expected: ExpectedFiles) -> set[FileEntry]:
     """`old/deck.py` and `deck (1).py`, where `deck.py` itself is in its place."""
     paths = {entry.shown for entry in entries}
-    places = {entry: expected.place(entry.path) for entry in entries}
+    places = {entry: expected.locate(entry.path) for entry in entries}
     return {entry for entry, place in places.items() if place and place.target in paths - {entry.shown}}
 
 
-def _stray_data(files: Files, expected: Expected) -> list[str]:
+def _stray_data(files: Files, expected: ExpectedFiles) -> list[str]:
     """Notes and screenshots: data files that the code names neither whole, nor by their folder or extension."""
     code = "\n".join(data.decode() for name, data in files.items() if name.endswith(".py"))
 
@@ -90,7 +91,7 @@ def _stray_data(files: Files, expected: Expected) -> list[str]:
 
 
 def missing_files(files: Files, assignment: Assignment) -> list[str]:
-    return [name for name in Expected(assignment).names if not any(covers(name, path) for path in files)]
+    return [name for name in ExpectedFiles(assignment).names if not any(covers(name, path) for path in files)]
 
 
 def pack(files: Files, path: Path, token: bool) -> None:

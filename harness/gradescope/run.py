@@ -15,8 +15,8 @@ from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job
 from harness.grading.token_request import course_time, request_for
 from harness.intake.collect import read_submission
-from harness.intake.files.entries import list_folder
-from harness.intake.files.expected import Expected, normalised_name
+from harness.intake.files.expected_files import ExpectedFiles, normalised_name
+from harness.intake.files.listing import list_folder
 from harness.intake.files.unpack import unpack
 from harness.results import tokens
 from harness.results.details import Details, SuiteDetails
@@ -92,7 +92,7 @@ def _report(layout: ContainerPaths, history: History | None) -> results_json.Rep
 
 
 def _asks_for_token(layout: ContainerPaths, assignment: Assignment) -> bool:
-    files = unpack(list_folder(layout.submission, ""), Expected(assignment)).files
+    files = unpack(list_folder(layout.submission, ""), ExpectedFiles(assignment)).files
     return any(normalised_name(entry.path[-1]) == tokens.TOKEN_REQUEST_FILE for entry in files)
 
 

@@ -7,16 +7,16 @@ from pathlib import Path
 
 from harness.assignment.model import Assignment
 from harness.errors import InputError
-from harness.intake.claims import Claim, Reading
 from harness.intake.files.archives import TooLarge, archive_stem, is_archive, list_archive, looks_like_archive
-from harness.intake.files.entries import FileEntry, Unusable, by_first_name, file_entry, list_folder, tidy_name
-from harness.intake.files.expected import Expected
+from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.listing import FileEntry, Unusable, by_first_name, file_entry, list_folder, tidy_name
 from harness.intake.files.repair import repair
-from harness.intake.layout import ONE, Layouts, Source, allowance, is_class_name, one_submission
 from harness.intake.lms.downloads import is_lms_name, read_download
 from harness.intake.model import Intake, Submission
+from harness.intake.raw_submissions import Claim, Reading
 from harness.intake.roster.enrol import Enrolment
 from harness.intake.roster.roster import Roster
+from harness.intake.source_layout import ONE_SUBMISSION, Layouts, Source, allowance, is_class_name, one_submission
 from harness.text import listed
 
 
@@ -39,10 +39,10 @@ def _entries(path: Path, skip: Sequence[Path] = ()) -> list[FileEntry]:
 
 def read_submission(source: Path, assignment: Assignment, student: str, skip: Sequence[Path] = ()) -> Submission:
     """Read a folder, an archive or a file as one student's work. It is `missing` if it holds no file at all."""
-    return repair(Submission(student), _entries(source, skip), Expected(assignment))
+    return repair(Submission(student), _entries(source, skip), ExpectedFiles(assignment))
 
 
-def _archive(path: Path, expected: Expected, alone: bool) -> Source:
+def _archive(path: Path, expected: ExpectedFiles, alone: bool) -> Source:
     entry = _entries(path)[0]
     name = archive_stem(entry.path[0])
     try:
@@ -62,7 +62,7 @@ def _folder(path: Path, assignment: Assignment, skip: Sequence[Path]) -> Source:
     return Source(_name(path), _entries(path, [*skip, *assignment.private_folders]))
 
 
-def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> Reading | None:
+def _loose(paths: Sequence[Path], expected: ExpectedFiles, known: Container[str]) -> Reading | None:
     """Several things from one download, as `harness grade submissions/*` names them."""
     entries = []
     for path in paths:
@@ -71,17 +71,17 @@ def _loose(paths: Sequence[Path], expected: Expected, known: Container[str]) -> 
     return read_download(by_first_name(entries), expected, known)
 
 
-def _single_files(folder: Path, paths: Sequence[Path], expected: Expected, are_strays: bool) -> Reading:
+def _single_files(folder: Path, paths: Sequence[Path], expected: ExpectedFiles, are_strays: bool) -> Reading:
     """Files of one folder, named one by one."""
     entries = [entry for path in paths for entry in _entries(path)]
-    if not are_strays and any(expected.wants(entry.path) for entry in entries):
+    if not are_strays and any(expected.locate_student_file(entry.path) for entry in entries):
         return one_submission(Source(_name(folder), entries))
     reason = f"it is not a folder, an archive or a whole submission ({listed(expected.names)})."
     return Reading("", unmatched=[f"{entry.origin}: {reason}" for entry in entries])
 
 
 def _read(
-    paths: Sequence[Path], assignment: Assignment, expected: Expected, known: Container[str], skip: Sequence[Path]
+    paths: Sequence[Path], assignment: Assignment, expected: ExpectedFiles, known: Container[str], skip: Sequence[Path]
 ) -> list[Reading]:
     readings = []
     if download := _loose([path for path in paths if is_lms_name(_name(path))], expected, known):
@@ -99,7 +99,7 @@ def _read(
             files.setdefault(path.parent, []).append(path)
     layouts = Layouts(expected, known)
     found = [layouts.read(source) for source in sources]
-    if any(reading.layout == ONE for reading in found):
+    if any(reading.layout == ONE_SUBMISSION for reading in found):
         found = [layouts.read(s, True) if len(r.claims) == 1 else r for s, r in zip(sources, found, strict=True)]
     for folder, named in files.items():
         beside_others = sum(path.parent == folder for path in paths) > len(named)
@@ -114,7 +114,7 @@ def _is_later(one: Claim, other: Claim) -> bool:
     return one.serial > other.serial > 0
 
 
-def _settle(claims: Sequence[Claim], expected: Expected) -> Submission:
+def _settle(claims: Sequence[Claim], expected: ExpectedFiles) -> Submission:
     """One submission from all that bear one id: the latest if the LMS says which that is, else they must agree."""
     latest = [claim for claim in claims if not any(_is_later(other, claim) for other in claims)] or list(claims)
     versions = [repair(claim.person, claim.entries, expected) for claim in latest]
@@ -128,7 +128,7 @@ def _settle(claims: Sequence[Claim], expected: Expected) -> Submission:
     return first
 
 
-def _warnings(submissions: Sequence[Submission], expected: Expected) -> list[str]:
+def _warnings(submissions: Sequence[Submission], expected: ExpectedFiles) -> list[str]:
     spellings: dict[str, list[str]] = {}
     for submission in submissions:
         spellings.setdefault(submission.student.casefold(), []).append(submission.student)
@@ -148,7 +148,7 @@ def collect(
     sources: Sequence[Path], assignment: Assignment, roster: Path | None = None, skip: Sequence[Path] = ()
 ) -> Intake:
     """Every student's submission, in the order of the ids. Folders in `skip` are passed over inside a source."""
-    expected = Expected(assignment)
+    expected = ExpectedFiles(assignment)
     enrolment = Enrolment(Roster(roster), assignment.rubric.deadline is not None) if roster else None
     paths = list({os.path.abspath(path): path for path in sources}.values())
     if len(paths) > 1:  # `harness grade *` names the results and the roster too.
@@ -172,7 +172,7 @@ def collect(
     layouts = [reading.layout for reading in readings if reading.layout]
     layout = (
         f"{len(layouts)} submissions"
-        if layouts.count(ONE) == len(layouts) > 1
+        if layouts.count(ONE_SUBMISSION) == len(layouts) > 1
         else " and ".join(dict.fromkeys(layouts))
     )
     return Intake(layout, tuple(everyone), tuple(unmatched), tuple(warnings))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.intake.files.expected import normalised_name
+from harness.intake.files.expected_files import normalised_name
 from harness.intake.lms import file_names
 from harness.intake.times import is_day_first, parse_time
 

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from harness.intake.files.entries import EntryKind, FileEntry, Parts, Unusable, tidy_name, unreadable
+from harness.intake.files.listing import EntryKind, FileEntry, Parts, Unusable, tidy_name, unreadable
 
 MB = 2**20
 _DEEPEST = 60  # Folders. Below that they are run together, to keep the work on each path small.

@@ -7,8 +7,8 @@ from dataclasses import replace
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, HANDOUT_RECORD, RUBRIC_FILE
 from harness.intake.files import import_repair
 from harness.intake.files.archives import MB, is_archive
-from harness.intake.files.entries import EntryKind, FileEntry, Parts, Unusable
-from harness.intake.files.expected import HANDOUT_FOLDERS, Expected, has_side_effects, normalised_name
+from harness.intake.files.expected_files import HANDOUT_FOLDERS, ExpectedFiles, has_side_effects, normalised_name
+from harness.intake.files.listing import EntryKind, FileEntry, Parts, Unusable
 from harness.intake.files.source_encoding import repair_source
 from harness.intake.files.unpack import unpack
 from harness.intake.model import Submission
@@ -20,12 +20,12 @@ _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".ipynb", ".whl")
 _LONGEST_PATH = 150  # In bytes. It has to fit below the results folder on Windows too.
 
 
-def without_handout(entries: Sequence[FileEntry], expected: Expected) -> list[FileEntry]:
+def without_handout(entries: Sequence[FileEntry], expected: ExpectedFiles) -> list[FileEntry]:
     """Leaves out the handout's own folders. One that is all alone is a wrapper that happens to have the name."""
     folders = HANDOUT_FOLDERS - expected.top_names
     kept = [entry for entry in entries if folders.isdisjoint(entry.path[:-1])]
     is_handout = any(entry.path[-1] in (RUBRIC_FILE, HANDOUT_RECORD) for entry in entries)
-    if is_handout or any(expected.wants(entry.path) for entry in kept):
+    if is_handout or any(expected.locate_student_file(entry.path) for entry in kept):
         return kept
     return [entry for entry in entries if (folders - {HANDOUT_GRADER_FOLDER}).isdisjoint(entry.path[:-1])]
 
@@ -33,7 +33,7 @@ def without_handout(entries: Sequence[FileEntry], expected: Expected) -> list[Fi
 class _Choice:
     """The files chosen so far from one submission, and those that remain."""
 
-    def __init__(self, entries: Sequence[FileEntry], expected: Expected) -> None:
+    def __init__(self, entries: Sequence[FileEntry], expected: ExpectedFiles) -> None:
         self.expected = expected
         self.largest = expected.rubric.limits.file_mb * MB
         self.files: dict[str, bytes] = {}
@@ -105,7 +105,7 @@ class _Choice:
         ours: list[FileEntry] = []
         changed: list[FileEntry] = []
         for entry in self.rest:
-            if place := self.expected.place(entry.path):
+            if place := self.expected.locate(entry.path):
                 if place.target not in self.expected.provided:
                     groups.setdefault(place.target, []).append(entry)
                     homes.append(place.home)
@@ -217,7 +217,7 @@ class _Choice:
                 self.notes.append(f"{name} is missing from the submission.")
 
 
-def _repaired(person: Submission, entries: Iterable[FileEntry], expected: Expected) -> Submission:
+def _repaired(person: Submission, entries: Iterable[FileEntry], expected: ExpectedFiles) -> Submission:
     unpacked = unpack(entries, expected)
     if not unpacked.files:
         return replace(person, missing=True, notes=(*person.notes, "The submission is empty."))
@@ -242,7 +242,7 @@ def _repaired(person: Submission, entries: Iterable[FileEntry], expected: Expect
     return replace(person, files=files, origins=origins, notes=(*person.notes, *choice.notes))
 
 
-def repair(person: Submission, entries: Iterable[FileEntry], expected: Expected) -> Submission:
+def repair(person: Submission, entries: Iterable[FileEntry], expected: ExpectedFiles) -> Submission:
     """`person` with the files to grade, or held with the reason."""
     if person.held:
         return person

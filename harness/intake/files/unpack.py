@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from harness.intake.files.archives import MB, TooLarge, is_archive, list_archive
-from harness.intake.files.entries import EntryKind, FileEntry, Parts, Unusable, tidy_name, without_litter
-from harness.intake.files.expected import Expected
+from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.listing import EntryKind, FileEntry, Parts, Unusable, tidy_name, without_junk
 
 _LONGEST_LINK = 4096
 _MOST_HOPS = 8
@@ -20,9 +20,9 @@ class Unpacked:
     size: int = 0
 
 
-def _add(entries: Iterable[FileEntry], depth: int, unpacked: Unpacked, expected: Expected) -> None:
+def _add(entries: Iterable[FileEntry], depth: int, unpacked: Unpacked, expected: ExpectedFiles) -> None:
     limits = expected.rubric.limits
-    kept, litter = without_litter(entries)
+    kept, litter = without_junk(entries)
     unpacked.litter.update(litter)
     unpacked.size += sum(entry.size for entry in kept)
     allowed = int(limits.unpacked_mb * MB)
@@ -31,7 +31,7 @@ def _add(entries: Iterable[FileEntry], depth: int, unpacked: Unpacked, expected:
     for entry in kept:
         if entry.kind is EntryKind.UNREADABLE:
             entry.read()
-        elif entry.kind is EntryKind.FILE and is_archive(entry.path[-1]) and not expected.place(entry.path):
+        elif entry.kind is EntryKind.FILE and is_archive(entry.path[-1]) and not expected.locate(entry.path):
             if depth >= limits.archive_depth:
                 raise Unusable(f"{entry.shown}: archives are nested more than {limits.archive_depth} deep, the limit.")
             if depth == 0:
@@ -56,7 +56,7 @@ def _follow(entry: FileEntry, by_path: Mapping[Parts, FileEntry]) -> FileEntry:
     return entry
 
 
-def unpack(entries: Iterable[FileEntry], expected: Expected) -> Unpacked:
+def unpack(entries: Iterable[FileEntry], expected: ExpectedFiles) -> Unpacked:
     """Raises Unusable beyond a limit, which is judged by the sizes that are declared, before anything is read."""
     unpacked = Unpacked()
     limit = expected.rubric.limits.unpacked_mb

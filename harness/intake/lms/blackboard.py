@@ -8,7 +8,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 
 from harness.decoding import decode
-from harness.intake.files.entries import FileEntry, Unusable
+from harness.intake.files.listing import FileEntry, Unusable
 from harness.intake.lms.file_names import Label
 
 _LONGEST_RECEIPT = 2**20

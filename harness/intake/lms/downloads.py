@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Container, Mapping, Sequence
 from datetime import datetime
 
-from harness.intake.claims import Claim, Reading
 from harness.intake.files.archives import is_archive
-from harness.intake.files.entries import FileEntry, inside, is_folder
-from harness.intake.files.expected import Expected
+from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.listing import FileEntry, inside, is_folder
 from harness.intake.lms import blackboard, file_names, gradescope
 from harness.intake.lms.file_names import Label
 from harness.intake.model import Submission
+from harness.intake.raw_submissions import Claim, Reading
 from harness.text import listed
 
 Children = Mapping[str, list[FileEntry]]
@@ -35,8 +35,8 @@ def is_lms_name(name: str) -> bool:
     return len(name) < _LONGEST_NAME and any(parse(name) for parse in _parsers(()).values())
 
 
-def holds_work(entries: Sequence[FileEntry], expected: Expected) -> bool:
-    return any(is_archive(entry.path[-1]) or expected.wants(entry.path) for entry in entries)
+def holds_work(entries: Sequence[FileEntry], expected: ExpectedFiles) -> bool:
+    return any(is_archive(entry.path[-1]) or expected.locate_student_file(entry.path) for entry in entries)
 
 
 def _files(label: Label, entries: Sequence[FileEntry]) -> list[FileEntry]:
@@ -45,7 +45,7 @@ def _files(label: Label, entries: Sequence[FileEntry]) -> list[FileEntry]:
     return [entry.at((label.file, *entry.path[1:])) for entry in entries] if label.file else inside(entries)
 
 
-def _fits(system: str, labels: Mapping[str, Label], children: Children, expected: Expected) -> bool:
+def _fits(system: str, labels: Mapping[str, Label], children: Children, expected: ExpectedFiles) -> bool:
     """Whether this is a download, and not a folder in which a few names happen to look like one's."""
     others = sum(holds_work(entries, expected) for name, entries in children.items() if name not in labels)
     if system != "Canvas":
@@ -66,7 +66,7 @@ def _person(system: str, label: Label, late: bool, notes: Sequence[str], held: s
     )
 
 
-def _claim(system: str, labels: Mapping[str, Label], children: Children, expected: Expected) -> Claim:
+def _claim(system: str, labels: Mapping[str, Label], children: Children, expected: ExpectedFiles) -> Claim:
     """One student's latest attempt. Files of different attempts are never mixed."""
     latest = max(labels.values(), key=lambda label: label.time or datetime.min)
     names = [name for name, label in labels.items() if label.attempt == latest.attempt]
@@ -76,7 +76,9 @@ def _claim(system: str, labels: Mapping[str, Label], children: Children, expecte
     if len(attempts) > 1:
         notes.append(f"This is the latest of {len(attempts)} attempts, made {latest.time}.")
         earlier = [entry for name in labels if name not in names for entry in _files(labels[name], children[name])]
-        before, now = ({p.target for e in some if (p := expected.wants(e.path))} for some in (earlier, entries))
+        before, now = (
+            {p.target for e in some if (p := expected.locate_student_file(e.path))} for some in (earlier, entries)
+        )
         if before - now and not any(is_archive(entry.path[-1]) for entry in entries):
             notes.append(f"Only an earlier attempt, which was not graded, has {listed(sorted(before - now))}.")
         if None in attempts.values():
@@ -89,7 +91,7 @@ def _claim(system: str, labels: Mapping[str, Label], children: Children, expecte
     return Claim(person, entries, names[0], serial, group_names, may_be_group_id=system == "Moodle")
 
 
-def read_download(children: Children, expected: Expected, known: Container[str]) -> Reading | None:
+def read_download(children: Children, expected: ExpectedFiles, known: Container[str]) -> Reading | None:
     """None if these top-level files and folders are not an LMS's download."""
     if reading := gradescope.read_export(children):
         return reading

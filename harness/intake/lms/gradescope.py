@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from harness.errors import InputError
-from harness.intake.claims import Claim, Reading
-from harness.intake.files.entries import FileEntry, inside
+from harness.intake.files.listing import FileEntry, inside
 from harness.intake.model import Submission
+from harness.intake.raw_submissions import Claim, Reading
 from harness.intake.times import parse_time
 
 METADATA = "submission_metadata.yml"

@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import datetime
 
 from harness.errors import InputError
-from harness.intake.claims import Claim
 from harness.intake.model import Submission
+from harness.intake.raw_submissions import Claim
 from harness.intake.roster.matching import Matcher, names_differ
-from harness.intake.roster.roster import Roster, Student, squash
+from harness.intake.roster.roster import Roster, Student, letters_and_digits
 from harness.text import listed
 
 
@@ -22,7 +22,7 @@ class Enrolment:
         self._groups: dict[str, list[Student]] = defaultdict(list)
         for student in self._students:
             if student.group:
-                self._groups[squash(student.group)].append(student)
+                self._groups[letters_and_digits(student.group)].append(student)
         self._times: dict[int, datetime] = {}
         with contextlib.nullcontext() if has_deadline else contextlib.suppress(InputError):
             self._times = roster.times()
@@ -32,7 +32,9 @@ class Enrolment:
         self._warn("The roster gives no id for", roster.without_id())
 
     def __contains__(self, name: object) -> bool:
-        return name in self._matcher or (isinstance(name, str) and squash(name) in self._groups and not name.isdigit())
+        return name in self._matcher or (
+            isinstance(name, str) and letters_and_digits(name) in self._groups and not name.isdigit()
+        )
 
     def _without_prefix(self, claims: Sequence[Claim]) -> list[Claim]:
         """Clones are named `lab-3-ada-q`. The prefix is the one that leaves a login or a team for most of them."""
@@ -52,7 +54,7 @@ class Enrolment:
         return [named(claim) if claim.person.student in cloned else claim for claim in claims]
 
     def _group(self, label: str) -> list[Student]:
-        return self._groups.get(squash(label), [])
+        return self._groups.get(letters_and_digits(label), [])
 
     def _members(self, claim: Claim) -> list[Student]:
         """The group that the download names. A roster's group alone shares nothing: it may be a tutorial group."""
@@ -62,7 +64,7 @@ class Enrolment:
             return members
         # Older Moodle writes `Team Red-Ada Quill`, but a person's own name may hold a hyphen too.
         members = next(filter(None, (self._group(name[: dash.start()]) for dash in re.finditer("-", name))), [])
-        return [] if any(squash(row.name) == squash(name) for row in members) else members
+        return [] if any(letters_and_digits(row.name) == letters_and_digits(name) for row in members) else members
 
     def _id(self, row: Student) -> str:
         return row.ids[self._matcher.id_column] or row.id

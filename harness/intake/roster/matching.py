@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from harness.intake.roster.roster import Student, squash
+from harness.intake.roster.roster import Student, letters_and_digits
 
 
 class Person(Protocol):
@@ -33,7 +33,7 @@ def loose_id(text: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    return [word for piece in re.split(r"[\s,_]+", name) if (word := squash(piece))]
+    return [word for piece in re.split(r"[\s,_]+", name) if (word := letters_and_digits(piece))]
 
 
 def _name_forms(name: str) -> set[str]:
@@ -44,8 +44,14 @@ def _name_forms(name: str) -> set[str]:
 
 def names_differ(one: str, other: str) -> bool:
     """Whether two names are both known and have nothing in common."""
-    shared = any(word in squash(b) for a, b in ((one, other), (other, one)) for word in _words(a) if len(word) > 1)
-    return bool(squash(one) and squash(other)) and not shared and not _name_forms(one) & _name_forms(other)
+    shared = any(
+        word in letters_and_digits(b) for a, b in ((one, other), (other, one)) for word in _words(a) if len(word) > 1
+    )
+    return (
+        bool(letters_and_digits(one) and letters_and_digits(other))
+        and not shared
+        and not _name_forms(one) & _name_forms(other)
+    )
 
 
 class Matcher:

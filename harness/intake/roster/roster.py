@@ -12,7 +12,8 @@ from harness.errors import InputError
 from harness.intake.roster.csv_table import Row, Table, read_table
 from harness.intake.times import is_day_first, parse_time
 
-# Headers as `squash` leaves them. The earlier an id's header stands here, the likelier it is the LMS's own id.
+# Headers as `letters_and_digits` leaves them.
+# The earlier an id's header stands here, the likelier it is the LMS's own id.
 _IDS = (
     *("canvasuserid", "canvasid", "brightspaceid", "id", "identifier", "participant", "sid", "username"),
     *("benutzername", "gebruikersnaam", "nomdutilisateur", "nombredeusuario", "nomeutente", "nomedeusuario"),
@@ -36,7 +37,7 @@ _PARTICIPANT = re.compile(r"(\D+?)\s?(\d+)")
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 
 
-def squash(text: str) -> str:
+def letters_and_digits(text: str) -> str:
     """Only the letters and digits, without case or accents."""
     return "".join(char for char in unicodedata.normalize("NFKD", text).casefold() if char.isalnum())
 
@@ -57,7 +58,7 @@ class Student:
 
 
 def _find(header: Sequence[str], names: Sequence[str]) -> list[int]:
-    squashed = [squash(title) for title in header]
+    squashed = [letters_and_digits(title) for title in header]
     return [squashed.index(name) for name in names if name in squashed]
 
 
@@ -118,7 +119,7 @@ class Roster:
         header, rows = self.table.header, self.table.rows
         emails = [n for n in range(len(header)) if any(re.fullmatch(r"\S+@\S+", row(n)) for row in rows)][:1]
         self.id_columns = list(dict.fromkeys([participant, *self.id_columns, *emails]))
-        if squash(header[participant]) != "identifier":
+        if letters_and_digits(header[participant]) != "identifier":
             self._name = 1 if emails else self._name
             dates = [index for index, title in enumerate(header) if title.endswith(")")]
             self._time = dates[0] if len(dates) == 2 and self._time is None else self._time
@@ -139,7 +140,7 @@ class Roster:
                 f"{self.table.path}:{row.line}: the id {text} has been rounded by a spreadsheet. "
                 "Export the file again, and do not save it from a spreadsheet."
             )
-        return "" if not squash(text) or text.lower() in _NO_ID else text
+        return "" if not letters_and_digits(text) or text.lower() in _NO_ID else text
 
     def _student(self, row: Row) -> Student | None:
         ids = tuple(self._id(row, column) for column in self.id_columns)
@@ -150,7 +151,9 @@ class Roster:
         if not any(ids) or is_header or is_canvas_own:
             return None
         group = row(self._group)
-        return Student(row.line, ids, unicodedata.normalize("NFC", name), "" if squash(group) in _NO_GROUP else group)
+        return Student(
+            row.line, ids, unicodedata.normalize("NFC", name), "" if letters_and_digits(group) in _NO_GROUP else group
+        )
 
     def without_id(self) -> list[str]:
         """Rows that name somebody and give no id."""
@@ -166,7 +169,7 @@ class Roster:
         first: dict[tuple[bool, str], Student] = {}
         for student in self.students:
             other = first.setdefault((bool(student.ids[0]), student.id), student)
-            if squash(other.name) != squash(student.name):
+            if letters_and_digits(other.name) != letters_and_digits(student.name):
                 raise InputError(f"{self.table.path}: {other} and {student} have the same id.")
         return list(first.values())
 

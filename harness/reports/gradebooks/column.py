@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from harness.errors import InputError
 from harness.intake.roster.csv_table import Row
-from harness.intake.roster.roster import Roster, is_points_row, squash
+from harness.intake.roster.roster import Roster, is_points_row, letters_and_digits
 from harness.text import listed
 
 
@@ -53,7 +53,7 @@ def parse_number(text: str) -> Fraction | None:
 
 def _system(book: Roster) -> System:
     header = book.table.header
-    squashed = set(map(squash, header))
+    squashed = set(map(letters_and_digits, header))
     if book.is_worksheet:
         return System.MOODLE
     if "orgdefinedid" in squashed or "endoflineindicator" in squashed or any(map(_BRIGHTSPACE.fullmatch, header)):
@@ -119,9 +119,9 @@ def _stated_maximum(book: Roster, system: System, index: int) -> str:
             raise InputError(f"{place} does not take points. Export the gradebook with 'Points grade' ticked.")
         return found[1] if (found := re.search(r"(?i)Max ?Points: ?([\d.,]+)", title)) else ""
     if book.is_worksheet:
-        named = [number for number, text in enumerate(book.table.header) if squash(text) == "maximumgrade"]
-        if not named and squash(title) == "grade":
-            if "scale" in map(squash, book.table.header):
+        named = [number for number, text in enumerate(book.table.header) if letters_and_digits(text) == "maximumgrade"]
+        if not named and letters_and_digits(title) == "grade":
+            if "scale" in map(letters_and_digits, book.table.header):
                 raise InputError(f"{place} takes a scale's words, not points. Set the grade type to Point.")
             return ""
         lines = {student.line for student in book.students}

@@ -7,7 +7,7 @@ from fractions import Fraction
 from harness.errors import InputError
 from harness.intake.roster.csv_table import Row
 from harness.intake.roster.matching import Matcher
-from harness.intake.roster.roster import Roster, Student, squash
+from harness.intake.roster.roster import Roster, Student, letters_and_digits
 from harness.reports.gradebooks.column import Column, System, parse_number
 from harness.results.model import Result, Status
 from harness.results.wording import points
@@ -112,7 +112,7 @@ def _replaces(old: str, new: str) -> bool:
 
 
 def _is_locked(book: Roster, row: Row) -> bool:
-    titles = [squash(title) for title in book.table.header]
+    titles = [letters_and_digits(title) for title in book.table.header]
     return "gradecanbechanged" in titles and row(titles.index("gradecanbechanged")) == "No"
 
 

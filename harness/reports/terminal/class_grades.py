@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from harness.intake.layout import ONE
 from harness.intake.model import Intake, Submission
+from harness.intake.source_layout import ONE_SUBMISSION
 from harness.reports.terminal.printer import Terminal
 from harness.results.details import SuiteDetails
 from harness.results.grade_changes import GradeChange
@@ -24,7 +24,7 @@ _HEADINGS = {"student_tests": "own tests"}
 def print_found(terminal: Terminal, intake: Intake) -> None:
     missing = sum(submission.missing for submission in intake.submissions)
     rest = f" {missing} more on the roster submitted nothing." if missing else ""
-    layout = "" if intake.layout == ONE else f" ({intake.layout})"
+    layout = "" if intake.layout == ONE_SUBMISSION else f" ({intake.layout})"
     terminal.say(f"Found {count(len(intake.submissions) - missing, 'submission')}{layout}.{rest}")
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, SUITES, Assignment, library_name
 from harness.files import read_files
-from harness.intake.files.entries import Parts
+from harness.intake.files.listing import Parts
 
 HANDOUT_FOLDERS = {HANDOUT_GRADER_FOLDER, *(f"{suite}_tests" for suite in SUITES)}
 
@@ -71,7 +71,7 @@ class Place(NamedTuple):
     home: Parts  # The folder of the submission that stands for the top.
 
 
-class Expected:
+class ExpectedFiles:
     """What one assignment wants from a submission."""
 
     def __init__(self, assignment: Assignment) -> None:
@@ -112,16 +112,16 @@ class Expected:
                     return Place(target if target in known or not known else known[0], path[:depth])
         return None
 
-    def place(self, path: Parts) -> Place | None:
+    def locate(self, path: Parts) -> Place | None:
         """Which expected or provided file this is, by its name."""
         file, member = self._as_file(path), self._in_package(path)
         if file and member and member.target not in self._package_files:
             return file
         return member or file
 
-    def wants(self, path: Parts) -> Place | None:
+    def locate_student_file(self, path: Parts) -> Place | None:
         """As `place`, for the files that the student writes."""
-        place = self.place(path)
+        place = self.locate(path)
         return place if place and place.target not in self.provided else None
 
     def guess(self, name: str) -> str | None:

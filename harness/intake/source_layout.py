@@ -7,15 +7,15 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, RUBRIC_FILE
-from harness.intake.claims import Claim, Reading
 from harness.intake.files.archives import MB, archive_stem, is_archive, list_archive
-from harness.intake.files.entries import EntryKind, FileEntry, Unusable, by_first_name, inside, is_folder, is_litter
-from harness.intake.files.expected import HANDOUT_FOLDERS, Expected
+from harness.intake.files.expected_files import HANDOUT_FOLDERS, ExpectedFiles
+from harness.intake.files.listing import EntryKind, FileEntry, Unusable, by_first_name, inside, is_folder, is_junk
 from harness.intake.lms.downloads import Children, holds_work, is_lms_name, read_download
 from harness.intake.model import Submission
-from harness.intake.roster.roster import squash
+from harness.intake.raw_submissions import Claim, Reading
+from harness.intake.roster.roster import letters_and_digits
 
-ONE, MANY = "one submission", "a folder of submissions"
+ONE_SUBMISSION, MANY = "one submission", "a folder of submissions"
 _CLASS_SIZE = 10  # A class's tar may unpack to this many times the limit for one submission.
 
 _CLASS_NAME = re.compile(
@@ -40,22 +40,22 @@ def is_class_name(name: str) -> bool:
     return _CLASS_NAME.search(name.lower()) is not None
 
 
-def allowance(name: str, expected: Expected) -> int:
+def allowance(name: str, expected: ExpectedFiles) -> int:
     """How many bytes an archive may unpack to before we know whether it is one student's."""
     return int(expected.rubric.limits.unpacked_mb * MB) * (_CLASS_SIZE if is_class_name(name) else 1)
 
 
 def _children(entries: Sequence[FileEntry]) -> dict[str, list[FileEntry]]:
-    return {name: group for name, group in by_first_name(entries).items() if not is_litter(name)}
+    return {name: group for name, group in by_first_name(entries).items() if not is_junk(name)}
 
 
 def one_submission(source: Source) -> Reading:
     entries = [source.archive] if source.archive else source.entries
-    return Reading(ONE, [Claim(Submission(source.name), entries, source.name)])
+    return Reading(ONE_SUBMISSION, [Claim(Submission(source.name), entries, source.name)])
 
 
 class Layouts:
-    def __init__(self, expected: Expected, known: Container[str]) -> None:
+    def __init__(self, expected: ExpectedFiles, known: Container[str]) -> None:
         """`known` holds the roster's ids and groups, which settle what names alone cannot."""
         self.expected, self.known = expected, known
 
@@ -74,7 +74,7 @@ class Layouts:
                 reading.unmatched += beside.unmatched
                 return reading
             wrappers = [name for name in children if is_folder(children[name]) or is_archive(name)]
-            if len(wrappers) != 1 or any(self.expected.wants((name,)) for name in children):
+            if len(wrappers) != 1 or any(self.expected.locate_student_file((name,)) for name in children):
                 return None
             wrapper = children.pop(wrappers[0])
             for stray in children.values():
@@ -91,8 +91,8 @@ class Layouts:
         names = self.expected.names
         if entries and is_archive(entries[0].path[0]) and not is_folder(entries):
             return set(names)
-        entries = [entry for entry in entries if not any(map(is_litter, entry.path))]
-        found = {f"{place.target}/" for entry in entries if (place := self.expected.wants(entry.path))}
+        entries = [entry for entry in entries if not any(map(is_junk, entry.path))]
+        found = {f"{place.target}/" for entry in entries if (place := self.expected.locate_student_file(entry.path))}
         if not found and holds_work(entries, self.expected):
             return set(names)
         return {name for name in names if any(target.startswith(f"{name}/") for target in found)}
@@ -102,7 +102,7 @@ class Layouts:
         stem = archive_stem(name)
         if stem in self.known:
             return True
-        word = squash(stem).replace(squash(self.expected.rubric.name) or "project", "project")
+        word = letters_and_digits(stem).replace(letters_and_digits(self.expected.rubric.name) or "project", "project")
         is_ours = name in HANDOUT_FOLDERS or name in self.expected.top_names
         return not is_ours and (word.isdigit() or not word or len(word) > 40 or not _PROJECT_NAME.fullmatch(word))
 
@@ -110,7 +110,11 @@ class Layouts:
         """The expected files at the top, and those in each folder or archive that has any."""
         top, work = set(), {}
         for name, entries in children.items():
-            at_top = [entry for entry in entries if (place := self.expected.wants(entry.path)) and not place.home]
+            at_top = [
+                entry
+                for entry in entries
+                if (place := self.expected.locate_student_file(entry.path)) and not place.home
+            ]
             if at_top:
                 top |= self._targets(at_top)
             elif name != HANDOUT_GRADER_FOLDER and (targets := self._targets(entries)):
@@ -170,7 +174,7 @@ class Layouts:
         for name, group in by_first_name(entries).items():
             contents = inside(group)
             names = {entry.path[0] for entry in contents}
-            if is_litter(name):
+            if is_junk(name):
                 if name.startswith(".") and name != ".git" and is_folder(group):
                     reading.disown(group, "hidden folders are passed over.")
             elif {"grades.csv", "students"} <= names:
@@ -181,7 +185,7 @@ class Layouts:
                 unread = [entry for entry in group if len(entry.path) == 1 and entry.kind is EntryKind.UNREADABLE]
                 held = self._holds_download(contents)
                 reading.claims.append(Claim(Submission(name, held=held), contents + unread, name, labels=(name,)))
-            elif group[0].kind is EntryKind.LINK and not self.expected.place((name,)):
+            elif group[0].kind is EntryKind.LINK and not self.expected.locate((name,)):
                 held = f"{name} is a link, and links are not followed. To grade what it leads to, name it as a SOURCE."
                 reading.claims.append(Claim(Submission(archive_stem(name), held=held), (), name))
             elif is_archive(name):

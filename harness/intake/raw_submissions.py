@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from harness.intake.files.entries import FileEntry
+from harness.intake.files.listing import FileEntry
 from harness.intake.model import Submission
 
 

@@ -58,12 +58,12 @@ def tidy_name(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
 
 
-def is_litter(name: str) -> bool:
+def is_junk(name: str) -> bool:
     """Whether a tool, not the student, left this file or folder."""
     return name.startswith(".") or name.lower() in _LITTER
 
 
-def without_litter(entries: Iterable[FileEntry]) -> tuple[list[FileEntry], list[str]]:
+def without_junk(entries: Iterable[FileEntry]) -> tuple[list[FileEntry], list[str]]:
     """The entries that may be somebody's work, and the names of what was passed over."""
     entries = list(entries)
     environments = {
@@ -72,7 +72,7 @@ def without_litter(entries: Iterable[FileEntry]) -> tuple[list[FileEntry], list[
     kept, dropped = [], set()
     for entry in entries:
         for depth, name in enumerate(entry.path):
-            if is_litter(name):
+            if is_junk(name):
                 dropped.add(name)
                 break
             if environments and entry.path[:depth] in environments and name in _ENVIRONMENT | _ENVIRONMENT_MARKS:
@@ -153,5 +153,5 @@ def list_folder(folder: Path, label: str, skip: Collection[Path] = ()) -> Iterat
         yield from entries
         closed = _ENVIRONMENT if any(item.name in _ENVIRONMENT_MARKS for item in items) else ()
         for item, entry in zip(items, entries, strict=True):
-            if entry.kind is EntryKind.FOLDER and not is_litter(item.name) and item.name not in closed:
+            if entry.kind is EntryKind.FOLDER and not is_junk(item.name) and item.name not in closed:
                 pending.append((item.path, entry.path))
