@@ -10,6 +10,8 @@ class Record(Struct, frozen=True, kw_only=True):
 
 
 class Verdict(enum.Enum):
+    """How one test ended."""
+
     PASSED = "passed"
     FAILED = "failed"
     TIMED_OUT = "timed out"

@@ -131,6 +131,10 @@ class Rubric:
             points["student_tests"] = self.student_tests.points
         return points
 
+    @property
+    def total_points(self) -> Fraction:
+        return sum(self.points.values(), Fraction(0))
+
 
 @dataclass(frozen=True)
 class Assignment:

@@ -1,4 +1,7 @@
-"""The instructor's own changes to grades: checking them, recording them, and applying them to stored results."""
+"""The instructor's own changes to grades: checking them, recording them, and applying them to stored results.
+
+The ledger is the list of all adjustments in a results folder, withdrawn ones too.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,7 +14,7 @@ from msgspec.structs import replace
 from harness.assignment.model import Rubric
 from harness.errors import InputError
 from harness.results.model import TOTAL, Action, Adjustment, Result
-from harness.results.scores import details_of, score
+from harness.results.scores import adjustments_in_force, details_of, score
 from harness.results.store import Store
 from harness.results.wording import points
 from harness.text import suggestion
@@ -22,18 +25,22 @@ _MAX_DAYS = 3650
 
 @dataclass(frozen=True)
 class AdjustmentRequest:
+    """An adjustment as it was asked for, before it has a student, a reason and a number."""
+
     action: Action
     amount: Fraction = Fraction(0)
     part: str = ""
 
 
 def request_set(text: str, rubric: Rubric) -> AdjustmentRequest:
+    """Check the value of `--set`, such as "style=4"."""
     part, equals, number = (piece.strip() for piece in text.partition("="))
-    worth = {**rubric.points, TOTAL: sum(rubric.points.values(), Fraction(0))}
+    worth = rubric.points | {TOTAL: rubric.total_points}
     if not equals:
-        raise InputError(f"--set takes PART=POINTS, such as {next(iter(worth))}=4, not '{text}'.")
+        example = f"{next(iter(worth))}=4"
+        raise InputError(f"--set takes PART=POINTS, such as {example}, not '{text}'.")
     if part not in worth:
-        raise InputError(f"{rubric.name} has no part '{part}'.{suggestion(part, list(worth))}")
+        raise InputError(f"{rubric.name} has no part '{part}'.{suggestion(part, worth)}")
     amount = _number(number, f"--set {part}")
     if not 0 <= amount <= worth[part]:
         raise InputError(
@@ -43,7 +50,9 @@ def request_set(text: str, rubric: Rubric) -> AdjustmentRequest:
 
 
 def request_add(text: str, rubric: Rubric) -> AdjustmentRequest:
-    amount, whole = _number(text, "--add"), sum(rubric.points.values(), Fraction(0))
+    """Check the value of `--add`: a bonus or a penalty, in points."""
+    amount = _number(text, "--add")
+    whole = rubric.total_points
     if not amount:
         raise InputError("--add 0 would change nothing. A bonus is above 0, and a penalty below.")
     if abs(amount) > whole:
@@ -52,6 +61,7 @@ def request_add(text: str, rubric: Rubric) -> AdjustmentRequest:
 
 
 def request_extend(text: str, rubric: Rubric) -> AdjustmentRequest:
+    """Check the value of `--extend`: a number of days."""
     days = _number(text, "--extend")
     if not 0 < days <= _MAX_DAYS:
         raise InputError(f"--extend takes a number of days above 0 and up to {_MAX_DAYS}, not {text}.")
@@ -69,17 +79,37 @@ def _number(text: str, option: str) -> Fraction:
 def add(
     ledger: list[Adjustment], student: str, request: AdjustmentRequest, reason: str, now: datetime
 ) -> tuple[Adjustment, bool]:
-    """Append an adjustment, and say whether it is new: a command that is given twice must not pay a bonus twice."""
-    rivals = [a for a in _in_force(ledger, student) if (a.action, a.part) == (request.action, request.part)]
-    for earlier in rivals[-1:] if request.action is Action.SET else rivals:
-        if (earlier.amount, earlier.reason) == (request.amount, reason):
-            return earlier, False
-    number = max((adjustment.number for adjustment in ledger), default=0) + 1
-    action, part, amount = request.action, request.part, request.amount
-    ledger.append(
-        Adjustment(number=number, student=student, action=action, part=part, amount=amount, reason=reason, made_at=now)
+    """Append an adjustment to the ledger. Return it, and whether it is new.
+
+    A command that is given twice must not pay a bonus twice, so a repeat returns the earlier adjustment.
+    """
+    if earlier := _repeated(adjustments_in_force(ledger, student), request, reason):
+        return earlier, False
+    last_number = max((adjustment.number for adjustment in ledger), default=0)
+    adjustment = Adjustment(
+        number=last_number + 1,
+        student=student,
+        action=request.action,
+        part=request.part,
+        amount=request.amount,
+        reason=reason,
+        made_at=now,
     )
-    return ledger[-1], True
+    ledger.append(adjustment)
+    return adjustment, True
+
+
+def _repeated(in_force: Iterable[Adjustment], request: AdjustmentRequest, reason: str) -> Adjustment | None:
+    """The adjustment that this request would only repeat, if there is one."""
+    alike = [
+        adjustment for adjustment in in_force if adjustment.action is request.action and adjustment.part == request.part
+    ]
+    if request.action is Action.SET:
+        alike = alike[-1:]  # The latest has overridden the others.
+    for earlier in alike:
+        if earlier.amount == request.amount and earlier.reason == reason:
+            return earlier
+    return None
 
 
 def withdraw(ledger: list[Adjustment], number: int, student: str | None) -> Adjustment:
@@ -93,17 +123,13 @@ def withdraw(ledger: list[Adjustment], number: int, student: str | None) -> Adju
     raise InputError(f"there is no adjustment {number}. `harness adjust --list` shows their numbers.")
 
 
-def _in_force(ledger: Iterable[Adjustment], student: str) -> tuple[Adjustment, ...]:
-    return tuple(adjustment for adjustment in ledger if adjustment.student == student and not adjustment.withdrawn)
-
-
 def apply(store: Store, ledger: Sequence[Adjustment]) -> set[str]:
     """Store the ledger, score again each student whose result does not reflect it, and return their ids."""
     store.save_adjustments(ledger)
     changed = set()
     for student in {adjustment.student for adjustment in ledger}:
         result = store.result_in(store.folder(student))
-        if result and result.adjustments != _in_force(ledger, student):
+        if result and result.adjustments != adjustments_in_force(ledger, student):
             store.save(score(result, details_of(result), store.rubric, ledger))
             changed.add(student)
     return changed
@@ -111,14 +137,22 @@ def apply(store: Store, ledger: Sequence[Adjustment]) -> set[str]:
 
 def stale_mark_warnings(before: Iterable[Result], after: Iterable[Result]) -> Iterator[str]:
     """Warnings about marks that were set by hand for other files, or under another rubric."""
-    files = {result.student: result.graded_with.files for result in before}
+    files_before = {result.student: result.graded_with.files for result in before}
     for result in after:
-        worth = {**{name: part.possible for name, part in result.parts.items()}, TOTAL: result.possible}
-        for part, mark in {a.part: a for a in result.adjustments if a.action is Action.SET}.items():
-            start = f"{result.student}: adjustment {mark.number} sets {part} to {points(mark.amount)}"
-            if part not in worth:
-                yield f"{start}, but the rubric no longer has that part."
-            elif float(mark.amount) > float(worth[part]):
-                yield f"{start}, but it is now worth only {points(worth[part])}."
-            elif files.get(result.student, result.graded_with.files) != result.graded_with.files:
-                yield f"{start}. It still holds, although the files have changed."
+        files = result.graded_with.files
+        files_changed = files_before.get(result.student, files) != files
+        yield from _stale_marks(result, files_changed)
+
+
+def _stale_marks(result: Result, files_changed: bool) -> Iterator[str]:
+    worth = {name: part.possible for name, part in result.parts.items()}
+    worth[TOTAL] = result.possible
+    latest_marks = {mark.part: mark for mark in result.adjustments if mark.action is Action.SET}
+    for part, mark in latest_marks.items():
+        start = f"{result.student}: adjustment {mark.number} sets {part} to {points(mark.amount)}"
+        if part not in worth:
+            yield f"{start}, but the rubric no longer has that part."
+        elif float(mark.amount) > float(worth[part]):
+            yield f"{start}, but it is now worth only {points(worth[part])}."
+        elif files_changed:
+            yield f"{start}. It still holds, although the files have changed."

@@ -1,20 +1,27 @@
 """The share of the points that a set of caught bugs earns."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from harness.results.details import BugOutcome, FunctionBugs, ScoringRule, StudentTestsDetails
 
 
 def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Fraction:
-    """Every function counts the same, however many bugs it has."""
-    shares = [_share_of_function(function, written_weight) for function in details.functions if function.bugs]
+    """The share from 0 to 1. Every function counts the same, however many bugs it has."""
+    functions = [function for function in details.functions if function.bugs]
+    shares = [_share_of_function(function, written_weight) for function in functions]
     if details.rule is not ScoringRule.SCORED or not shares:
         return Fraction(0)
     return sum(shares, Fraction(0)) / len(shares)
 
 
 def _share_of_function(function: FunctionBugs, written_weight: Fraction) -> Fraction:
-    def weight(bugs: list[BugOutcome]) -> int:
-        return sum(written_weight.numerator if bug.written else written_weight.denominator for bug in bugs)
+    caught = _weight(function.caught, written_weight)
+    return caught / _weight(function.bugs, written_weight)
 
-    return Fraction(weight([bug for bug in function.bugs if bug.caught]), weight(list(function.bugs)))
+
+def _weight(bugs: Sequence[BugOutcome], written_weight: Fraction) -> Fraction:
+    """A mutant weighs 1, and a bug that the instructor wrote weighs `written_weight`."""
+    written = sum(bug.written for bug in bugs)
+    mutants = len(bugs) - written
+    return mutants + written * written_weight

@@ -11,32 +11,54 @@ _DAY = timedelta(days=1)
 
 
 def due_date(deadline: Deadline, extension_days: Fraction = Fraction(0)) -> datetime:
-    """An extension keeps the time on the course's clocks, even if they change meanwhile."""
+    """When a student's work is due, in the course's zone.
+
+    An extension keeps the time on the course's clocks, even if they change meanwhile.
+    """
     due = deadline.due.astimezone(ZoneInfo(deadline.timezone))
-    return due + timedelta(days=float(extension_days)) if extension_days else due
+    if extension_days:
+        due += timedelta(days=float(extension_days))
+    return due
 
 
 def lateness(deadline: Deadline, submitted_at: datetime, extension_days: Fraction = Fraction(0)) -> Lateness:
-    """How late a submission is. A naive time is in the course's zone; of a repeated hour it means the first."""
-    zone = ZoneInfo(deadline.timezone)
-    submitted_at = submitted_at.astimezone(zone) if submitted_at.tzinfo else submitted_at.replace(tzinfo=zone)
-    submitted_at = submitted_at.replace(microsecond=0)  # Gradescope gives fractions, which no student can see.
+    """How late a submission is, and what that costs."""
+    submitted_at = _in_zone(submitted_at, ZoneInfo(deadline.timezone))
+    # Gradescope gives fractions of a second, which no student can see.
+    submitted_at = submitted_at.replace(microsecond=0)
     due = due_date(deadline, extension_days)
-    on_time = _instant(submitted_at) <= _instant(due) + timedelta(minutes=deadline.grace_minutes)
-    days = 0 if on_time else _days_begun(due, submitted_at)
-    too_late = deadline.max_days is not None and days > deadline.max_days
-    percent = Fraction(100) if too_late else min(Fraction(100), days * deadline.percent_per_day)
+    end_of_grace = in_utc(due) + timedelta(minutes=deadline.grace_minutes)
+    days = 0
+    if in_utc(submitted_at) > end_of_grace:
+        days = _days_begun(due, submitted_at)
+    percent = _percent_off(deadline, days)
     return Lateness(due=due, submitted_at=submitted_at, days=days, percent=percent)
+
+
+def _in_zone(when: datetime, zone: ZoneInfo) -> datetime:
+    """A naive time is taken to be in the zone already. In a repeated hour, it means the first."""
+    if when.tzinfo:
+        return when.astimezone(zone)
+    return when.replace(tzinfo=zone)
+
+
+def _percent_off(deadline: Deadline, days_late: int) -> Fraction:
+    if deadline.max_days is not None and days_late > deadline.max_days:
+        return Fraction(100)
+    return min(Fraction(100), days_late * deadline.percent_per_day)
 
 
 def _days_begun(due: datetime, submitted_at: datetime) -> int:
     # Each late day ends at the due time on the course's clocks, so one may last 23 or 25 hours.
-    days = max(1, (_instant(submitted_at) - _instant(due)).days)
-    while _instant(due + days * _DAY) < _instant(submitted_at):
+    days = max(1, (in_utc(submitted_at) - in_utc(due)).days)
+    while in_utc(due + days * _DAY) < in_utc(submitted_at):
         days += 1
     return days
 
 
-def _instant(moment: datetime) -> datetime:
-    # Python compares and subtracts two times of one zone by the clock's face, ignoring a change of clocks.
-    return moment.astimezone(timezone.utc)
+def in_utc(when: datetime) -> datetime:
+    """The same instant, fit for comparing and subtracting.
+
+    Within one zone Python goes by the clock's face, which adds or drops an hour when the clocks change.
+    """
+    return when.astimezone(timezone.utc)

@@ -1,6 +1,7 @@
 """What grading found for each part, before any points are attached. These records are stored in result.json."""
 
 import enum
+from collections import Counter
 from fractions import Fraction
 
 from harness.records import Failure, Record, Verdict
@@ -19,8 +20,15 @@ class CheckedTest(Record, frozen=True, kw_only=True):
     def name(self) -> str:
         return self.id.partition("::")[2]
 
+    @property
+    def is_dropped(self) -> bool:
+        """A test with weight 0 is run, but does not count."""
+        return self.weight != "1" and not Fraction(self.weight)  # Parsing a Fraction is slow.
+
 
 class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="kind"):
+    """The verdicts of one of the instructor's suites."""
+
     tests: tuple[CheckedTest, ...]
     notes: tuple[str, ...] = ()  # As hidden as the suite itself.
     # The rest is for the instructor alone.
@@ -31,7 +39,7 @@ class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="ki
     @property
     def counted_tests(self) -> list[CheckedTest]:
         """All but the tests with weight 0, which have been dropped."""
-        return [test for test in self.tests if Fraction(test.weight)]
+        return [test for test in self.tests if not test.is_dropped]
 
     @property
     def failed_tests(self) -> list[CheckedTest]:
@@ -40,6 +48,8 @@ class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="ki
 
 
 class Finding(Record, frozen=True, kw_only=True):
+    """One fault of style, at a line of a submitted file."""
+
     file: str
     line: int
     rule: str
@@ -48,6 +58,8 @@ class Finding(Record, frozen=True, kw_only=True):
 
 
 class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="kind"):
+    """The style findings of a submission, and the share of the points that they leave."""
+
     share: str  # An exact fraction of the part's points.
     findings: tuple[Finding, ...] = ()
     notes: tuple[str, ...] = ()  # How the share was reached.
@@ -63,6 +75,8 @@ class ScoringRule(enum.Enum):
 
 
 class BugOutcome(Record, frozen=True, kw_only=True):
+    """One bug, and whether the student's tests caught it."""
+
     id: str
     hint: str
     written: bool  # By the instructor; otherwise it is a mutant.
@@ -70,11 +84,24 @@ class BugOutcome(Record, frozen=True, kw_only=True):
 
 
 class FunctionBugs(Record, frozen=True, kw_only=True):
+    """The bugs in one function of the reference."""
+
     function: str
     bugs: tuple[BugOutcome, ...]
 
+    @property
+    def caught(self) -> list[BugOutcome]:
+        return [bug for bug in self.bugs if bug.caught]
+
+    @property
+    def missed_hints(self) -> Counter[str]:
+        """The hint of each bug that was missed, with the number of missed bugs that share it."""
+        return Counter(bug.hint for bug in self.bugs if not bug.caught)
+
 
 class StudentTestsDetails(Record, frozen=True, kw_only=True, tag="student_tests", tag_field="kind"):
+    """How the student's own tests did, on their own code and on the bugs."""
+
     rule: ScoringRule
     explanation: str  # The rule, in a sentence that names the failing tests if there are any.
     test_count: int = 0

@@ -9,69 +9,100 @@ from msgspec.structs import replace
 from harness.results.model import Part, Result
 from harness.results.wording import points, signed
 
+_WHY_PART_CHANGED = {
+    "style": "the style rules changed",
+    "student_tests": "the bugs or rules changed",
+}
+
 
 @dataclass(frozen=True)
 class GradeChange:
+    """How one student's grade changed, and why, in words."""
+
     student: str
     change: str  # "71.5 -> 76.5 (+5)", or "held -> 80".
     reasons: tuple[str, ...]
 
 
 def without_details(result: Result) -> Result:
-    """All of a result that is needed to say later how it moved."""
-    return replace(result, parts={name: replace(part, details=None) for name, part in result.parts.items()})
+    """A smaller copy of a result, which is still enough to say later how it changed."""
+    parts = {name: replace(part, details=None) for name, part in result.parts.items()}
+    return replace(result, parts=parts)
 
 
 def changed_grades(before: Iterable[Result], after: Iterable[Result]) -> list[GradeChange]:
-    """A student who is new to the results has not moved."""
+    """Each student whose status or total has changed. Those new to the results are left out."""
     earlier = {result.student: result for result in before}
-    pairs = ((earlier[new.student], new) for new in after if new.student in earlier)
-    return [
-        GradeChange(new.student, describe_change(old, new), tuple(_reasons(old, new)))
-        for old, new in pairs
-        if old.status is not new.status or _differ(old.total, new.total)
-    ]
+    changes = []
+    for new in after:
+        old = earlier.get(new.student)
+        if old is not None and _grade_changed(old, new):
+            reasons = tuple(_reasons(old, new))
+            changes.append(GradeChange(new.student, describe_change(old, new), reasons))
+    return changes
 
 
 def describe_change(old: Result, new: Result) -> str:
-    start, end = (points(result.total, result.possible) or result.status.value for result in (old, new))
-    if old.status is new.status and not _differ(old.total, new.total):
-        return f"still {end}"
-    by = f" ({signed(new.total - old.total)})" if old.total is not None and new.total is not None else ""
-    return f"{start} -> {end}{by}"
+    """As in "71.5 -> 76.5 (+5)", "held -> 80" or "still 80"."""
+    if not _grade_changed(old, new):
+        return f"still {_grade(new)}"
+    text = f"{_grade(old)} -> {_grade(new)}"
+    if old.total is not None and new.total is not None:
+        text += f" ({signed(new.total - old.total)})"
+    return text
+
+
+def _grade(result: Result) -> str:
+    return points(result.total, result.possible) or result.status.value
+
+
+def _grade_changed(old: Result, new: Result) -> bool:
+    return old.status is not new.status or _differ(old.total, new.total)
 
 
 def _differ(old: Fraction | None, new: Fraction | None) -> bool:
+    if old is None or new is None:
+        return old is not new
     # One may have been read back from a file, where it is a float.
-    return old is not new if old is None or new is None else float(old) != float(new)
+    return float(old) != float(new)
 
 
 def _reasons(old: Result, new: Result) -> Iterator[str]:
-    new_files = old.graded_with.files != new.graded_with.files
-    if new_files:
+    has_new_files = old.graded_with.files != new.graded_with.files
+    if has_new_files:
         yield _why_new_files(old, new)
     if old.total is None or new.total is None:
-        if not new_files:
+        if not has_new_files:
             yield new.held or "graded again"
         return
-    for name in {**old.parts, **new.parts}:
-        start, end = old.parts.get(name, Part()), new.parts.get(name, Part())
-        if _differ(start.earned, end.earned):
-            why = "" if new_files else f" ({_why_part_moved(name, old, new)})"
-            was, now = (points(part.earned, part.possible) or "-" for part in (start, end))
-            yield f"{name} {was} -> {now}{why}"
-    yield from _beyond_the_parts(old, new)
+    for name in old.parts | new.parts:
+        before = old.parts.get(name, Part())
+        after = new.parts.get(name, Part())
+        if _differ(before.earned, after.earned):
+            text = f"{name} {_earned(before)} -> {_earned(after)}"
+            if not has_new_files:
+                text += f" ({_why_part_changed(name, old, new)})"
+            yield text
+    yield from _changed_steps(old, new)
+
+
+def _earned(part: Part) -> str:
+    return points(part.earned, part.possible) or "-"
 
 
 def _why_new_files(old: Result, new: Result) -> str:
     if new.graded_with.mended:
         return "a mended copy was graded"
-    return "the mended copy was withdrawn" if old.graded_with.mended else "a new submission"
+    if old.graded_with.mended:
+        return "the mended copy was withdrawn"
+    return "a new submission"
 
 
-def _why_part_moved(name: str, old: Result, new: Result) -> str:
-    if name not in old.parts or name not in new.parts:
-        return f"the part was {'added' if name in new.parts else 'removed'}"
+def _why_part_changed(name: str, old: Result, new: Result) -> str:
+    if name not in new.parts:
+        return "the part was removed"
+    if name not in old.parts:
+        return "the part was added"
     if old.parts[name].by_hand or new.parts[name].by_hand:
         return "an adjustment"
     if _differ(old.parts[name].possible, new.parts[name].possible):
@@ -82,14 +113,16 @@ def _why_part_moved(name: str, old: Result, new: Result) -> str:
         return "the weights changed"
     if old.graded_with.engine != new.graded_with.engine:
         return "the harness, Python or a library changed"
-    return {"style": "the style rules changed", "student_tests": "the bugs or rules changed"}.get(
-        name, "the tests changed"
-    )
+    return _WHY_PART_CHANGED.get(name, "the tests changed")
 
 
-def _beyond_the_parts(old: Result, new: Result) -> Iterator[str]:
-    start, end = ({step.label: step.change for step in result.steps[1:]} for result in (old, new))
-    for label, amount in end.items():
-        if _differ(start.get(label), amount):
+def _changed_steps(old: Result, new: Result) -> Iterator[str]:
+    """The changes in lateness, penalties and bonuses: every step after the sum of the parts."""
+    before = {step.label: step.change for step in old.steps[1:]}
+    after = {step.label: step.change for step in new.steps[1:]}
+    for label, amount in after.items():
+        if _differ(before.get(label), amount):
             yield f"{label} ({signed(amount)})"
-    yield from (f'no longer "{label}"' for label in start if label not in end)
+    for label in before:
+        if label not in after:
+            yield f'no longer "{label}"'

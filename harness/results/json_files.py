@@ -20,25 +20,38 @@ class DamagedFile(InputError):
 
 
 class _Header(msgspec.Struct):
+    """The one field that a stored file has in every format."""
+
     format: int
 
 
 def encode(record: object, exact: bool = False) -> bytes:
-    """Fractions become plain numbers for other programs to read, or with `exact`, text such as "1/3"."""
-    hook: Callable[[Any], Any] = str if exact else _number
+    """A record as JSON.
+
+    Fractions become numbers for other programs to read, or with `exact`, text such as "1/3".
+    """
+    write_fraction: Callable[[Any], Any] = str if exact else _as_number
     try:
-        return msgspec.json.encode(record, enc_hook=hook)
+        return msgspec.json.encode(record, enc_hook=write_fraction)
     except UnicodeEncodeError:  # Student code can print half of a surrogate pair, which UTF-8 cannot hold.
-        plain = msgspec.to_builtins(record, enc_hook=hook)
-        return json.dumps(plain, ensure_ascii=False, separators=(",", ":")).encode("utf-8", "replace")
+        data = msgspec.to_builtins(record, enc_hook=write_fraction)
+        text = json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+        return text.encode("utf-8", "replace")
 
 
-def _number(value: Fraction) -> int | float:
-    return value.numerator if value.denominator == 1 else float(value)
+def _as_number(value: Fraction) -> int | float:
+    if value.denominator == 1:
+        return value.numerator
+    return float(value)
 
 
 def decode(data: bytes, kind: type[T]) -> T:
-    return msgspec.json.decode(data, type=kind, dec_hook=lambda wanted, value: wanted(str(value)))
+    return msgspec.json.decode(data, type=kind, dec_hook=_read_fraction)
+
+
+def _read_fraction(kind: type, value: object) -> object:
+    # By way of its text, so that 0.1 becomes 1/10 and not the float's exact value.
+    return kind(str(value))
 
 
 def load(path: Path, kind: type[T], advice: str) -> T | None:
@@ -60,10 +73,12 @@ def load(path: Path, kind: type[T], advice: str) -> T | None:
 
 def save(path: Path, record: object, exact: bool = False) -> bool:
     """Write a record, and say whether the file changed."""
-    return write_if_changed(path, msgspec.json.format(encode(record, exact), indent=1) + b"\n")
+    indented = msgspec.json.format(encode(record, exact), indent=1)
+    return write_if_changed(path, indented + b"\n")
 
 
 def write_if_changed(path: Path, data: bytes) -> bool:
+    """Replace the file whole, unless it holds this data already. Say whether it changed."""
     if path.is_file() and path.read_bytes() == data:
         return False
     try:

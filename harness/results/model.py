@@ -9,13 +9,15 @@ from datetime import datetime
 from fractions import Fraction
 
 from harness.records import Record
-from harness.results.details import Details
+from harness.results.details import Details, Finding, StyleDetails
 
-FORMAT = 1
+FORMAT = 1  # The version of every file in a results folder.
 TOTAL = "total"  # Stands for a part's name in an adjustment that sets the whole grade.
 
 
 class Status(enum.Enum):
+    """Whether a student has a grade. HELD means that a person must look first."""
+
     GRADED = "graded"
     MISSING = "missing"
     EXCUSED = "excused"
@@ -23,6 +25,8 @@ class Status(enum.Enum):
 
 
 class Part(Record, frozen=True, kw_only=True):
+    """The points for one part of the rubric, and what grading found for it."""
+
     earned: Fraction | None = None  # None if it was neither graded nor set by hand.
     possible: Fraction = Fraction(0)
     by_hand: bool = False
@@ -30,6 +34,8 @@ class Part(Record, frozen=True, kw_only=True):
 
 
 class Cause(enum.Enum):
+    """The kind of trouble that keeps a submission from having a grade."""
+
     INTAKE = "intake"  # The files could not be told apart or read.
     GRADING = "grading"  # Such as running out of time.
     FAULT = "fault"  # Of the harness, the assignment or the machine.
@@ -37,6 +43,8 @@ class Cause(enum.Enum):
 
 
 class Hold(Record, frozen=True, kw_only=True):
+    """Why a submission is held: it has no grade until the instructor acts."""
+
     cause: Cause
     reason: str
 
@@ -50,6 +58,8 @@ class Step(Record, frozen=True, kw_only=True):
 
 
 class Lateness(Record, frozen=True, kw_only=True):
+    """How late a submission is, and what that costs."""
+
     due: datetime  # With the student's extensions. Both times are in the course's zone.
     submitted_at: datetime
     days: int  # 0 if it was on time.
@@ -57,6 +67,8 @@ class Lateness(Record, frozen=True, kw_only=True):
 
 
 class Action(enum.Enum):
+    """What an adjustment does."""
+
     SET = "set"
     ADD = "add"
     EXTEND = "extend"
@@ -64,6 +76,8 @@ class Action(enum.Enum):
 
 
 class Adjustment(Record, frozen=True, kw_only=True):
+    """One change that the instructor made to a student's grade with `harness adjust`."""
+
     number: int  # Unique in a results folder, and never used again.
     student: str
     action: Action
@@ -75,6 +89,8 @@ class Adjustment(Record, frozen=True, kw_only=True):
 
 
 class Concern(enum.Enum):
+    """The kind of a flag."""
+
     BANNED = "banned construct"
     LATE = "late, time unknown"
     OUTDATED_MEND = "newer submission than the mended copy"
@@ -90,6 +106,8 @@ class Flag(Record, frozen=True, kw_only=True):
 
 
 class GradedWith(Record, frozen=True, kw_only=True):
+    """What a result was worked out from, so that a later run can tell whether it still stands."""
+
     harness: str = ""  # Its version.
     engine: str = ""  # A fingerprint of its code and settings, and of the versions of Python and the libraries.
     assignment: str = ""  # A fingerprint of the rubric, the suites and all else on the assignment's side.
@@ -100,6 +118,8 @@ class GradedWith(Record, frozen=True, kw_only=True):
 
 
 class Result(Record, frozen=True, kw_only=True):
+    """One student's grade, with all that explains it."""
+
     format: int = FORMAT
     student: str
     name: str = ""
@@ -108,7 +128,7 @@ class Result(Record, frozen=True, kw_only=True):
     total: Fraction | None = None  # None unless the status is GRADED.
     possible: Fraction = Fraction(0)
     steps: tuple[Step, ...] = ()
-    notes: tuple[str, ...] = ()  # From intake and mending. The student may read them.
+    notes: tuple[str, ...] = ()  # From intake, and about a mended copy. The student may read them.
     hold: Hold | None = None  # It stays on record when an adjustment settles it; see `held`.
     flags: tuple[Flag, ...] = ()
     submitted: bool = True  # False for a student who is only on the roster.
@@ -122,11 +142,24 @@ class Result(Record, frozen=True, kw_only=True):
     @property
     def held(self) -> str:
         """Why a person is needed, or nothing if the status is not HELD."""
-        return self.hold.reason if self.hold and self.status is Status.HELD else ""
+        if self.hold and self.status is Status.HELD:
+            return self.hold.reason
+        return ""
 
     @property
     def attention(self) -> tuple[str, ...]:
         """All that the instructor should look at, as sentences."""
         if self.status is Status.MISSING:
             return ("Nothing was submitted.",)
-        return (*([self.held] if self.held else []), *(flag.message for flag in self.flags))
+        flagged = tuple(flag.message for flag in self.flags)
+        if self.held:
+            return (self.held, *flagged)
+        return flagged
+
+    @property
+    def style_findings(self) -> tuple[Finding, ...]:
+        """There are none if style was not graded."""
+        style = self.parts.get("style", Part()).details
+        if isinstance(style, StyleDetails):
+            return style.findings
+        return ()

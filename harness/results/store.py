@@ -13,6 +13,7 @@ from harness.errors import GraderFault, InputError
 from harness.files import Files, read_files
 from harness.records import Record
 from harness.results import json_files
+from harness.results.file_lock import file_lock
 from harness.results.model import FORMAT, Adjustment, Cause, Hold, Part, Result, Status
 from harness.results.student_ids import FolderNames, find_student
 from harness.results.work import Work
@@ -23,6 +24,7 @@ DEMO_FOLDER = "demo-results"
 _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
 _UNFINISHED_FILE = "unfinished.json"
+_STUDENTS_FOLDER = "students"
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
 
 
@@ -37,16 +39,22 @@ class StoredAssignment(Record, frozen=True, kw_only=True):
 
 
 class _Adjustments(Record, frozen=True, kw_only=True):
+    """The content of adjustments.json."""
+
     format: int = FORMAT
     adjustments: tuple[Adjustment, ...]
 
 
 class _Unfinished(Record, frozen=True, kw_only=True):
+    """The content of unfinished.json, which exists only while grades are being changed."""
+
     format: int = FORMAT
     before: tuple[Result, ...] | None = None
 
 
 class Store:
+    """A results folder: one assignment's grades, its students' files and its adjustments."""
+
     def __init__(self, root: Path) -> None:
         """Use `open` or `create`."""
         self.root = root
@@ -55,10 +63,9 @@ class Store:
     def open(cls, root: Path) -> "Store":
         """An existing results folder."""
         if not cls.exists(root):
-            demo = root.with_name(DEMO_FOLDER) if root.name else root
-            advice = (
-                f"For the demo's, add --results {demo}." if cls.exists(demo) else "Name their folder with --results."
-            )
+            advice = "Name their folder with --results."
+            if root.name and cls.exists(root.with_name(DEMO_FOLDER)):
+                advice = f"For the demo's, add --results {root.with_name(DEMO_FOLDER)}."
             raise InputError(f"there are no results in {root}. `harness grade` writes them. {advice}")
         return cls(root)
 
@@ -67,7 +74,8 @@ class Store:
         """The results folder for this assignment, made if need be. Another assignment's is refused."""
         store = cls(root)
         if not cls.exists(root):
-            store._claim(StoredAssignment(rubric=assignment.rubric, folder=str(assignment.root.resolve()), demo=demo))
+            folder = str(assignment.root.resolve())
+            store._claim(StoredAssignment(rubric=assignment.rubric, folder=folder, demo=demo))
         store.refuse_other_assignment(assignment)
         return store
 
@@ -77,24 +85,36 @@ class Store:
 
     def owns(self, path: Path) -> bool:
         """Whether writing to this path would harm the results."""
-        own = (GRADES_FILE, CLASS_REPORT, _ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, _UNFINISHED_FILE, "students", "tokens")
+        own = (
+            GRADES_FILE,
+            CLASS_REPORT,
+            _ASSIGNMENT_FILE,
+            _ADJUSTMENTS_FILE,
+            _UNFINISHED_FILE,
+            _STUDENTS_FOLDER,
+            "tokens",
+        )
         return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in own)
 
     def _claim(self, stored_assignment: StoredAssignment) -> None:
+        """Make this the assignment's results folder, unless another command has just done so."""
         if self.root.exists() and not self.root.is_dir():
             raise InputError(f"{self.root} is a file. --results takes a folder.")
-        foreign = [name for name in (GRADES_FILE, CLASS_REPORT, "students") if (self.root / name).exists()]
+        written = (GRADES_FILE, CLASS_REPORT, _STUDENTS_FOLDER)
+        foreign = [name for name in written if (self.root / name).exists()]
         if foreign and not self.exists(self.root):
             raise InputError(
                 f"{self.root} is not a results folder, and its {foreign[0]} would be overwritten. "
                 "Name a new folder with --results."
             )
-        with self._locked(".claim.lock"):
+        with file_lock(self.root / ".claim.lock"):
             if not self.exists(self.root):
                 self.save_assignment(stored_assignment)
 
     def refuse_other_assignment(self, assignment: Assignment) -> None:
-        ours, theirs = self.rubric, assignment.rubric
+        """Raise InputError unless these are the grades of this assignment."""
+        ours = self.rubric
+        theirs = assignment.rubric
         if ours.name != theirs.name:
             other = f"'{theirs.name}'"
         elif not set(ours.submitted) & set(theirs.submitted):
@@ -109,29 +129,14 @@ class Store:
     @contextlib.contextmanager
     def lock(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
         """Be the only writer of grades. `waiting` is called if another command must finish first."""
-        with self._locked(".lock", waiting):
-            self._forget()  # That command may have changed anything.
+        with file_lock(self.root / ".lock", waiting):
+            self._clear_caches()  # That command may have changed anything.
             yield
 
-    @contextlib.contextmanager
-    def _locked(self, name: str, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-        import filelock  # Slow to import, and readers never need it.
-
-        self.root.mkdir(parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.root / name)
-        try:
-            lock.acquire(timeout=0)
-        except filelock.Timeout:
-            waiting()
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
-
-    def _forget(self) -> None:
+    def _clear_caches(self) -> None:
+        """Make the two cached properties read the disk again."""
         vars(self).pop("stored_assignment", None)
-        vars(self).pop("_names", None)
+        vars(self).pop("_folder_names", None)
 
     # The assignment
 
@@ -155,24 +160,30 @@ class Store:
     # Reading
 
     @cached_property
-    def _names(self) -> FolderNames:
+    def _folder_names(self) -> FolderNames:
         return FolderNames(folder.name for folder in self.folders())
 
     def folders(self) -> list[Path]:
-        return sorted(path for path in (self.root / "students").glob("*") if path.is_dir())
+        """Every student's folder."""
+        return sorted(path for path in (self.root / _STUDENTS_FOLDER).glob("*") if path.is_dir())
 
     def folder(self, student: str) -> Path:
         """RESULTS/students/ID. Its last component is safe and unique, so it also serves to name other files."""
-        return self.root / "students" / self._names.name(student)
+        return self.root / _STUDENTS_FOLDER / self._folder_names.name(student)
 
     def files(self, student: str) -> dict[str, bytes]:
         """The student's files as graded."""
         folder = self.folder(student) / "files"
-        return read_files(folder) if folder.is_dir() else {}
+        if not folder.is_dir():
+            return {}
+        return read_files(folder)
 
     def read_all(self) -> list[Result]:
         """Every result, in the order of the ids."""
-        results = [self.held_if_outdated(result) for folder in self.folders() if (result := self.result_in(folder))]
+        results = []
+        for folder in self.folders():
+            if result := self.result_in(folder):
+                results.append(self.held_if_outdated(result))
         return sorted(results, key=lambda result: result.student)
 
     def read(self, student: str) -> Result:
@@ -180,11 +191,14 @@ class Store:
         result = self.result_in(self.folder(student))
         if result and result.student == student:
             return self.held_if_outdated(result)
-        self._forget()  # Asking for the folder has reserved a name.
+        self._clear_caches()  # Asking for the folder has reserved a name.
         return find_student(student, self.read_all())
 
     def held_if_outdated(self, result: Result) -> Result:
-        """A grade from an earlier version of the assignment is held, so that no report mixes two versions."""
+        """The result, or a held one if it was graded under an earlier version of the assignment.
+
+        That way no report mixes two versions.
+        """
         if result.status is not Status.GRADED or result.graded_with.assignment == self.stored_assignment.version:
             return result
         parts = {name: Part(possible=possible) for name, possible in self.rubric.points.items()}
@@ -192,16 +206,17 @@ class Store:
         return replace(result, status=Status.HELD, hold=hold, parts=parts, total=None, steps=())
 
     def result_in(self, folder: Path) -> Result | None:
+        """The result in a student's folder, just as it is stored."""
         return json_files.load(folder / "result.json", Result, "`harness grade` makes it afresh.")
 
     def work_in(self, folder: Path) -> Work | None:
-        return json_files.load(
-            folder / "submission.json", Work, "Delete it, and grade that student's submission again."
-        )
+        advice = "Delete it, and grade that student's submission again."
+        return json_files.load(folder / "submission.json", Work, advice)
 
     def adjustments(self) -> tuple[Adjustment, ...]:
         """All that were ever made, withdrawn ones too."""
-        found = json_files.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, "Mend it, or restore it from a backup.")
+        advice = "Fix it, or restore it from a backup."
+        found = json_files.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, advice)
         return found.adjustments if found else ()
 
     @property
@@ -213,7 +228,8 @@ class Store:
         """The grades as they stood before an unfinished `grade`."""
         with contextlib.suppress(json_files.DamagedFile):
             found = json_files.load(self.root / _UNFINISHED_FILE, _Unfinished, "")
-            return found.before if found else None
+            if found:
+                return found.before
         return None
 
     # Writing
@@ -226,12 +242,16 @@ class Store:
         (self.root / _UNFINISHED_FILE).unlink(missing_ok=True)
 
     def save(self, result: Result, work: Work | None = None) -> None:
-        """The result comes last: once it is there, so is everything that it speaks of."""
+        """Store a result, and the work that it is for if that is given.
+
+        The result is written last: once it is there, so is everything that it speaks of.
+        """
         folder = self.folder(result.student)
         if work is not None:
             self.save_work(work)
             _mirror(folder / "files", work.files)
-            _mirror(folder / "original", work.submission.files if work.mend else {})
+            original = work.submission.files if work.mend else {}
+            _mirror(folder / "original", original)
         json_files.save(folder / "result.json", result)
 
     def save_work(self, work: Work) -> None:
@@ -242,24 +262,21 @@ class Store:
 
     def remove_drafts(self) -> None:
         """Remove the drafts that a killed command left."""
-        for draft in (
-            *self.root.glob(".*.tmp"),
-            *self.root.glob("cache/.*.tmp"),
-            *self.root.glob("students/**/.*.tmp"),
-        ):
-            draft.unlink(missing_ok=True)
+        for pattern in (".*.tmp", "cache/.*.tmp", "students/**/.*.tmp"):
+            for draft in list(self.root.glob(pattern)):
+                draft.unlink(missing_ok=True)
 
     def clear(self) -> None:
         """Forget every student."""
         for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _UNFINISHED_FILE):
             (self.root / name).unlink(missing_ok=True)
-        _mirror(self.root / "students", {})
-        self._forget()
+        _mirror(self.root / _STUDENTS_FOLDER, {})
+        self._clear_caches()
 
 
 def _mirror(folder: Path, files: Files) -> None:
     """Make `folder` hold these files and no others."""
-    if folder.exists() and (not files or not read_files(folder).keys() <= files.keys()):
+    if folder.exists() and (not files or read_files(folder).keys() - files.keys()):
         shutil.rmtree(folder)
     for name, data in files.items():
         path = folder.joinpath(*PurePosixPath(name).parts)

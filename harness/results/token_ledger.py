@@ -14,21 +14,26 @@ from harness.results.model import FORMAT
 from harness.results.student_ids import FolderNames
 from harness.results.tokens import Spend
 
-_REMEDY = "Mend it, or delete it to give this student all their tokens back."
+_REMEDY = "Fix it, or delete it to give this student all their tokens back."
 
 
-class _Stored(Record, frozen=True, kw_only=True):
+class _LedgerFile(Record, frozen=True, kw_only=True):
+    """The content of one student's file."""
+
     format: int = FORMAT
     student: str
     spends: tuple[Spend, ...]
 
 
 class TokenLedger:
-    """One student's. Each has a lock of its own, so nobody waits for another student or for `harness grade`."""
+    """The tokens that one student has spent.
+
+    Each ledger has a lock of its own, so nobody waits for another student or for `harness grade`.
+    """
 
     def __init__(self, results: Path, student: str) -> None:
         self._student = unicodedata.normalize("NFC", student.strip())
-        # The name must not depend on who came first, so only the lower-case spelling of an id gets the plain one.
+        # The name must not depend on who came first, so only the lower-case spelling of an id is used as it is.
         self._name = FolderNames([self._student.casefold()]).name(self._student)
         self._folder = results / "tokens"
 
@@ -40,11 +45,12 @@ class TokenLedger:
         """The tokens spent so far. No other call reads or changes them until the block ends."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(self._path(".lock")):
-            found = json_files.load(self._path(".json"), _Stored, _REMEDY)
+            found = json_files.load(self._path(".json"), _LedgerFile, _REMEDY)
             yield found.spends if found else ()
 
     def save(self, spends: Sequence[Spend]) -> None:
-        json_files.save(self._path(".json"), _Stored(student=self._student, spends=tuple(spends)))
+        content = _LedgerFile(student=self._student, spends=tuple(spends))
+        json_files.save(self._path(".json"), content)
 
     def log(self, reason: str) -> Path:
         """Keep, for the instructor alone, why the last request could not be answered."""

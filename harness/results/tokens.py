@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from harness.assignment.model import TokenRule
 from harness.records import Record
+from harness.results.deadlines import in_utc
 from harness.results.details import CheckedTest, SuiteDetails
 from harness.results.wording import count, format_time
+from harness.text import first_few
 
 # A file of this name in an upload asks for a token. Intake passes over .md files without a word.
 TOKEN_REQUEST_FILE = "spend-a-token.md"
@@ -28,14 +30,18 @@ class TokenAnswer(Record, frozen=True, kw_only=True):
 
 
 class Spend(Record, frozen=True, kw_only=True):
+    """One token that was spent. `files` and `suite` are those of its TokenRequest."""
+
     at: Annotated[datetime, Meta(tz=True)]
     files: str = ""
     suite: str = ""
-    answer: TokenAnswer | None = None  # None if the record was lost, and the token only may have been spent.
+    answer: TokenAnswer | None = None  # None if the record was lost, so that we only suppose a token was spent.
 
 
 @dataclass(frozen=True)
 class TokenRequest:
+    """A student's request to run the release tests."""
+
     at: datetime  # Zone-aware. Times are told to the student in this zone.
     files: str  # A fingerprint of the submission.
     suite: str  # A fingerprint of all on the assignment's side that can change the answer.
@@ -43,27 +49,30 @@ class TokenRequest:
 
 @dataclass(frozen=True)
 class TokenReply:
+    """What a student is told about a request, and the tokens that they have spent after it."""
+
     answered: bool
     text: str  # For the student.
-    spends: tuple[Spend, ...]  # The ledger from now on.
+    spends: tuple[Spend, ...]
 
 
 def tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> int:
     # Requests may be handled out of order, so a token that was spent shortly after `now` is away too.
-    away = sum(abs(_instant(spend.at) - _instant(now)) < rule.window for spend in spends)
-    return max(0, rule.count - away)
+    away = [spend for spend in spends if abs(in_utc(spend.at) - in_utc(now)) < rule.window]
+    return max(0, rule.count - len(away))
 
 
 def next_return(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> datetime | None:
     """When there will be more tokens than now, or None if none is away."""
     left = tokens_left(spends, now, rule)
-    returns = sorted(_instant(spend.at) + rule.window for spend in spends)
-    return next((when for when in returns if when > now and tokens_left(spends, when, rule) > left), None)
+    for when in sorted(_returns_at(spend, rule) for spend in spends):
+        if when > now and tokens_left(spends, when, rule) > left:
+            return when
+    return None
 
 
-def _instant(when: datetime) -> datetime:
-    # Within one zone Python goes by the clock's face, which would add or drop an hour when the clocks change.
-    return when.astimezone(timezone.utc)
+def _returns_at(spend: Spend, rule: TokenRule) -> datetime:
+    return in_utc(spend.at) + rule.window
 
 
 def describe_tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> str:
@@ -72,14 +81,18 @@ def describe_tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule
     if when := next_return(spends, now, rule):
         local = when.astimezone(now.tzinfo)
         text += f" The next one returns at {format_time(local)} {local.tzname()}."
-    if any(spend.answer is None and _instant(spend.at) + rule.window > now for spend in spends):
+    lost = [spend for spend in spends if spend.answer is None]
+    if any(_returns_at(spend, rule) > now for spend in lost):
         text += " The record of some recent uploads was lost, so each of those counts as a token until it returns."
     return text
 
 
 def reveal(details: SuiteDetails, rule: TokenRule) -> TokenAnswer:
-    total, failing = len(details.counted_tests), details.failed_tests
-    return TokenAnswer(passed=total - len(failing), total=total, failing=tuple(t.name for t in failing[: rule.reveal]))
+    """As much of the release suite's verdicts as a token shows."""
+    total = len(details.counted_tests)
+    failing = details.failed_tests
+    named = tuple(test.name for test in failing[: rule.reveal])
+    return TokenAnswer(passed=total - len(failing), total=total, failing=named)
 
 
 def answer_request(
@@ -87,36 +100,56 @@ def answer_request(
 ) -> TokenReply:
     """Answer or decline a request. `run` gives a suite's verdicts, and is asked only for those that are needed."""
 
-    def told(answered: bool, text: str, ledger: Sequence[Spend] = spends) -> TokenReply:
-        return TokenReply(answered, f"{text}\n{describe_tokens_left(ledger, request.at, rule)}", tuple(ledger))
+    def reply(text: str, *, answered: bool, spends_after: Sequence[Spend] = spends) -> TokenReply:
+        left = describe_tokens_left(spends_after, request.at, rule)
+        return TokenReply(answered, f"{text}\n{left}", tuple(spends_after))
 
     if not rule.count:
-        return TokenReply(False, "Declined: this assignment gives no release tokens.", tuple(spends))
-    paid = next((spend for spend in spends if spend.answer and spend.files == request.files), None)
-    if paid and paid.answer and paid.suite == request.suite:
-        return told(True, f"{_tell(paid.answer)}\nYou have sent these same files before. {NOTHING_SPENT}")
-    if not paid and not tokens_left(spends, request.at, rule):
-        return told(False, f"Declined: all your tokens are in use. {NOTHING_SPENT}")
+        text = "Declined: this assignment gives no release tokens."
+        return TokenReply(answered=False, text=text, spends=tuple(spends))
+
+    earlier = _spend_on(request.files, spends)
+    if earlier and earlier.answer and earlier.suite == request.suite:
+        cost = f"You have sent these same files before. {NOTHING_SPENT}"
+        return reply(f"{_describe_answer(earlier.answer)}\n{cost}", answered=True)
+    if not earlier and not tokens_left(spends, request.at, rule):
+        return reply(f"Declined: all your tokens are in use. {NOTHING_SPENT}", answered=False)
     if failing := run("public").failed_tests:
-        return told(False, f"Declined: you must pass every public test first. {NOTHING_SPENT}\n{_name(failing)}")
+        text = f"Declined: you must pass every public test first. {NOTHING_SPENT}"
+        return reply(f"{text}\n{_describe_public_failures(failing)}", answered=False)
+
     answer = reveal(run("release"), rule)
-    if paid:  # The change is the instructor's, so the student does not pay twice.
-        ledger = [replace(spend, suite=request.suite, answer=answer) if spend is paid else spend for spend in spends]
-        why = "You have sent these same files before, and the release tests have changed since (or the grader has)."
-        return told(True, f"{_tell(answer)}\n{why} {NOTHING_SPENT}", ledger)
-    spend = Spend(at=_instant(request.at), files=request.files, suite=request.suite, answer=answer)
-    return told(True, f"{_tell(answer)}\nOne token was spent.", [*spends, spend])
+    if earlier:  # The change is the instructor's, so the student does not pay twice.
+        renewed = replace(earlier, suite=request.suite, answer=answer)
+        spends_after = [renewed if spend is earlier else spend for spend in spends]
+        cost = (
+            "You have sent these same files before, and the release tests have changed since "
+            f"(or the grader has). {NOTHING_SPENT}"
+        )
+    else:
+        new = Spend(at=in_utc(request.at), files=request.files, suite=request.suite, answer=answer)
+        spends_after = [*spends, new]
+        cost = "One token was spent."
+    return reply(f"{_describe_answer(answer)}\n{cost}", answered=True, spends_after=spends_after)
 
 
-def _tell(answer: TokenAnswer) -> str:
+def _spend_on(files: str, spends: Sequence[Spend]) -> Spend | None:
+    """The token that has already bought an answer about these files, if any."""
+    for spend in spends:
+        if spend.answer and spend.files == files:
+            return spend
+    return None
+
+
+def _describe_answer(answer: TokenAnswer) -> str:
     lines = [f"Release tests: {answer.passed} of {answer.total} passed."]
     if answer.failing:
-        is_all = len(answer.failing) == answer.total - answer.passed
-        lines += ["Failing:" if is_all else "The first to fail:", *(f"  {name}" for name in answer.failing)]
+        names_all = len(answer.failing) == answer.total - answer.passed
+        lines.append("Failing:" if names_all else "The first to fail:")
+        lines += [f"  {name}" for name in answer.failing]
     return "\n".join(lines)
 
 
-def _name(failing: Sequence[CheckedTest]) -> str:
-    lines = [f"  {test.name}" for test in failing[:_MOST_NAMED]]
-    lines += [f"  and {len(failing) - _MOST_NAMED} more"] if failing[_MOST_NAMED:] else []
-    return "\n".join(["These public tests fail, and `harness check` explains why:", *lines])
+def _describe_public_failures(failing: Sequence[CheckedTest]) -> str:
+    names = first_few([test.name for test in failing], _MOST_NAMED)
+    return "\n  ".join(["These public tests fail, and `harness check` explains why:", *names])

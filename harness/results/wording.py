@@ -16,15 +16,22 @@ PART_TITLES = {
 
 
 def points(value: Fraction | None, possible: Fraction | None = None) -> str:
-    """Round half up to two decimals, but never onto 0 or `possible` from beside them. None is blank."""
+    """Points as text, rounded half up to two decimals. None is blank.
+
+    The text is 0 or `possible` only if the value is exactly that: 9.999 out of 10 is "9.99".
+    """
     if value is None:
         return ""
     hundredths = _hundredths(value)
-    for landmark in (Fraction(0), possible):
-        if landmark is not None and value != landmark and hundredths == _hundredths(landmark):
-            hundredths += 1 if value > landmark else -1
-    whole, rest = divmod(abs(hundredths), 100)
-    return f"{'-' if hundredths < 0 else ''}{whole}.{rest:02}".rstrip("0").rstrip(".")
+    for limit in (Fraction(0), possible):
+        if limit is not None and hundredths == _hundredths(limit):
+            if value > limit:
+                hundredths += 1
+            elif value < limit:
+                hundredths -= 1
+    sign = "-" if hundredths < 0 else ""
+    whole, decimals = divmod(abs(hundredths), 100)
+    return f"{sign}{whole}.{decimals:02}".rstrip("0").rstrip(".")
 
 
 def _hundredths(value: Fraction) -> int:
@@ -33,24 +40,40 @@ def _hundredths(value: Fraction) -> int:
 
 
 def signed(change: Fraction) -> str:
-    return f"{'+' if change > 0 else ''}{points(change)}"
+    """As in "+2.5" or "-1"."""
+    if change > 0:
+        return f"+{points(change)}"
+    return points(change)
 
 
 def out_of(earned: Fraction | None, possible: Fraction) -> str:
+    """As in "7.5 / 10", or "- / 10" without points."""
     return f"{points(earned, possible) or '-'} / {points(possible)}"
 
 
 def count(number: int | Fraction, noun: str) -> str:
-    return f"{points(Fraction(number))} {noun}{'' if number == 1 else 's'}"
+    """As in "1 test" or "3 tests"."""
+    if number != 1:
+        noun += "s"
+    return f"{points(Fraction(number))} {noun}"
 
 
 def format_time(when: datetime) -> str:
-    return when.strftime("%Y-%m-%d %H:%M:%S" if when.second else "%Y-%m-%d %H:%M")
+    """As in "2027-03-01 23:59", with the seconds if there are any."""
+    if when.second:
+        return when.strftime("%Y-%m-%d %H:%M:%S")
+    return when.strftime("%Y-%m-%d %H:%M")
 
 
 def describe_lateness(lateness: Lateness) -> str:
-    verdict = f"{count(lateness.days, 'day')} late" if lateness.days else "on time"
-    return f"Submitted {format_time(lateness.submitted_at)}, due {format_time(lateness.due)}: {verdict}."
+    times = f"Submitted {format_time(lateness.submitted_at)}, due {format_time(lateness.due)}"
+    if lateness.days:
+        return f"{times}: {count(lateness.days, 'day')} late."
+    return f"{times}: on time."
+
+
+def bonus_or_penalty(amount: Fraction) -> str:
+    return "penalty" if amount < 0 else "bonus"
 
 
 def describe_adjustment(adjustment: Adjustment) -> str:
@@ -58,7 +81,8 @@ def describe_adjustment(adjustment: Adjustment) -> str:
     if adjustment.action is Action.SET:
         return f"{adjustment.part} set to {points(adjustment.amount)}"
     if adjustment.action is Action.ADD:
-        return f"{'penalty' if adjustment.amount < 0 else 'bonus'} of {count(abs(adjustment.amount), 'point')}"
+        size = count(abs(adjustment.amount), "point")
+        return f"{bonus_or_penalty(adjustment.amount)} of {size}"
     if adjustment.action is Action.EXTEND:
         return f"deadline extended by {count(adjustment.amount, 'day')}"
     return "excused"

@@ -16,6 +16,8 @@ class MendedCopy(Record, frozen=True, kw_only=True):
 
 
 class Work(Record, frozen=True, kw_only=True):
+    """A student's submission, and the instructor's mended copy if there is one: submission.json."""
+
     format: int = FORMAT
     submission: Submission
     mend: MendedCopy | None = None
@@ -23,9 +25,12 @@ class Work(Record, frozen=True, kw_only=True):
     @property
     def files(self) -> Files:
         """What is graded."""
-        return self.mend.files if self.mend else self.submission.files
+        if self.mend:
+            return self.mend.files
+        return self.submission.files
 
     @property
     def original_fingerprint(self) -> str:
         """A fingerprint of what the student handed in."""
-        return fingerprint(self.submission.files, "held" if self.submission.held else "")
+        state = "held" if self.submission.held else ""
+        return fingerprint(self.submission.files, state)

@@ -1,0 +1,85 @@
+"""The flags on a result: what the instructor should look at, although the grade stands. Pure."""
+
+from collections.abc import Sequence
+
+from harness.assignment.model import Rubric
+from harness.results.details import SuiteDetails
+from harness.results.model import Concern, Flag, Result, Status
+from harness.text import first_few
+
+_MOST_IN_A_FLAG = 10
+
+
+def flags_for(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
+    """The flags of a result whose parts, status and lateness have been worked out."""
+    if result.status is Status.EXCUSED:
+        return ()
+    messages = {  # Each is empty if there is no cause for it.
+        Concern.BANNED: _banned_construct(result),
+        Concern.LATE: _late_without_a_time(result, rubric),
+        Concern.OUTDATED_MEND: _outdated_copy(result),
+        Concern.DOUBT: _verdicts_in_doubt(result),
+        Concern.CROSS_CHECK: _cross_check_differences(result),
+    }
+    return tuple(Flag(concern=concern, message=text) for concern, text in messages.items() if text)
+
+
+def _banned_construct(result: Result) -> str:
+    banned = [finding for finding in result.style_findings if finding.banned]
+    if not banned:
+        return ""
+    first, *others = banned
+    message = f"Banned construct in {first.file}, line {first.line}: {first.message}"
+    if others:
+        message += f" ({len(others)} more)"
+    return message
+
+
+def _late_without_a_time(result: Result, rubric: Rubric) -> str:
+    if not result.marked_late or result.lateness is not None:
+        return ""
+    if rubric.deadline is None:
+        return "Marked late by the LMS. The rubric has no deadline, so no late penalty was applied."
+    return (
+        "Marked late by the LMS, with no time, so no late penalty was applied. "
+        "Give the time in the roster, or use `harness adjust --add`."
+    )
+
+
+def _outdated_copy(result: Result) -> str:
+    if not result.graded_with.mend_outdated:
+        return ""
+    return (
+        "A newer submission arrived after the mended copy was made, and the copy is still what is graded. "
+        "Use `harness grade --unmend`, or make a new mended copy."
+    )
+
+
+def _verdicts_in_doubt(result: Result) -> str:
+    doubts: list[str] = []
+    for suite in _suites(result):
+        doubts += suite.doubts
+    if not doubts:
+        return ""
+    return f"Plain pytest might pass what failed here; --cross-check tells. {_joined(doubts)}"
+
+
+def _cross_check_differences(result: Result) -> str:
+    differences: list[str] = []
+    for suite in _suites(result):
+        differences += suite.cross_check or ()
+    if not differences:
+        return ""
+    return f"Cross-check: {_joined(differences)}"
+
+
+def _suites(result: Result) -> list[SuiteDetails]:
+    details = [part.details for part in result.parts.values()]
+    return [suite for suite in details if isinstance(suite, SuiteDetails)]
+
+
+def _joined(clauses: Sequence[str]) -> str:
+    text = "; ".join(first_few(clauses, _MOST_IN_A_FLAG))
+    if len(clauses) > _MOST_IN_A_FLAG:
+        text += ", in result.json"
+    return f"{text}."
