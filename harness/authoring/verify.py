@@ -60,7 +60,7 @@ def _plain_pytest_agrees(grader: SubmissionGrader) -> Check:
 
 def _reference_passes(grader: SubmissionGrader, name: str, recordings: dict[str, Recording]) -> Check:
     suite = grader.suite(name)
-    source = suite.source
+    source = suite.suite_files
     if source.window_files:
         require_display(allow_desktop=False)
     try:

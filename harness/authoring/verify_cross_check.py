@@ -78,5 +78,5 @@ def _mutants(grader: SubmissionGrader) -> Iterator[tuple[str, Files]]:
 
 def _is_stopped(grader: SubmissionGrader, files: Files) -> bool:
     with grader.context.separate_budget(float("inf")):
-        runs = (grader.suite(name).run_live(files, stop_when=was_stopped) for name in grader.recordings)
+        runs = (grader.suite(name).run_bridged(files, stop_when=was_stopped) for name in grader.recordings)
         return any(finished.was_stopped for run in runs for finished in run.endings.values())

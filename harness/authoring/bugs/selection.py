@@ -59,7 +59,7 @@ class _Observer:
         # A test that needs the reference's files, as one of a script does, fails here and can catch nothing.
         baseline = self._run(None, never_stop)
         self._counted = {
-            case.id for case in recording.cases if weight_of(case, suite.source.rule) and baseline.passed(case.id)
+            case.id for case in recording.cases if weight_of(case, suite.rule) and baseline.passed(case.id)
         }
         self.transcript = baseline.transcript
         self._calls = as_one_segment(self.transcript)
@@ -93,7 +93,9 @@ class _Observer:
         return self._fails(self._run(bug, self._is_failure))
 
     def _run(self, bug: Bug | None, stop_when: StopCondition) -> Run:
-        return self._suite.run_live({}, stop_when=stop_when, start_module=lambda at: self._targets.start(bug, at, at))
+        return self._suite.run_bridged(
+            {}, stop_when=stop_when, start_module_process=lambda at: self._targets.start(bug, at, at)
+        )
 
     def _is_failure(self, case: str, finished: Finished) -> bool:
         return case in self._counted and finished.ending is not Ending.PASSED
@@ -109,7 +111,7 @@ def select_bugs(targets: Targets, suites: Sequence[Suite], progress: Callable[[i
         observers = [
             _Observer(targets, suite, recording, stack)
             for suite in suites
-            if (recording := suite.recording) and suite.source.bridged
+            if (recording := suite.recording) and suite.suite_files.bridged
         ]
         sorter = _Sorter(targets, observers)
         for number, bug in enumerate(candidates):

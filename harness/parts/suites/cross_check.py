@@ -1,7 +1,8 @@
 """A second opinion on a suite's verdicts, from plain pytest.
 
-The whole suite shares a process with student code here, which could read it. So all that is kept of the run is which of
-the reference's tests passed: no text, and no name that the student's code could have chosen.
+The whole suite shares a process with student code here, which could read it. So all
+that is kept of the run is which of the reference's tests passed: no text, and no name
+that the student's code could have chosen.
 """
 
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from harness.files import Files
 from harness.parts.suites.suite import Suite
 from harness.records import Verdict
 from harness.results.details import CheckedTest, SuiteDetails
-from harness.runner.events import RANDOM, REFUSED, Case, Finished
+from harness.runner.events import COLLECTION, RANDOM, REFUSED, Case, Finished
 from harness.runner.session import Run
 from harness.runner.verdicts import as_collected, checked_tests, ending_of
 
@@ -28,46 +29,72 @@ class Difference:
     reason: str = ""  # If it is one of those that are known to make them differ.
 
     def __str__(self) -> str:
-        plain = "fails" if self.verdict is Verdict.PASSED else "passes"
-        reason = f" ({self.reason})" if self.reason else ""
-        return f"{self.test} {self.verdict.value} here, but {plain} under plain pytest{reason}"
+        outcome = "fails" if self.verdict is Verdict.PASSED else "passes"
+        text = f"{self.test} {self.verdict.value} here, but {outcome} under plain pytest"
+        if self.reason:
+            text += f" ({self.reason})"
+        return text
 
 
 def cross_check(suite: Suite, files: Files, details: SuiteDetails) -> list[Difference]:
+    """Run the suite under plain pytest, and list where it disagrees with `details`."""
     assert suite.recording is not None
-    rule = suite.source.rule
-    ours = {f"{rule.folder}/{test.id}": test for test in details.tests}
-    run = suite.run_plain(files, lambda case: _seconds(suite, case, ours.get(Case(case).function)))
-    endings = [(case, ending_of(case, [run])) for case in as_collected(suite.recording.cases, [run])]
-    reasons = {case.function: reason for case, finished in endings if (reason := _reason(run, case, finished))}
+    folder = suite.rule.folder
+    our_tests = {f"{folder}/{test.id}": test for test in details.tests}
+
+    def time_limit(case: str) -> float:
+        return _time_limit(suite, case, our_tests.get(Case(case).function))
+
+    run = suite.run_plain_pytest(files, time_limit)
+    cases = as_collected(suite.recording.cases, [run])
+    endings = [(case, ending_of(case, [run])) for case in cases]
+
+    plain_reasons: dict[str, str] = {}
+    for case, finished in endings:
+        if reason := _reason_in_plain_run(run, case, finished):
+            plain_reasons[case.function] = reason
+
     differences = []
-    for plain in checked_tests(endings, rule):
-        function = f"{rule.folder}/{plain.id}"
-        test = ours.get(function)
-        if test and (test.verdict is Verdict.PASSED) != (plain.verdict is Verdict.PASSED):
-            differences.append(Difference(function, test.verdict, _our_reason(test) or reasons.get(function, "")))
+    for plain_test in checked_tests(endings, suite.rule):
+        function = f"{folder}/{plain_test.id}"
+        our_test = our_tests.get(function)
+        if our_test and _passed(our_test) != _passed(plain_test):
+            reason = _reason_in_our_run(our_test) or plain_reasons.get(function, "")
+            differences.append(Difference(function, our_test.verdict, reason))
     return differences
 
 
-def _our_reason(test: CheckedTest) -> str:
+def _passed(test: CheckedTest) -> bool:
+    return test.verdict is Verdict.PASSED
+
+
+def _reason_in_our_run(test: CheckedTest) -> str:
     if test.verdict in (Verdict.TIMED_OUT, Verdict.CRASHED):
         return "plain pytest has no limit for one call"
-    return "an __eq__ is always true" if test.failure and ALWAYS_EQUAL in test.failure.message else ""
+    if test.failure and ALWAYS_EQUAL in test.failure.message:
+        return "an __eq__ is always true"
+    return ""
 
 
-def _reason(run: Run, case: Case, finished: Finished) -> str:
+def _reason_in_plain_run(run: Run, case: Case, finished: Finished) -> str:
     if case.id not in run.endings and run.errors:
         return _NOT_IMPORTED
-    return finished.doubt if finished.doubt in (RANDOM, REFUSED) else ""
+    if finished.doubt in (RANDOM, REFUSED):
+        return finished.doubt
+    return ""
 
 
-def _seconds(suite: Suite, case: str, ours: CheckedTest | None) -> float:
-    """Plain pytest has no limits. A test that timed out for us gets what its calls had together; any other, plenty."""
+def _time_limit(suite: Suite, case: str, our_test: CheckedTest | None) -> float:
+    """The seconds that a case gets under plain pytest, which has no limits of its own.
+
+    A test that timed out for us gets what its calls had together. Any other gets plenty.
+    """
     assert suite.recording is not None
-    limits, segment = suite.context.limits, suite.recording.transcript.get(case)
-    if not case or segment is None:
+    limits = suite.context.limits
+    segment = suite.recording.transcript.get(case)
+    if case == COLLECTION or segment is None:
         return 2 * limits.test_seconds
     for_calls = limits.call_seconds * len(segment.requests)
-    if ours and ours.verdict is Verdict.TIMED_OUT:
+    if our_test and our_test.verdict is Verdict.TIMED_OUT:
         return min(for_calls, limits.test_seconds)
-    return suite.own_seconds(case) + min(for_calls, _LONGEST_CALLS_SECONDS)
+    return suite.seconds_between_calls(case) + min(for_calls, _LONGEST_CALLS_SECONDS)

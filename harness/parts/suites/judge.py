@@ -13,79 +13,119 @@ from harness.runner.verdicts import as_collected, checked_tests, ending_of, weig
 
 _PASSED = Finished(Ending.PASSED)
 _WHAT_TO_DO = "Set the part with `harness adjust --set`, or grade an edited copy with `harness grade --mend`."
+_MOST_VARIABLES_NAMED = 5
+_LONGEST_REASON = 200  # In characters.
+
 Endings = list[tuple[Case, Finished]]
 
 
 class SuiteJudge:
-    """Without a recording, as on a student's laptop, the submission's own run says which tests there are."""
+    """The judge of one suite: it turns a submission's files into a verdict for each test.
+
+    The recording says which tests there are. Without one, as on a student's laptop,
+    the submission's own run says so.
+    """
 
     def __init__(self, suite: Suite, recording: Recording | None) -> None:
-        self._suite, suite.recording = suite, recording
+        suite.recording = recording
+        self._suite = suite
 
     def details(self, files: Files) -> SuiteDetails:
-        """Raises NoVerdict if a test that counts cannot be judged."""
-        suite, recording = self._suite, self._suite.recording
-        bridged = self._run_bridged(files)
-        runs = [bridged, *(suite.run_together(path, files) for path in suite.source.together)]
-        cases = recording.cases if recording else self._cases_of(runs)
+        """The verdicts on these files. Raises NoVerdict if a test that counts cannot be judged."""
+        suite = self._suite
+        recording = suite.recording
+        bridged_run = self._run_bridged(files)
+        runs = [bridged_run]
+        for path in suite.suite_files.together:
+            runs.append(suite.run_together(path, files))
+
+        cases = recording.cases if recording else self._cases_found_in(runs)
         endings = [(case, ending_of(case, runs)) for case in as_collected(cases, runs)]
-        tests = checked_tests(endings, suite.source.rule)
+        tests = checked_tests(endings, suite.rule)
         if recording is None:
             return SuiteDetails(tests=tests)
-        counted = [(case, finished) for case, finished in endings if weight_of(case, suite.source.rule)]
+
+        counted = [(case, end) for case, end in endings if weight_of(case, suite.rule)]
         _require_verdicts(counted)
-        if bridged.changed_variables - recording.changed_variables:
-            self._require_no_gain_from_changes(files, recording, bridged, counted)
+        self._require_no_gain_from_changes(files, recording, bridged_run, counted)
         return SuiteDetails(
-            tests=tests, notes=skip_notes(recording), doubts=_doubts(counted), outside_files=recording.outside_files
+            tests=tests,
+            notes=_notes_on_skipped_tests(recording),
+            doubts=_doubts(counted),
+            outside_files=recording.outside_files,
         )
 
     def _run_bridged(self, files: Files) -> Run:
-        suite, recording = self._suite, self._suite.recording
+        suite = self._suite
+        recording = suite.recording
         if recording and answers_like_the_reference(suite.context, recording, files):
             suite.context.shortcuts_taken += 1
-            return Run(endings={case: _PASSED for case in recording.transcript if case != COLLECTION})
-        run = suite.run_live(files)
-        if COLLECTION in run.errors:
-            run.errors |= dict.fromkeys(suite.source.bridged, run.errors.pop(COLLECTION))
+            cases = [case for case in recording.transcript if case != COLLECTION]
+            return Run(endings=dict.fromkeys(cases, _PASSED))
+        run = suite.run_bridged(files)
+        if COLLECTION in run.errors:  # It concerns these files, not the `together` ones.
+            failure = run.errors.pop(COLLECTION)
+            run.errors |= dict.fromkeys(suite.suite_files.bridged, failure)
         return run
 
     def _require_no_gain_from_changes(self, files: Files, recording: Recording, run: Run, counted: Endings) -> None:
-        """Tests see what student code does to provided variables, so emptying a table could make them check nothing."""
+        """Raise NoVerdict if a test passes only because the code changes a provided variable.
+
+        Tests see such changes, so emptying a table could make them check nothing.
+        """
+        extra_changes = run.changed_variables - recording.changed_variables
+        if not extra_changes:
+            return
         passed = [case for case, _ in counted if run.passed(case.id)]
         if not passed:
             return
-        unseen = self._suite.run_live(files, followed_variables=recording.changed_variables)
-        if gained := [case for case in passed if not unseen.passed(case.id)]:
-            variables = ", ".join(sorted(run.changed_variables - recording.changed_variables)[:5])
+        without_changes = self._suite.run_bridged(files, followed_variables=recording.changed_variables)
+        gained = [case for case in passed if not without_changes.passed(case.id)]
+        if gained:
+            variables = ", ".join(sorted(extra_changes)[:_MOST_VARIABLES_NAMED])
             raise NoVerdict(
-                f"{gained[0].function} passes only because the code changes {variables}, which is provided and which "
-                f"the reference leaves alone. {_WHAT_TO_DO}"
+                f"{gained[0].function} passes only because the code changes {variables}, "
+                f"which is provided and which the reference leaves alone. {_WHAT_TO_DO}"
             )
 
-    def _cases_of(self, runs: list[Run]) -> list[Case]:
-        source = self._suite.source
+    def _cases_found_in(self, runs: list[Run]) -> list[Case]:
+        """The cases that ran, and then those of the test files that could not be imported."""
+        suite_files = self._suite.suite_files
         left_out = (Ending.SKIPPED, Ending.EXPECTED_FAILURE)
-        found = [case for run in runs for case in run.cases if ending_of(case, runs).ending not in left_out]
-        broken = [path for run in runs for path in run.errors if path in (*source.bridged, *source.together)]
-        return found + [case for path in broken for case in source.cases_in(path)]
+        cases = []
+        for run in runs:
+            for case in run.cases:
+                if ending_of(case, runs).ending not in left_out:
+                    cases.append(case)
+        for run in runs:
+            for path in run.errors:
+                if path in suite_files.test_files:
+                    cases += suite_files.cases_in(path)
+        return cases
 
 
 def _require_verdicts(endings: Endings) -> None:
-    """A case that could not be judged matters only if no other case of its function has failed anyway."""
-    lost = {case.function for case, finished in endings if finished.is_failure and not finished.cannot_cross}
+    """Raise NoVerdict for a case that could not be judged, unless its function has failed anyway."""
+    failed_functions = set()
     for case, finished in endings:
-        if finished.cannot_cross and case.function not in lost:
-            need = tidy_text(finished.cannot_cross, 200)
+        if finished.is_failure and not finished.cannot_cross:
+            failed_functions.add(case.function)
+    for case, finished in endings:
+        if finished.cannot_cross and case.function not in failed_functions:
+            need = tidy_text(finished.cannot_cross, _LONGEST_REASON)
             raise NoVerdict(f"{case.function} cannot be judged: with this code it needs {need}. {_WHAT_TO_DO}")
 
 
 def _doubts(endings: Endings) -> tuple[str, ...]:
-    by_function = {case.function: finished.doubt for case, finished in endings if finished.doubt}
-    return tuple(f"{function}: {tidy_text(doubt, 200)}" for function, doubt in by_function.items())
+    """A line for each test function on which plain pytest might disagree."""
+    doubts = {case.function: end.doubt for case, end in endings if end.doubt}
+    return tuple(f"{function}: {tidy_text(doubt, _LONGEST_REASON)}" for function, doubt in doubts.items())
 
 
-def skip_notes(recording: Recording) -> tuple[str, ...]:
+def _notes_on_skipped_tests(recording: Recording) -> tuple[str, ...]:
     counted = {case.function for case in recording.cases}
-    names = [name.partition("/")[2] for name in recording.skipped if name not in counted]
-    return (f"Not counted, since the reference skips or fails them: {', '.join(names)}.",) if names else ()
+    skipped = [function for function in recording.skipped if function not in counted]
+    if not skipped:
+        return ()
+    names = ", ".join(function.partition("/")[2] for function in skipped)
+    return (f"Not counted, since the reference skips or fails them: {names}.",)

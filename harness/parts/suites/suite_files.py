@@ -10,6 +10,7 @@ from harness.assignment.model import SUITES, Assignment, SuiteRule
 from harness.assignment.syntax import parse_sources
 from harness.assignment.windows import opens_window
 from harness.fingerprint import fingerprint, with_exact_data
+from harness.parts.suites.weight_marks import marked_weight, without_weights
 from harness.runner.events import Case
 
 
@@ -19,81 +20,79 @@ def is_test_file(path: str) -> bool:
 
 
 class SuiteFiles:
-    """Paths are relative to the assignment's root. A suite may import the helpers of a less hidden one."""
+    """One suite's test files, and the helpers and data that they can reach.
+
+    Paths are relative to the assignment's root. A suite may import the helpers of a
+    less hidden one.
+    """
 
     def __init__(self, assignment: Assignment, rule: SuiteRule) -> None:
-        self.rule, self._assignment = rule, assignment
-        self.folders = tuple(f"{name}_tests" for name in reversed(SUITES[: SUITES.index(rule.name) + 1]))
-        self.together = tuple(f"{rule.folder}/{name}" for name in rule.together)
-        shared = assignment.read(["conftest.py", *self.folders[1:]])
+        self.rule = rule
+        self._assignment = assignment
+
+        less_hidden = SUITES[: SUITES.index(rule.name)]
+        helper_folders = [f"{name}_tests" for name in reversed(less_hidden)]
+        self.folders = (rule.folder, *helper_folders)  # In the order of the import path.
+
+        shared = assignment.read(["conftest.py", *helper_folders])
         self.files = {path: data for path, data in shared.items() if not is_test_file(path)}
         self.files |= assignment.read([rule.folder])
-        self.bridged = tuple(path for path in self.files if is_test_file(path) and path not in self.together)
 
-    @functools.cached_property
-    def _trees(self) -> dict[str, ast.Module]:
-        return parse_sources(self.files)
-
-    def _used_by(self, paths: tuple[str, ...]) -> set[str]:
-        folders = ("conftest.py", f"{self.rule.folder}/")
-        conftests = [path for path in self.files if path.startswith(folders) and path.endswith("conftest.py")]
-        packages = [path for path in self.files if path.endswith("/__init__.py")]
-        return reachable((*paths, *conftests, *packages), self._trees)
+        # A test file runs either in one process with student code, or across the bridge.
+        self.together = tuple(f"{rule.folder}/{name}" for name in rule.together)
+        tests = filter(is_test_file, self.files)
+        self.bridged = tuple(path for path in tests if path not in self.together)
+        self.test_files = self.bridged + self.together
 
     @functools.cached_property
     def key(self) -> str:
-        """Changes with any file that the suite could reach, but not with a test's weight."""
-        tests = {path: _without_weights(path, self.files[path]) for path in (*self.bridged, *self.together)}
+        """A fingerprint that changes with any file that the suite could reach, but not with a test's weight."""
+        tests = {path: without_weights(path, self.files[path]) for path in self.test_files}
         return fingerprint(with_exact_data(self.files) | tests, *self.together)
 
     def files_for(self, path: str) -> dict[str, bytes]:
         """What a `together` file takes into the sandbox: itself, the helpers that it imports, and data files."""
-        used = self._used_by((path,))
-        return {name: data for name, data in self.files.items() if name in used or name not in self._trees}
+        unused_sources = self._trees.keys() - self._sources_used_by(path)
+        return {name: data for name, data in self.files.items() if name not in unused_sources}
 
     @functools.cached_property
     def window_files(self) -> tuple[str, ...]:
         """The `together` files for which a display is made ready."""
-        files = self.files | self._assignment.provided_files() | self._assignment.solution_files()
-        return tuple(path for path in self.together if opens_window(self._used_by((path,)), files))
+        assignment = self._assignment
+        files = self.files | assignment.provided_files() | assignment.solution_files()
+        return tuple(path for path in self.together if opens_window(self._sources_used_by(path), files))
 
     def cases_in(self, path: str) -> list[Case]:
         """The tests of a file that pytest could not import, as far as its text shows."""
         cases = []
         for node in self._trees[path].body:
-            members = [(f"{node.name}::", m) for m in node.body] if isinstance(node, ast.ClassDef) else [("", node)]
-            for prefix, member in members:
-                if isinstance(member, ast.FunctionDef) and member.name.startswith("test"):
-                    title = (ast.get_docstring(member) or "").partition("\n")[0]
-                    marks = [mark for mark in member.decorator_list if _is_weight(mark)]
-                    weight = next((ast.unparse(mark.args[0]) for mark in marks if getattr(mark, "args", None)), "1")  # type: ignore[attr-defined]
-                    cases.append(Case(f"{path}::{prefix}{member.name}", title, weight))
+            if isinstance(node, ast.ClassDef):
+                cases += _cases_among(node.body, f"{path}::{node.name}")
+            else:
+                cases += _cases_among([node], path)
         return cases
 
+    @functools.cached_property
+    def _trees(self) -> dict[str, ast.Module]:
+        return parse_sources(self.files)
 
-def _is_weight(decorator: ast.expr) -> bool:
-    return isinstance(decorator, ast.Call) and ast.unparse(decorator.func).endswith("mark.weight")
-
-
-def _without_weights(path: str, source: bytes) -> bytes:
-    """A test file's syntax tree, less its `@pytest.mark.weight(NUMBER)` lines and the import that they need."""
-    tree = parse_sources({path: source})[path]
-    tree.body = [statement for statement in tree.body if not _imports_pytest(statement)]
-    for node in ast.walk(tree):
-        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-            node.decorator_list = [mark for mark in node.decorator_list if not _is_plain_weight(mark)]
-    return ast.dump(tree).encode("utf-8", "surrogatepass")
+    def _sources_used_by(self, test_file: str) -> set[str]:
+        """The Python files that a run of this test file could import."""
+        places = ("conftest.py", f"{self.rule.folder}/")
+        nearby = [path for path in self.files if path.startswith(places)]
+        conftests = [path for path in nearby if path.endswith("conftest.py")]
+        packages = [path for path in self.files if path.endswith("/__init__.py")]
+        return reachable((test_file, *conftests, *packages), self._trees)
 
 
-def _imports_pytest(statement: ast.stmt) -> bool:
-    return isinstance(statement, ast.Import) and ast.unparse(statement) == "import pytest"
-
-
-def _is_plain_weight(decorator: ast.expr) -> bool:
-    match decorator:
-        case ast.Call(func=function, args=[ast.Constant()], keywords=[]):
-            return ast.unparse(function) == "pytest.mark.weight"
-    return False
+def _cases_among(statements: list[ast.stmt], parent_id: str) -> list[Case]:
+    cases = []
+    for node in statements:
+        if isinstance(node, ast.FunctionDef) and node.name.startswith("test"):
+            docstring = ast.get_docstring(node) or ""
+            title = docstring.partition("\n")[0]
+            cases.append(Case(f"{parent_id}::{node.name}", title, marked_weight(node)))
+    return cases
 
 
 def needs_display(assignment: Assignment, parts: Collection[str]) -> bool:

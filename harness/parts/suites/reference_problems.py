@@ -1,0 +1,96 @@
+"""Tells an instructor exactly what is wrong when the reference does not pass a suite."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from harness.assignment.model import SuiteRule
+from harness.parts.suites.suite import Suite
+from harness.records import Failure
+from harness.runner.events import COLLECTION
+from harness.runner.session import Run
+from harness.runner.verdicts import weight_of
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """Why the reference does not pass one test, or why a file could not be collected."""
+
+    text: str
+    cannot_cross: bool = False  # The test needs something that the bridge cannot carry.
+
+
+def describe_problems(suite: Suite, run: Run, *, is_bridged: bool) -> list[str]:
+    """The lines that say what went wrong in a run on the reference, file by file.
+
+    If a bridged file would pass under `together`, they say how to list it there.
+    Finding that out takes another run of the file.
+    """
+    by_file: dict[str, dict[str, _Problem]] = {}
+    for name, problem in _find_problems(suite.rule, run, is_bridged).items():
+        path = name.partition("::")[0]
+        by_file.setdefault(path, {})[name] = problem
+
+    bridged_files = suite.suite_files.bridged
+    lines = []
+    for path, problems in by_file.items():
+        lines += [f"  {name}: {problem.text}" for name, problem in problems.items()]
+        if is_bridged and path in bridged_files:
+            cannot_cross = any(problem.cannot_cross for problem in problems.values())
+            if cannot_cross or _passes_together(suite, path):
+                lines.append(_advise_together(suite.rule, [path]))
+
+    fails_in_conftest = is_bridged and COLLECTION in run.errors
+    if fails_in_conftest and all(_passes_together(suite, path) for path in bridged_files):
+        lines.append(_advise_together(suite.rule, bridged_files))
+    return lines
+
+
+def _find_problems(rule: SuiteRule, run: Run, is_bridged: bool) -> dict[str, _Problem]:
+    """By name: whatever could not be collected, and the first problem of each test that has a weight."""
+    problems = {}
+    for name, failure in run.errors.items():
+        problems[name or rule.folder] = _Problem(_describe_failure(failure))
+    for case in run.cases:
+        if not weight_of(case, rule) or case.function in problems:
+            continue
+        finished = run.endings.get(case.id)
+        if finished is None:
+            problems[case.function] = _Problem("It did not run.")
+        elif is_bridged and (finished.cannot_cross or finished.foreign):
+            need = finished.cannot_cross or f"a result of type {finished.foreign}"
+            text = f"it needs {need}, which cannot cross to another process."
+            problems[case.function] = _Problem(text, cannot_cross=True)
+        elif finished.is_failure:
+            problems[case.function] = _Problem(_describe_failure(finished.failure))
+    return problems
+
+
+def _passes_together(suite: Suite, path: str) -> bool:
+    run = suite.run_together(path, suite.context.solution)
+    return not run.errors and not any(end.is_failure for end in run.endings.values())
+
+
+def _advise_together(rule: SuiteRule, paths: Sequence[str]) -> str:
+    new_entries = [path.removeprefix(f"{rule.folder}/") for path in paths]
+    entries = ", ".join([*rule.together, *new_entries])
+    return (
+        f"  {', '.join(paths)} must run in one process with the student's code. "
+        f"Under parts.{rule.name} in rubric.yaml, add the line:\n"
+        f"      together: [{entries}]"
+    )
+
+
+def _describe_failure(failure: Failure | None) -> str:
+    if failure is None:
+        return "It failed."
+    pieces = []
+    if last_call := failure.call.rpartition("\n")[2]:
+        pieces.append(f"{last_call}:")
+    if failure.actual:
+        expected = failure.expected or "an answer"
+        pieces.append(f"expected {expected}, got {failure.actual}.")
+    if failure.message:
+        pieces.append(failure.message.replace("Your code", "The reference"))
+    if failure.where:
+        pieces.append(f"({failure.where})")
+    return " ".join(pieces)
