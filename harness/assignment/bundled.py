@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from harness.assignment.model import BUG_SET_FILE, RUBRIC_FILE, STARTER_FOLDER, SUITES
+from harness.assignment.model import BUG_SET_FILE, REFERENCE_FOLDER, RUBRIC_FILE, STARTER_FOLDER, SUITE_FOLDERS
 from harness.files import PACKAGE, read_files
 
 # Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
@@ -26,5 +26,5 @@ def bundled_folders() -> dict[str, Path]:
 
 def assignment_files(root: Path) -> dict[str, bytes]:
     """All that belongs to the assignment in `root`, and nothing else that lies there."""
-    folders = ["reference", *(f"{suite}_tests" for suite in SUITES), STARTER_FOLDER, EXAMPLE_CLASS]
+    folders = [REFERENCE_FOLDER, *SUITE_FOLDERS, STARTER_FOLDER, EXAMPLE_CLASS]
     return read_files(root, [RUBRIC_FILE, BUG_SET_FILE, "conftest.py", "pytest.ini", *folders])

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness.assignment.bundled import EXAMPLE_CLASS, INSTALLED, bundled_folders
 from harness.assignment.model import RUBRIC_FILE, Assignment, Handout
-from harness.assignment.rubric import read_rubric
+from harness.assignment.rubric.top_level import read_rubric
 from harness.errors import InputError
 from harness.text import suggestion
 
@@ -14,12 +14,7 @@ _GO_TO_HANDOUT = f"Go to the handout's folder (the one that holds {RUBRIC_FILE})
 def find_assignment(option: str | None) -> Assignment:
     """The assignment that `--assignment` names; without it, the nearest one, or else the first bundled one."""
     if option is None:
-        here = Path.cwd()
-        nearest = next((folder for folder in (here, *here.parents) if (folder / RUBRIC_FILE).is_file()), None)
-        folder = nearest or next(iter(bundled_folders().values()), None)
-        if folder is None:
-            raise InputError(f"there is no {RUBRIC_FILE} in this folder or above it. {_GO_TO_HANDOUT}")
-        return load_assignment(folder)
+        return load_assignment(_default_folder())
     path = Path(option).expanduser()
     if path.name == RUBRIC_FILE and path.is_file():
         return load_assignment(path.parent)
@@ -33,15 +28,30 @@ def find_assignment(option: str | None) -> Assignment:
     raise InputError(f"{option!r} is neither a folder nor a bundled assignment.{suggestion(option, bundled)}")
 
 
+def _default_folder() -> Path:
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if (folder / RUBRIC_FILE).is_file():
+            return folder
+    if bundled := list(bundled_folders().values()):
+        return bundled[0]
+    raise InputError(f"there is no {RUBRIC_FILE} in this folder or above it. {_GO_TO_HANDOUT}")
+
+
 def load_assignment(folder: Path | str) -> Assignment:
+    """The assignment in this folder. It is a Handout if its rubric says so."""
     root = Path(folder).resolve()
     if not root.is_dir():
         raise InputError(f"{folder} is not a folder. An assignment is a folder that holds {RUBRIC_FILE}.")
     if not (root / RUBRIC_FILE).is_file():
-        near = suggestion(RUBRIC_FILE, sorted(path.name for path in root.iterdir()), or_list_all=False)
-        raise InputError(f"{folder} has no {RUBRIC_FILE}.{near or ' `harness new DIR` starts an assignment.'}")
+        names = sorted(path.name for path in root.iterdir())
+        near = suggestion(RUBRIC_FILE, names, or_list_all=False)
+        advice = near or " `harness new DIR` starts an assignment."
+        raise InputError(f"{folder} has no {RUBRIC_FILE}.{advice}")
     # Errors quote the path, so give the short one where there is one.
-    shown = root.relative_to(Path.cwd()) if root.is_relative_to(Path.cwd()) else root
+    shown = root
+    if root.is_relative_to(Path.cwd()):
+        shown = root.relative_to(Path.cwd())
     rubric = read_rubric(shown)
     if rubric.handout:
         return Handout(root, rubric)
@@ -61,6 +71,7 @@ def example_class(assignment: Assignment) -> Path:
 
 def describe_assignment(assignment: Assignment) -> str:
     """One line that says which assignment is in use."""
-    installed = assignment.root.is_relative_to(INSTALLED)
-    place = f"bundled as {assignment.root.name}" if installed else assignment.root
+    place = str(assignment.root)
+    if assignment.root.is_relative_to(INSTALLED):
+        place = f"bundled as {assignment.root.name}"
     return f"Assignment: {assignment.rubric.name} ({place})"

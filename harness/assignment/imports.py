@@ -18,12 +18,14 @@ def imported_modules(tree: ast.Module) -> set[str]:
 
 def reachable(start: Iterable[str], trees: Mapping[str, ast.Module]) -> set[str]:
     """These files, and those of `trees` that they import, directly or not."""
-    found, waiting = set(), [path for path in start if path in trees]
+    found = set()
+    waiting = [path for path in start if path in trees]
     while waiting:
         path = waiting.pop()
         if path not in found:
             found.add(path)
-            wanted = imported_modules(trees[path]) | _relative_imports(trees[path]) | _plugins(trees[path])
+            tree = trees[path]
+            wanted = imported_modules(tree) | _relative_imports(tree) | _plugins(tree)
             waiting += [other for other in trees if wanted & import_names(other)]
     return found
 
@@ -34,8 +36,13 @@ def import_names(path: str) -> set[str]:
 
 
 def _relative_imports(tree: ast.Module) -> set[str]:
-    relative = [node for node in ast.walk(tree) if isinstance(node, ast.ImportFrom) and node.level]
-    return {name for node in relative for name in (*str(node.module).split("."), *(a.name for a in node.names))}
+    """Every name in the file's relative imports. Any of them may be a module."""
+    names: set[str] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            names.update(str(node.module).split("."))
+            names.update(alias.name for alias in node.names)
+    return names
 
 
 def _plugins(tree: ast.Module) -> set[str]:

@@ -1,4 +1,7 @@
-"""An assignment and its rubric, as the rest of the harness sees them."""
+"""An assignment and its rubric, as the rest of the harness sees them.
+
+A results folder stores the rubric, so a field may be added, with a default, but never renamed.
+"""
 
 import enum
 import re
@@ -12,10 +15,11 @@ from harness.errors import InputError
 from harness.files import Files, covers, read_files
 
 SUITES = ("public", "release", "secret")  # From the least hidden to the most.
+SUITE_FOLDERS = tuple(f"{suite}_tests" for suite in SUITES)
 PARTS = (*SUITES, "style", "student_tests")
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
-RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but still secret.
+RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but must stay hidden.
 REFERENCE_FOLDER = "reference"
 STARTER_FOLDER = "starter"
 HANDOUT_GRADER_FOLDER = "grader"  # In a handout, this folder holds untouched provided and starter files.
@@ -35,6 +39,8 @@ class View(enum.Enum):
 
 @dataclass(frozen=True)
 class SuiteRule:
+    """The rubric's settings for one suite: public, release or secret."""
+
     name: str
     points: Fraction
     together: tuple[str, ...] = ()  # Paths inside the suite's folder.
@@ -47,6 +53,8 @@ class SuiteRule:
 
 @dataclass(frozen=True)
 class StyleRule:
+    """The rubric's settings for the part `style`."""
+
     points: Fraction
     banned: tuple[str, ...] = ()  # Functions (`sorted`), methods (`.sort`), and `set` or `dict` in any spelling.
     banned_modules: tuple[str, ...] = ()
@@ -57,6 +65,8 @@ class StyleRule:
 
 @dataclass(frozen=True)
 class StudentTestsRule:
+    """The rubric's settings for the part `student_tests`, which scores tests by the bugs that they catch."""
+
     points: Fraction
     file: str = "student_tests.py"
     targets: tuple[str, ...] = ()  # The rubric's `target`: submitted files whose bugs the tests must catch.
@@ -69,11 +79,16 @@ class StudentTestsRule:
 
     def target_files(self, paths: Iterable[str]) -> tuple[str, ...]:
         """Those of these files that are targets, or lie in one."""
-        return tuple(path for path in paths if any(covers(target.rstrip("/"), path) for target in self.targets))
+        return tuple(filter(self._is_target, paths))
+
+    def _is_target(self, path: str) -> bool:
+        return any(covers(target.rstrip("/"), path) for target in self.targets)
 
 
 @dataclass(frozen=True)
 class Deadline:
+    """When work is due, and what lateness costs."""
+
     due: datetime  # Zone-aware, in `timezone`.
     timezone: str
     percent_per_day: Fraction = Fraction(0)
@@ -83,6 +98,8 @@ class Deadline:
 
 @dataclass(frozen=True)
 class TokenRule:
+    """How many release tokens a student has, how soon each returns, and what it shows."""
+
     count: int = 3
     hours: Fraction = Fraction(24)
     reveal: int = 2  # How many failing tests a token names.
@@ -94,6 +111,8 @@ class TokenRule:
 
 @dataclass(frozen=True)
 class Limits:
+    """The time, memory and space that a submission may use."""
+
     call_seconds: float = 1.0  # CPU time for one call across the bridge.
     test_seconds: float = 5.0  # CPU time for an import, or for a test that shares a process with student code.
     submission_seconds: float = 180.0  # For everything; a submission that needs more is held.
@@ -106,6 +125,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class Rubric:
+    """The content of rubric.yaml. docs/rubric.md describes each key."""
+
     name: str
     provided: tuple[str, ...]  # Files or folders in reference/.
     submitted: tuple[str, ...]  # Files or packages in reference/.
@@ -162,9 +183,10 @@ class Assignment:
 
         That is less than its folder, which may also hold submissions, grades or a whole repository.
         """
-        rubric, tests = self.rubric, self.rubric.student_tests
-        sources = [*rubric.provided, *rubric.submitted, *([tests.file, tests.bugs] if tests else [])]
-        names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *(f"{suite}_tests" for suite in SUITES)]
+        sources = [*self.rubric.provided, *self.rubric.submitted]
+        if tests := self.rubric.student_tests:
+            sources += [tests.file, tests.bugs]
+        names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *SUITE_FOLDERS]
         names += [f"{self.reference.name}/{name}" for name in sources]
         return replace(self, snapshot=self.read(names))
 
@@ -174,7 +196,12 @@ class Assignment:
             return read_files(self.root / inside, names)
         prefix = f"{inside}/" if inside else ""
         files = {path.removeprefix(prefix): data for path, data in self.snapshot.items() if path.startswith(prefix)}
-        return {path: files[path] for name in names for path in files if name == "." or covers(name, path)}
+        found = {}
+        for name in names:
+            for path, data in files.items():
+                if name == "." or covers(name, path):
+                    found[path] = data
+        return found
 
     def reference_files(self, names: Iterable[str]) -> dict[str, bytes]:
         return self.read(names, inside=self.reference.name)

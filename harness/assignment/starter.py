@@ -3,17 +3,18 @@
 import ast
 import functools
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
 from harness.assignment.model import STARTER_FOLDER, Assignment, Handout, StudentTestsRule
-from harness.assignment.outline import NeededNames, outline, public_variables
+from harness.assignment.names import public_variables
+from harness.assignment.outline import NeededNames, outline
 from harness.assignment.syntax import FUNCTIONS, parse_quietly, parse_valid_sources
 from harness.errors import InputError
 from harness.files import Files, module_name
 
-_TESTS = '''\
+_TESTS_STARTER = '''\
 """Your tests of {targets}. Only tests in this file count. Run them with: pytest {file}"""
 {imports}
 # A test is a function whose name starts with test_. It calls your code and asserts what the answer must be:
@@ -29,11 +30,14 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
     tests = assignment.rubric.student_tests
     solution = assignment.solution_files()
     starters = {name: b"" for name in solution if not name.endswith(".py")}
-    starters |= {name: text.encode() for name, text in _derive(assignment, solution).items()}
+    for name, text in _outlines(assignment, solution).items():
+        starters[name] = text.encode()
     if tests:
         starters[tests.file] = _tests_starter(tests, starters).encode()
     supplied = assignment.read(["."], inside=STARTER_FOLDER)
-    starters |= {name: data for name, data in supplied.items() if name in starters or name in solution}
+    for name, data in supplied.items():
+        if name in starters or name in solution:
+            starters[name] = data
     return dict(sorted(starters.items()))
 
 
@@ -45,15 +49,17 @@ def _untouched_starter_files(handout: Handout) -> dict[str, bytes]:
     return starters
 
 
-def _derive(assignment: Assignment, solution: Files) -> dict[str, str]:
+def _outlines(assignment: Assignment, solution: Files) -> dict[str, str]:
+    """The starter text for each of the solution's modules that is not a private helper."""
     tested = _tested_names(assignment, solution)
-    imported = _names_imported(parse_valid_sources(assignment.provided_files()).values())
+    provided = parse_valid_sources(assignment.provided_files())
+    imported = _names_imported(provided.values())
     while True:  # What one starter imports, another must define.
-        texts = {
-            name: _outline(name, data, NeededNames(tested, imported))
-            for name, data in solution.items()
-            if name.endswith(".py") and (name in assignment.rubric.submitted or _is_interface(name, imported))
-        }
+        texts = {}
+        for name, data in solution.items():
+            is_wanted = name in assignment.rubric.submitted or _is_interface(name, imported)
+            if name.endswith(".py") and is_wanted:
+                texts[name] = _outline(name, data, NeededNames(tested, imported))
         more = _names_imported(map(parse_quietly, texts.values()))
         if more <= imported:
             return texts
@@ -61,40 +67,50 @@ def _derive(assignment: Assignment, solution: Files) -> dict[str, str]:
 
 
 def _is_interface(name: str, imported: frozenset[str]) -> bool:
-    """A package's private modules are helpers, unless a starter imports them."""
+    """Whether a package's module gets a starter. A private one does only if a starter imports it."""
     parts = PurePosixPath(name).with_suffix("").parts[1:]
     return all(not part.startswith("_") or part.endswith("__") or part in imported for part in parts)
 
 
-def _outline(name: str, data: bytes, demand: NeededNames) -> str:
+def _outline(name: str, data: bytes, needed: NeededNames) -> str:
     try:
         parse_quietly(data)
     except (SyntaxError, ValueError) as error:
-        line, cause = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        line = getattr(error, "lineno", None) or 1
+        cause = getattr(error, "msg", error)
         raise InputError(f"reference/{name}:{line}: this is not valid Python: {cause}.") from None
+    package = ""
+    if name.endswith("/__init__.py"):
+        package = name.partition("/")[0]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        package = name.partition("/")[0] if name.endswith("/__init__.py") else ""
-        return outline(decode_source(data), demand, package=package)
+        return outline(decode_source(data), needed, package=package)
 
 
 def _names_imported(trees: Iterable[ast.Module]) -> frozenset[str]:
-    imports = [node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.ImportFrom)]
-    modules = {part for node in imports for part in (node.module or "").split(".")}
-    return frozenset(modules | {alias.name for node in imports for alias in node.names})
+    """Every name in these files' `from ... import ...` statements, the modules' too."""
+    names: set[str] = set()
+    for node in _nodes(trees):
+        if isinstance(node, ast.ImportFrom):
+            names.update((node.module or "").split("."))
+            names.update(alias.name for alias in node.names)
+    return frozenset(names)
+
+
+def _nodes(trees: Iterable[ast.Module]) -> Iterator[ast.AST]:
+    for tree in trees:
+        yield from ast.walk(tree)
 
 
 def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
     """The names that the suites may take from a submitted module or class. Only its constants matter."""
-    constants = [
-        name.encode() for tree in parse_valid_sources(solution).values() for name in public_variables(tree.body)
-    ]
+    constants = []
+    for tree in parse_valid_sources(solution).values():
+        constants += [name.encode() for name in public_variables(tree.body)]
     suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
-    trees = parse_valid_sources(
-        {name: data for name, data in suites.items() if any(word in data for word in constants)}
-    ).values()
+    mentioning = {name: data for name, data in suites.items() if any(word in data for word in constants)}
     names = set()
-    for node in (node for tree in trees for node in ast.walk(tree)):
+    for node in _nodes(parse_valid_sources(mentioning).values()):
         if isinstance(node, ast.Attribute):
             names.add(node.attr)
         elif isinstance(node, ast.ImportFrom):
@@ -103,12 +119,15 @@ def _tested_names(assignment: Assignment, solution: Files) -> frozenset[str]:
 
 
 def _tests_starter(rule: StudentTestsRule, starters: Files) -> str:
-    trees = parse_valid_sources({name: starters[name] for name in rule.targets if name in starters})
-    # Importing a script would run it.
-    modules = [
-        module_name(name)
-        for name, tree in trees.items()
-        if any(isinstance(node, (*FUNCTIONS, ast.ClassDef)) for node in tree.body)
-    ]
-    imports = "".join(f"import {module}\n" for module in modules if module.replace(".", "_").isidentifier())
-    return _TESTS.format(targets=", ".join(trees), file=rule.file, imports=imports and f"\n{imports}")
+    targets = {name: starters[name] for name in rule.targets if name in starters}
+    trees = parse_valid_sources(targets)
+    imports = ""
+    for name, tree in trees.items():
+        module = module_name(name)
+        # A file that defines nothing is a script, and importing it would run it.
+        has_definitions = any(isinstance(node, (*FUNCTIONS, ast.ClassDef)) for node in tree.body)
+        if has_definitions and module.replace(".", "_").isidentifier():
+            imports += f"import {module}\n"
+    if imports:
+        imports = f"\n{imports}"
+    return _TESTS_STARTER.format(targets=", ".join(trees), file=rule.file, imports=imports)

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from harness.assignment.model import Rubric
-from harness.assignment.rubric import FORMAT
+from harness.assignment.rubric.top_level import FORMAT
 
 _HEADER = "# `harness check` reads this file. Changing it does not change your grade.\n"
 

@@ -184,8 +184,8 @@ def test_what_cannot_be_found_is_explained(tmp_path):
 
 def test_the_reference_page_has_every_key_and_a_valid_example(tmp_path):
     page = (ROOT / "docs/rubric.md").read_text(encoding="utf-8")
-    source = (ROOT / "harness/assignment/rubric.py").read_text(encoding="utf-8")
-    keys = set(re.findall(r'"(\w+)": (?:YamlValue|lambda|amount|_)', source))
+    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("harness/assignment/rubric/*.py"))
+    keys = set(re.findall(r'"(\w+)": (?:YamlValue|lambda|list_of|at_most|_)', source))
     assert len(keys) > 30
     assert [key for key in keys if f"{key}`" not in page] == []
     files = {f"reference/{name}.py": "" for name in ("card", "driver", "deck", "poker_hand_evaluator")}

@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from harness.assignment.yaml_values import YamlValue
+from harness.assignment.rubric.yaml_values import YamlValue
 from harness.text import suggestion
 
 
@@ -25,20 +25,27 @@ def existing_path(entry: YamlValue, folder: Path) -> str:
     place = folder
     for part in name.split("/"):
         # Compare with the listing: macOS and Windows would accept the wrong case, and Linux then would not.
-        siblings = sorted(child.name for child in place.iterdir()) if place.is_dir() else []
+        siblings = []
+        if place.is_dir():
+            siblings = sorted(child.name for child in place.iterdir())
         if part not in siblings:
             advice = suggestion(part, siblings, or_list_all=False)
             if "," in part:
                 advice = " Write a list as [a, b]."
             raise entry.error(f"{name!r} is not in {folder.name}/.{advice}")
         place /= part
-    for path in [place, *sorted(place.rglob("*"))]:
-        if not path.exists():
-            raise entry.error(f"{path.relative_to(folder).as_posix()!r} is a link to nothing.")
-        if not path.resolve().is_relative_to(folder.resolve()):
-            shown = path.relative_to(folder).as_posix()
-            raise entry.error(f"{shown!r} is a link that leads outside {folder.name}/. Put a copy there instead.")
+    _check_links(entry, place, folder)
     return name
+
+
+def _check_links(entry: YamlValue, place: Path, folder: Path) -> None:
+    """Refuse any link, at `place` or under it, that leads nowhere or out of `folder`."""
+    for path in [place, *sorted(place.rglob("*"))]:
+        shown = path.relative_to(folder).as_posix()
+        if not path.exists():
+            raise entry.error(f"{shown!r} is a link to nothing.")
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise entry.error(f"{shown!r} is a link that leads outside {folder.name}/. Put a copy there instead.")
 
 
 def existing_file(entry: YamlValue, folder: Path) -> str:

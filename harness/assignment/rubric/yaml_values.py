@@ -17,12 +17,13 @@ from harness.errors import InputError
 from harness.text import suggestion
 
 _NUMBER = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]{0,30})?|\.[0-9]{1,30}|[0-9]{1,15}/[1-9][0-9]{0,15})")
+_NULL_TAG = "tag:yaml.org,2002:null"
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True)
 class YamlValue:
-    """A value, with the key that it stands under."""
+    """A value in a YAML file, with its key and its line. Each method reads it as one type, or raises InputError."""
 
     file: Path
     key: str
@@ -33,13 +34,19 @@ class YamlValue:
         return InputError(f"{self.file}:{self.line}: {cause}")
 
     def expected(self, what: str) -> InputError:
+        """The error for a value that is not `what` it should be."""
+        return self.error(f"{self._title} must be {what}, but it is {self._found()}.")
+
+    def _found(self) -> str:
         if self.is_empty:
-            found = "empty"
-        elif isinstance(self.node, yaml.ScalarNode):
-            found = f"the quoted text {self.node.value!r}" if self.node.style else repr(self.node.value)
-        else:
-            found = "a list" if self.is_list else "a group of keys"
-        return self.error(f"{self._title} must be {what}, but it is {found}.")
+            return "empty"
+        if self.is_list:
+            return "a list"
+        if not isinstance(self.node, yaml.ScalarNode):
+            return "a group of keys"
+        if self.node.style:
+            return f"the quoted text {self.node.value!r}"
+        return repr(self.node.value)
 
     @property
     def _title(self) -> str:
@@ -47,11 +54,17 @@ class YamlValue:
 
     @property
     def is_empty(self) -> bool:
-        return bool(self.node.tag == "tag:yaml.org,2002:null") and isinstance(self.node, yaml.ScalarNode)
+        return isinstance(self.node, yaml.ScalarNode) and self.node.tag == _NULL_TAG
 
     @property
     def is_list(self) -> bool:
         return isinstance(self.node, yaml.SequenceNode)
+
+    def _contents(self) -> list[Any]:
+        """The nodes of a list, or the pairs of nodes of a mapping."""
+        if self.is_empty:
+            return []
+        return list(self.node.value)
 
     def _child(self, key: str, node: yaml.Node, place: yaml.Node) -> "YamlValue":
         return YamlValue(self.file, key, place.start_mark.line + 1, node)
@@ -59,17 +72,21 @@ class YamlValue:
     def mapping(self, known: Collection[str] | None = None, required: Iterable[str] = ()) -> dict[str, "YamlValue"]:
         """The entries by key. With `known`, any other key is an error."""
         if not isinstance(self.node, yaml.MappingNode) and not self.is_empty:
-            raise self.expected(f"a group of keys, such as '{next(iter(known or ['name']))}: ...'")
+            example = next(iter(known or ["name"]))
+            raise self.expected(f"a group of keys, such as '{example}: ...'")
         under = f" under {self.key!r}" if self.key else ""
         entries: dict[str, YamlValue] = {}
-        for key, value in [] if self.is_empty else self.node.value:
+        for key, value in self._contents():
             if not isinstance(key, yaml.ScalarNode):
                 raise self._child("", key, key).error(f"a key{under} must be a plain word.")
             entry = self._child(key.value, value, key)
             if entry.key in entries:
-                raise entry.error(f"repeated key {entry.key!r}{under}. It is also on line {entries[entry.key].line}.")
+                line = entries[entry.key].line
+                raise entry.error(f"repeated key {entry.key!r}{under}. It is also on line {line}.")
             if known is not None and entry.key not in known:
-                advice = " Put a space after the colon." if ":" in entry.key else suggestion(entry.key, known)
+                advice = suggestion(entry.key, known)
+                if ":" in entry.key:
+                    advice = " Put a space after the colon."
                 raise entry.error(f"unknown key {entry.key!r}{under}.{advice}")
             entries[entry.key] = entry
         for name in required:
@@ -81,14 +98,15 @@ class YamlValue:
         self, readers: Mapping[str, Callable[["YamlValue"], Any]], required: Iterable[str] = ()
     ) -> dict[str, Any]:
         """The value of each key that is present, through that key's reader."""
-        return {key: readers[key](entry) for key, entry in self.mapping(readers, required).items()}
+        entries = self.mapping(readers, required)
+        return {key: readers[key](entry) for key, entry in entries.items()}
 
     def items(self) -> list["YamlValue"]:
         """The texts of a list, none of them twice."""
         if not self.is_list and not self.is_empty:
             raise self.expected("a list, such as [a, b]")
         items: dict[str, YamlValue] = {}
-        for node in [] if self.is_empty else self.node.value:
+        for node in self._contents():
             item = self._child(self.key, node, node)
             if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
                 raise item.error(f"each item of {self._title} must be a single name.")
@@ -102,16 +120,20 @@ class YamlValue:
             raise self.expected("text")
         return str(self.node.value).strip()
 
-    def _plain(self) -> str:
-        return str(self.node.value) if isinstance(self.node, yaml.ScalarNode) and not self.node.style else ""
+    def _unquoted_text(self) -> str:
+        """Empty unless the value is a scalar without quotes, as a number or a flag must be."""
+        if isinstance(self.node, yaml.ScalarNode) and not self.node.style:
+            return str(self.node.value)
+        return ""
 
     def number(self) -> Fraction:
         """An exact number that is not negative."""
-        if not _NUMBER.fullmatch(self._plain()):
+        text = self._unquoted_text()
+        if not _NUMBER.fullmatch(text):
             raise self.expected("a number, such as 10, 2.5 or 1/3")
-        value = Fraction(self._plain())
+        value = Fraction(text)
         if value < 0:
-            raise self.error(f"{self._title} must not be negative, but it is {self._plain()}.")
+            raise self.error(f"{self._title} must not be negative, but it is {text}.")
         return value
 
     def positive(self) -> Fraction:
@@ -119,19 +141,40 @@ class YamlValue:
             raise self.expected("more than 0")
         return self.number()
 
+    def positive_float(self) -> float:
+        return float(self.positive())
+
     def whole(self) -> int:
-        if not _NUMBER.fullmatch(self._plain()) or self.number().denominator != 1:
+        if not _NUMBER.fullmatch(self._unquoted_text()) or self.number().denominator != 1:
             raise self.expected("a whole number")
         return int(self.number())
 
     def positive_whole(self) -> int:
-        self.whole()
+        self.whole()  # For its error.
         return int(self.positive())
 
     def flag(self) -> bool:
-        if self._plain().lower() not in _FLAGS:
+        word = self._unquoted_text().lower()
+        if word not in _FLAGS:
             raise self.expected("true or false")
-        return _FLAGS[self._plain().lower()]
+        return _FLAGS[word]
+
+
+def list_of(read: Callable[[YamlValue], str]) -> Callable[[YamlValue], tuple[str, ...]]:
+    """A reader for a list whose items `read` reads."""
+    return lambda entry: tuple(map(read, entry.items()))
+
+
+def at_most(most: int, read: Callable[[YamlValue], Fraction | int]) -> Callable[[YamlValue], Fraction | int]:
+    """A reader like `read` that also refuses a number above `most`."""
+
+    def read_bounded(entry: YamlValue) -> Fraction | int:
+        number = read(entry)
+        if number > most:
+            raise entry.expected(f"at most {most}")
+        return number
+
+    return read_bounded
 
 
 def read_yaml(file: Path) -> YamlValue:
@@ -140,7 +183,7 @@ def read_yaml(file: Path) -> YamlValue:
     try:
         node = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
-        raise InputError(f"{file}:{_syntax_problem(error)}{_pasted_space(data)}") from None
+        raise InputError(f"{file}:{_syntax_problem(error)}{_no_break_space_advice(data)}") from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise InputError(f"{file}:{line}: a character here cannot be read. Save the file as UTF-8 text.") from None
@@ -163,8 +206,13 @@ def _syntax_problem(error: yaml.MarkedYAMLError) -> str:
     return f"{line}: this is not valid YAML: {problem}."
 
 
-def _pasted_space(data: bytes) -> str:
-    """Text from a web page may hold no-break spaces, which look like spaces and are none to YAML."""
-    before, space, _ = data.partition("\N{NO-BREAK SPACE}".encode())
+def _no_break_space_advice(data: bytes) -> str:
+    """A sentence about the first no-break space, if there is one.
+
+    Text from a web page may hold them. They look like spaces, and are none to YAML.
+    """
+    before, found, _ = data.partition("\N{NO-BREAK SPACE}".encode())
+    if not found:
+        return ""
     line = before.count(b"\n") + 1
-    return f" Line {line} has a no-break space: type a plain one in its place." if space else ""
+    return f" Line {line} has a no-break space: type a plain one in its place."

@@ -1,0 +1,90 @@
+"""Reads the top level of rubric.yaml, and hands each section to its module."""
+
+import re
+from pathlib import Path
+
+from harness.assignment.model import (
+    HANDOUT_GRADER_FOLDER,
+    PARTS,
+    REFERENCE_FOLDER,
+    RUBRIC_FILE,
+    SUITES,
+    Rubric,
+)
+from harness.assignment.rubric.deadline import read_deadline
+from harness.assignment.rubric.files import check_answers_unlisted, read_file_lists
+from harness.assignment.rubric.limits import read_limits
+from harness.assignment.rubric.parts import read_student_tests, read_style, read_suite
+from harness.assignment.rubric.tokens import read_tokens
+from harness.assignment.rubric.yaml_values import YamlValue, read_yaml
+from harness.files import Files, read_files
+
+FORMAT = 1
+_REQUIRED_KEYS = ("format", "name", "files", "parts")
+_KEYS = (*_REQUIRED_KEYS, "deadline", "tokens", "limits", "libraries", "handout")
+_REQUIREMENT = re.compile(r"\w[\w.-]*(\[[\w., -]+\])?( *,? *(==|>=|<=|~=|!=|<|>) *[\w.*+!]+)*", re.ASCII)
+
+
+def read_rubric(root: Path) -> Rubric:
+    """The rubric in the folder `root`, checked against the files beside it.
+
+    Any mistake is an InputError that gives its line.
+    """
+    whole = read_yaml(root / RUBRIC_FILE)
+    _check_format(whole)
+    top = whole.mapping(_KEYS, required=_REQUIRED_KEYS)
+    handout = "handout" in top and top["handout"].flag()
+    folder = root / (HANDOUT_GRADER_FOLDER if handout else REFERENCE_FOLDER)
+    provided, submitted = read_file_lists(top["files"], folder)
+    sources = _python_files(read_files(folder, submitted))
+
+    parts = top["parts"].mapping(PARTS)
+    if not parts:
+        raise top["parts"].error(f"'parts' is empty. Give at least one of: {', '.join(PARTS)}.")
+    student_tests = None
+    if "student_tests" in parts:
+        student_tests = read_student_tests(parts["student_tests"], folder, sources)
+        check_answers_unlisted(student_tests, provided | submitted, folder)
+    name = " ".join(top["name"].text().split())
+    suites = [read_suite(parts[suite], root, handout) for suite in SUITES if suite in parts]
+    style = None
+    if "style" in parts:
+        style = read_style(parts["style"], folder, sources, handout)
+
+    return Rubric(
+        name=name,
+        provided=tuple(provided),
+        submitted=tuple(submitted),
+        suites=tuple(suites),
+        style=style,
+        student_tests=student_tests,
+        deadline=read_deadline(top.get("deadline")),
+        tokens=read_tokens(top.get("tokens")),
+        limits=read_limits(top.get("limits")),
+        libraries=_read_libraries(top.get("libraries")),
+        handout=handout,
+    )
+
+
+def _check_format(whole: YamlValue) -> None:
+    """Refuse a newer format. This comes first, since one may have keys that we do not know."""
+    entry = whole.mapping().get("format")
+    if entry and entry.positive_whole() > FORMAT:
+        raise entry.error(f"format {entry.whole()} is newer than this harness reads ({FORMAT}). Upgrade the harness.")
+
+
+def _python_files(files: Files) -> Files:
+    return {name: data for name, data in files.items() if name.endswith(".py")}
+
+
+def _read_libraries(entry: YamlValue | None) -> tuple[str, ...]:
+    if entry is None:
+        return ()
+    return tuple(map(_library, entry.items()))
+
+
+def _library(entry: YamlValue) -> str:
+    # These go on pip's command line, so an option or a URL must not get through.
+    if not _REQUIREMENT.fullmatch(entry.text()):
+        raise entry.expected("a list of names as pip takes them, such as numpy or 'numpy>=2'")
+    return entry.text()
