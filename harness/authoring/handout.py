@@ -12,7 +12,7 @@ from harness.authoring.student_wheel import student_wheel
 from harness.errors import InputError
 from harness.files import Files, read_files
 from harness.parts.style.baseline import baseline
-from harness.parts.style.rules import describe_rules
+from harness.parts.style.handout_text import describe_rules
 from harness.text import backquoted, suggestion
 
 TEXT_FILE = "ASSIGNMENT.md"

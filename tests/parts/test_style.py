@@ -9,8 +9,8 @@ from helpers.tidy_solutions import COUNTING, DECK, SORTING, TYPED
 from harness.assignment.find import find_assignment, load_assignment
 from harness.assignment.starter import starter_files
 from harness.parts.style.check import check_style
+from harness.parts.style.handout_text import describe_rules
 from harness.parts.style.key import style_key
-from harness.parts.style.rules import describe_rules
 
 WACKY = load_assignment(ROOT)
 EVALUATOR = "poker_hand_evaluator.py"

@@ -3,16 +3,20 @@
 import ast
 from dataclasses import dataclass
 
-from harness.assignment.model import Assignment
+from harness.assignment.model import Assignment, StyleRule
 from harness.assignment.starter import starter_files
+from harness.assignment.syntax import FUNCTIONS
 from harness.files import Files
-from harness.parts.style.rules import PRIVATE
+from harness.parts.style.rules.table import PRIVATE
+from harness.parts.style.rules.unfinished import same_code
 from harness.parts.style.scopes import Scopes
-from harness.parts.style.source import FUNCTIONS, Source, Unreadable, read_source, same_code
+from harness.parts.style.source import Source, Unreadable, read_source
 
 
 @dataclass(frozen=True)
 class Baseline:
+    """The starter and provided files of an assignment, parsed, and the names that they dictate."""
+
     marked: tuple[str, ...]  # The files that share the points.
     starters: dict[str, Source]
     provided: dict[str, Scopes]
@@ -24,38 +28,53 @@ class Baseline:
         return name in self.attributes or (rule != PRIVATE and name in self.names)
 
 
-_known: list[tuple[Assignment, Baseline]] = []
+_latest: list[tuple[Assignment, Baseline]] = []  # At most one.
 
 
 def baseline(assignment: Assignment) -> Baseline:
-    """Worked out once for each loaded assignment, and kept for the last one."""
-    for known, result in _known:
+    """The assignment's baseline. It is kept until another assignment's is asked for."""
+    for known, result in _latest:
         if known is assignment:
             return result
     result = _read_baseline(assignment)
-    _known[:] = [(assignment, result)]
+    _latest[:] = [(assignment, result)]
     return result
 
 
 def _read_baseline(assignment: Assignment) -> Baseline:
     solution = assignment.solution_files()
     given = {name: data for name, data in starter_files(assignment).items() if name in solution}
-    starters, references, provided = map(_sources, (given, solution, assignment.provided_files()))
-    sources = [name for name in given if name.endswith(".py")]
-    to_write = [name for name in sources if not _is_complete(starters.get(name), references.get(name))]
-    chosen = assignment.rubric.style.files if assignment.rubric.style else ()
-    bound = [binding for source in starters.values() for binding in Scopes(source).bindings]
-    names = {name for _, name in bound}
-    names |= {node.name for source in provided.values() for node in source.nodes if isinstance(node, FUNCTIONS)}
-    attributes = {name for scope, name in bound if isinstance(scope, ast.ClassDef)}
-    attributes |= {node.attr for item in starters.values() for node in item.nodes if isinstance(node, ast.Attribute)}
+    starters = _sources(given)
+    provided = _sources(assignment.provided_files())
+    names: set[str] = set()
+    attributes: set[str] = set()
+    for source in starters.values():
+        for scope, name in Scopes(source).bindings:
+            names.add(name)
+            if isinstance(scope, ast.ClassDef):
+                attributes.add(name)
+        attributes.update(node.attr for node in source.nodes if isinstance(node, ast.Attribute))
+    for source in provided.values():
+        names.update(node.name for node in source.nodes if isinstance(node, FUNCTIONS))
     return Baseline(
-        marked=tuple(name for name in chosen if name in given) or tuple(to_write or sources),
+        marked=_marked_files(assignment.rubric.style, given, starters, _sources(solution)),
         starters=starters,
         provided={name: Scopes(source) for name, source in provided.items()},
         names=frozenset(names),
         attributes=frozenset(attributes),
     )
+
+
+def _marked_files(
+    rule: StyleRule | None, given: Files, starters: dict[str, Source], references: dict[str, Source]
+) -> tuple[str, ...]:
+    """The files that the rubric names; or else each source with something to write; or else every source."""
+    chosen = []
+    if rule:
+        chosen = [name for name in rule.files if name in given]
+    sources = [name for name in given if name.endswith(".py")]
+    to_write = [name for name in sources if not _is_complete(starters.get(name), references.get(name))]
+    return tuple(chosen or to_write or sources)
 
 
 def _sources(files: Files) -> dict[str, Source]:
@@ -73,5 +92,7 @@ def _is_complete(starter: Source | None, reference: Source | None) -> bool:
     """Whether there is nothing to write, as in a file of exception classes or a bare `__init__.py`."""
     if starter is None or reference is None:
         return False
-    is_bare = not any(isinstance(node, FUNCTIONS) for node in reference.nodes)
-    return same_code(starter, reference) or (is_bare and starter.name.endswith("/__init__.py"))
+    if same_code(starter, reference):
+        return True
+    has_functions = any(isinstance(node, FUNCTIONS) for node in reference.nodes)
+    return starter.name.endswith("/__init__.py") and not has_functions

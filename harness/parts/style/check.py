@@ -2,132 +2,160 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from harness.assignment.model import Assignment, StyleRule
 from harness.files import Files, covers, module_name
-from harness.parts.style.banned import banned_findings
 from harness.parts.style.baseline import Baseline, baseline
-from harness.parts.style.duplicates import duplicate_findings
-from harness.parts.style.indentation import indentation_findings
-from harness.parts.style.lint import lint_findings
-from harness.parts.style.names import name_findings, private_findings
-from harness.parts.style.rules import UNMARKED, percent_lost
+from harness.parts.style.rules.banned import banned_findings
+from harness.parts.style.rules.duplicates import duplicate_findings
+from harness.parts.style.rules.indentation import indentation_findings
+from harness.parts.style.rules.lint import lint_findings
+from harness.parts.style.rules.names import NameFinding, name_findings
+from harness.parts.style.rules.private_state import private_findings
+from harness.parts.style.rules.table import UNMARKED
+from harness.parts.style.rules.unfinished import why_unfinished
 from harness.parts.style.scopes import Scopes
-from harness.parts.style.source import Source, TooBig, Unreadable, is_unwritten, read_source, same_code
+from harness.parts.style.score import style_share
+from harness.parts.style.source import TooBig, Unreadable, read_source
 from harness.results.details import Finding, StyleDetails
 
 _MAX_SHOWN = 20  # For each file and rule.
+_MAX_IMPORT_DEPTH = 20  # Dots in an import beyond these are not followed.
+
+
+@dataclass
+class _ParsedFiles:
+    """A submission's source files, by name."""
+
+    readable: dict[str, Scopes] = field(default_factory=dict)
+    unreadable: dict[str, Unreadable] = field(default_factory=dict)
 
 
 def check_style(assignment: Assignment, files: Files) -> StyleDetails:
     """The findings in a submission's files, and the share of the style points that they leave."""
     rule = assignment.rubric.style or StyleRule(Fraction(0))
     given = baseline(assignment)
-    readable, unreadable = _read(assignment, files, given)
-    unmarked = {name: found for name in given.marked if (found := _why_unmarked(name, readable, unreadable, given))}
-    marked = [readable[name] for name in given.marked if name not in unmarked]
-    findings = list(_marks(marked, rule, given))
-    if rule.banned or rule.banned_modules:
-        local = {scopes.module: scopes for scopes in [*readable.values(), *given.provided.values()]}
-        findings += [found for scopes in readable.values() for found in banned_findings(scopes, rule, local)]
-        for name, error in unreadable.items():
-            if isinstance(error, TooBig) and name not in unmarked:
-                unmarked[name] = Finding(file=name, line=1, rule=UNMARKED, message=str(error))
-    findings = [*unmarked.values(), *_not_given(findings, readable, given)]
-    findings = sorted(set(findings), key=lambda found: (found.file, found.line, found.rule, found.message))
-    share, notes = _score(given.marked, findings)
-    shown = list(_first_few(findings))
+    parsed = _parse(assignment, files, given)
+    findings = sorted(
+        _findings(parsed, rule, given),
+        key=lambda found: (found.file, found.line, found.rule, found.message),
+    )
+    share, notes = style_share(given.marked, findings)
+    shown = tuple(_first_of_each_kind(findings))
     if len(shown) < len(findings):
         notes.append(f"{len(findings) - len(shown)} more findings of the same kinds are not listed.")
-    return StyleDetails(share=str(share), findings=tuple(shown), notes=tuple(notes))
+    return StyleDetails(share=str(share), findings=shown, notes=tuple(notes))
 
 
-def _read(assignment: Assignment, files: Files, given: Baseline) -> tuple[dict[str, Scopes], dict[str, Unreadable]]:
+def _parse(assignment: Assignment, files: Files, given: Baseline) -> _ParsedFiles:
     """The submitted sources, and the student's own modules that these import."""
     rubric = assignment.rubric
-    tests = rubric.student_tests.file if rubric.student_tests else ""
-    own = [name for name in sorted(files) if name.endswith(".py") and name != tests and name not in given.provided]
+    left_out = set(given.provided)
+    if rubric.student_tests:
+        left_out.add(rubric.student_tests.file)
+    own = [name for name in sorted(files) if name.endswith(".py") and name not in left_out]
     pending = [name for name in own if any(covers(entry, name) for entry in rubric.submitted)]
     helpers = {module_name(name): name for name in set(own) - set(pending)}
-    readable, unreadable = {}, {}
-    for name in pending:
+    parsed = _ParsedFiles()
+    for name in pending:  # It grows as helpers turn out to be imported.
         try:
-            readable[name] = Scopes(read_source(name, files[name]))
+            scopes = Scopes(read_source(name, files[name]))
         except Unreadable as error:
-            unreadable[name] = error
+            parsed.unreadable[name] = error
             continue
-        for _, dotted in readable[name].imports() if helpers else ():
-            parts = dotted.split(".")[:20]
-            modules = (".".join(parts[: count + 1]) for count in range(len(parts)))
-            pending += [helpers.pop(module) for module in modules if module in helpers]
-    return readable, unreadable
+        parsed.readable[name] = scopes
+        if helpers:
+            for module in _imported_modules(scopes):
+                if module in helpers:
+                    pending.append(helpers.pop(module))
+    return parsed
 
 
-def _why_unmarked(
-    name: str, readable: dict[str, Scopes], unreadable: dict[str, Unreadable], given: Baseline
-) -> Finding | None:
+def _imported_modules(scopes: Scopes) -> Iterator[str]:
+    """`import a.b` imports both `a` and `a.b`."""
+    for _, dotted in scopes.imports():
+        parts = dotted.split(".")[:_MAX_IMPORT_DEPTH]
+        for length in range(1, len(parts) + 1):
+            yield ".".join(parts[:length])
+
+
+def _findings(parsed: _ParsedFiles, rule: StyleRule, given: Baseline) -> set[Finding]:
+    unmarked = {}
+    marked = []
+    for name in given.marked:
+        if found := _why_unmarked(name, parsed, given):
+            unmarked[name] = found
+        else:
+            marked.append(parsed.readable[name])
+    faults = list(_apply_rules(marked, rule, given))
+    if rule.banned or rule.banned_modules:
+        faults += _apply_bans(parsed, rule, given)
+        for name, error in parsed.unreadable.items():
+            # Python can run such a file, so it could hide a banned construct.
+            if isinstance(error, TooBig) and name not in unmarked:
+                unmarked[name] = Finding(file=name, line=1, rule=UNMARKED, message=str(error))
+    return {*unmarked.values(), *_off_starter_lines(faults, parsed, given)}
+
+
+def _why_unmarked(name: str, parsed: _ParsedFiles, given: Baseline) -> Finding | None:
     line = 1
-    if name in unreadable:
-        line, reason = unreadable[name].line, str(unreadable[name])
-    elif name not in readable:
+    if name in parsed.unreadable:
+        line = parsed.unreadable[name].line
+        reason = str(parsed.unreadable[name])
+    elif name not in parsed.readable:
         reason = "This file is missing."
     else:
-        reason = _why_unfit(readable[name].source, given.starters.get(name))
-    return Finding(file=name, line=line, rule=UNMARKED, message=reason) if reason else None
+        reason = why_unfinished(parsed.readable[name].source, given.starters.get(name))
+    if not reason:
+        return None
+    return Finding(file=name, line=line, rule=UNMARKED, message=reason)
 
 
-def _why_unfit(source: Source, starter: Source | None) -> str:
-    if starter and len(source.nodes) < 2 * len(starter.nodes) + 20 and same_code(source, starter):
-        return "This is still the starter file."
-    return "Nothing has been written in this file yet." if is_unwritten(source) else ""
-
-
-def _marks(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> Iterator[Finding]:
-    about_names = [
-        *(pair for scopes in files for pair in name_findings(scopes)),
-        *lint_findings([scopes.source for scopes in files]),
-        *(pair for scopes in files for pair in private_findings(scopes, rule.private_state)),
-    ]
-    seen = set()
-    for name, found in about_names:
-        # A name is one mistake however often it is used.
-        if not name or not ((found.file, found.rule, name) in seen or given.dictates(name, found.rule)):
-            seen.add((found.file, found.rule, name))
-            yield found
+def _apply_rules(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> Iterator[Finding]:
+    """The findings of every rule that has a cost in the table."""
+    about_names: list[NameFinding] = []
+    for scopes in files:
+        about_names += name_findings(scopes)
+    about_names += lint_findings([scopes.source for scopes in files])
+    for scopes in files:
+        about_names += private_findings(scopes, rule.private_state)
+    yield from _once_for_each_name(about_names, given)
     for scopes in files:
         yield from indentation_findings(scopes.source)
     yield from duplicate_findings(files)
 
 
-def _not_given(findings: Iterable[Finding], readable: dict[str, Scopes], given: Baseline) -> Iterator[Finding]:
-    """Leave out findings on lines that the starter file has."""
-    lines = {name: set(source.lines) for name, source in given.starters.items()}
+def _once_for_each_name(findings: Iterable[NameFinding], given: Baseline) -> Iterator[Finding]:
+    """A name is one mistake however often it is used, and none if the instructor chose it."""
+    seen = set()
+    for name, found in findings:
+        key = (found.file, found.rule, name)
+        if name and (key in seen or given.dictates(name, found.rule)):
+            continue
+        seen.add(key)
+        yield found
+
+
+def _apply_bans(parsed: _ParsedFiles, rule: StyleRule, given: Baseline) -> Iterator[Finding]:
+    modules = [*parsed.readable.values(), *given.provided.values()]
+    local = {scopes.module: scopes for scopes in modules}
+    for scopes in parsed.readable.values():
+        yield from banned_findings(scopes, rule, local)
+
+
+def _off_starter_lines(findings: Iterable[Finding], parsed: _ParsedFiles, given: Baseline) -> Iterator[Finding]:
+    """The findings, but for those on lines that the starter file has."""
+    starter_lines = {name: set(source.lines) for name, source in given.starters.items()}
     for found in findings:
-        text = readable[found.file].source.lines[found.line - 1 : found.line]
-        if not lines.get(found.file, set()).intersection(text):
+        lines = parsed.readable[found.file].source.lines
+        line_if_any = lines[found.line - 1 : found.line]
+        if starter_lines.get(found.file, set()).isdisjoint(line_if_any):
             yield found
 
 
-def _score(marked: Sequence[str], findings: Sequence[Finding]) -> tuple[Fraction, list[str]]:
-    if any(found.banned for found in findings):
-        return Fraction(0), ["A banned construct costs all the style points."]
-    for found in findings:
-        if found.rule == UNMARKED and found.file not in marked:
-            return Fraction(0), [f"{found.file} could not be checked for bans, which costs all the style points."]
-    share, notes = Fraction(0), []
-    for name in marked:
-        rules = [found.rule for found in findings if found.file == name]
-        lost = percent_lost(rules)
-        kept = 0 if UNMARKED in rules else max(0, 100 - sum(lost.values()))
-        share += Fraction(kept, 100 * len(marked))
-        if kept < 100:
-            causes = ", ".join(f"-{percent}% for {rule}" for rule, percent in lost.items()) or "it could not be marked"
-            notes.append(f"{name} earns {kept}% of its share: {causes}.")
-    return share, notes
-
-
-def _first_few(findings: Iterable[Finding]) -> Iterator[Finding]:
+def _first_of_each_kind(findings: Iterable[Finding]) -> Iterator[Finding]:
     counts: Counter[tuple[str, str]] = Counter()
     for found in findings:
         counts[found.file, found.rule] += 1

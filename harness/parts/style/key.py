@@ -7,7 +7,8 @@ from harness.fingerprint import fingerprint
 def style_key(assignment: Assignment) -> str:
     from harness.assignment.starter import starter_files
 
-    rubric, rule = assignment.rubric, assignment.rubric.style
+    rubric = assignment.rubric
+    rule = rubric.style
     settings = rule and (rule.banned, rule.banned_modules, rule.private_state, rule.files)
     tests = rubric.student_tests and rubric.student_tests.file
     return fingerprint(

@@ -7,9 +7,11 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from harness.parts.style.rules import INDENTATION
-from harness.parts.style.source import Source, blocks
+from harness.parts.style.nodes import blocks
+from harness.parts.style.rules.table import INDENTATION
+from harness.parts.style.source import Source
 from harness.results.details import Finding
+from harness.results.wording import count
 
 _GOOD_STEPS = ("    ", "\t", "  ")
 
@@ -20,8 +22,10 @@ def indentation_findings(source: Source) -> Iterator[Finding]:
     usual = max(_GOOD_STEPS, key=counts.__getitem__)
     for line, step in steps:
         if step != usual:
-            like = ", like the rest of the file" if counts[usual] > counts[step] else ""
-            message = f"This block is indented by {_in_words(step)}. Use {_in_words(usual)}{like}."
+            advice = f"Use {_in_words(usual)}"
+            if counts[usual] > counts[step]:
+                advice += ", like the rest of the file"
+            message = f"This block is indented by {_in_words(step)}. {advice}."
             yield Finding(file=source.name, line=line, rule=INDENTATION, message=message)
 
 
@@ -35,7 +39,8 @@ def _steps(source: Source) -> Iterator[tuple[int, str]]:
         else:
             continue
         for header, block in headers:
-            outer, inner = _margin(source, header), _margin(source, block[0].lineno)
+            outer = _margin(source, header)
+            inner = _margin(source, block[0].lineno)
             starts_its_line = block[0].col_offset == len(inner)
             if starts_its_line and inner != outer:  # They are equal for `elif`.
                 yield block[0].lineno, inner.removeprefix(outer)
@@ -49,4 +54,4 @@ def _margin(source: Source, number: int) -> str:
 def _in_words(step: str) -> str:
     if len(set(step)) > 1:
         return "a mix of tabs and spaces"
-    return f"{len(step)} {'tab' if step.strip(' ') else 'space'}{'' if len(step) == 1 else 's'}"
+    return count(len(step), "tab" if "\t" in step else "space")
