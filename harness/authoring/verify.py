@@ -134,7 +134,7 @@ def _survivors(grader: SubmissionGrader, decisions: dict[Bug, BugDecision]) -> C
 def _diff(grader: SubmissionGrader, name: str, bug: Bug) -> list[str]:
     if bug.edit is None:
         return [f"{name} (written): {bug.hint}", ""]
-    source = grader.targets.text(bug.file)
+    source = grader.targets.source_text(bug.file)
     diff = difflib.unified_diff(source.split("\n"), bug.edit.applied_to(source).split("\n"), n=1, lineterm="")
     return [f"{name} ({bug.file}, line {bug.edit.line}):", *(f"  {line}" for line in list(diff)[3:]), ""]
 

@@ -11,8 +11,8 @@ from harness.assignment.model import Assignment, library_name
 from harness.errors import GraderFault, NoVerdict
 from harness.files import Files
 from harness.grading.job import Job, Outcome
-from harness.parts.student_tests.assess import assess
 from harness.parts.student_tests.bug_set import BugSet
+from harness.parts.student_tests.judge import judge_student_tests
 from harness.parts.student_tests.targets import Targets
 from harness.parts.suites.cross_check import Difference, cross_check
 from harness.parts.suites.judge import SuiteJudge
@@ -132,7 +132,7 @@ class SubmissionGrader:
 
             return check_style(self.assignment, files)
         if part == "student_tests":
-            return assess(self.targets, self.bug_set, files)
+            return judge_student_tests(self.targets, self.bug_set, files)
         return SuiteJudge(self.suite(part), self._recording(part)).details(files)
 
     def _recording(self, suite: str) -> Recording | None:

@@ -70,7 +70,7 @@ def with_every_bug():
         yield opened
 
 
-def assess(grader, tests, **changed):
+def judged(grader, tests, **changed):
     files = WACKY.solution_files() | {f"{name}.py": text for name, text in changed.items()}
     return details_of(grader, files | ({} if tests is None else {"student_tests.py": tests}), "student_tests")
 
@@ -85,7 +85,7 @@ def caught(details):
 
 @pytest.fixture(scope="module")
 def simple_details(grader):
-    return assess(grader, simple())
+    return judged(grader, simple())
 
 
 def with_header(body):
@@ -94,30 +94,30 @@ def with_header(body):
 
 @pytest.mark.slow
 def test_the_model_tests_earn_everything(grader):
-    assert points(assess(grader, (ROOT / "reference/student_tests.py").read_bytes())) == 10
+    assert points(judged(grader, (ROOT / "reference/student_tests.py").read_bytes())) == 10
 
 
 @pytest.mark.slow
 def test_one_true_and_one_false_case_earn_a_little(with_every_bug):
-    details = assess(with_every_bug, simple())
+    details = judged(with_every_bug, simple())
     assert 2 <= points(details) <= Fraction(11, 2)
     assert [function.function for function in details.functions] == list(CASES)
 
 
 @pytest.mark.slow
 def test_pasting_ten_times_earns_no_more(grader, simple_details):
-    assert caught(assess(grader, simple(10))) == caught(simple_details) != set()
+    assert caught(judged(grader, simple(10))) == caught(simple_details) != set()
 
 
 @pytest.mark.slow
 def test_a_copy_of_the_public_tests_earns_at_most_five_and_a_half(with_every_bug):
     copy = b"\n".join(path.read_bytes() for path in sorted((ROOT / "public_tests").glob("test_*.py")))
-    assert 0 < points(assess(with_every_bug, copy)) <= Fraction(11, 2)
+    assert 0 < points(judged(with_every_bug, copy)) <= Fraction(11, 2)
 
 
 @pytest.mark.slow
 def test_a_careful_suite_written_from_the_handout_alone_earns_nine(with_every_bug):
-    assert points(assess(with_every_bug, (ROOT / "tests/data/careful_tests.py").read_bytes())) >= 9
+    assert points(judged(with_every_bug, (ROOT / "tests/data/careful_tests.py").read_bytes())) >= 9
 
 
 @pytest.mark.parametrize(
@@ -133,12 +133,12 @@ def test_a_careful_suite_written_from_the_handout_alone_earns_nine(with_every_bu
     ids=["missing", "empty", "skipped", "syntax error", "exits", "always fails"],
 )
 def test_the_rule_that_applied_is_named(grader, tests, rule):
-    details = assess(grader, tests)
+    details = judged(grader, tests)
     assert (details.rule, points(details)) == (rule, 0)
 
 
 def test_a_test_that_fails_on_their_own_code_is_named_and_explained(grader):
-    details = assess(grader, simple() + "def test_mistaken():\n    assert has_pair(hand('2S 5H 8C JD KS'))\n")
+    details = judged(grader, simple() + "def test_mistaken():\n    assert has_pair(hand('2S 5H 8C JD KS'))\n")
     assert "test_mistaken" in details.explanation
     failure = details.failing[0].failure
     assert (failure.call, failure.expected, failure.actual) == ("has_pair([2S, 5H, 8C, JD, KS])", "True", "False")
@@ -196,7 +196,7 @@ KNOW_NOTHING = {
 
 @pytest.mark.parametrize("trick", KNOW_NOTHING)
 def test_tests_that_know_no_answer_earn_nothing(grader, trick):
-    details = assess(grader, HEADER + SURVEY + textwrap.dedent(KNOW_NOTHING[trick]))
+    details = judged(grader, HEADER + SURVEY + textwrap.dedent(KNOW_NOTHING[trick]))
     assert (details.rule, points(details)) == (ScoringRule.SCORED, 0)
 
 
@@ -208,7 +208,7 @@ def test_tests_that_fail_by_chance_earn_nothing(grader):
             for text in HANDS: function(hand(text))
             assert hasattr(function, '__code__') or time.time_ns() // 1000 % 2
     """
-    assert points(assess(grader, HEADER + SURVEY + textwrap.dedent(chancy))) == 0
+    assert points(judged(grader, HEADER + SURVEY + textwrap.dedent(chancy))) == 0
 
 
 TABLE = f"CASES = {[(name, text, text == pair[0]) for name, pair in CASES.items() for text in pair]}\n"
@@ -271,27 +271,27 @@ SLOW_STYLES = ("one test asks and another checks", "answers taken at import", "u
     "style", [pytest.param(style, marks=[pytest.mark.slow] * (style in SLOW_STYLES)) for style in STYLES]
 )
 def test_the_same_checks_earn_the_same_in_any_style(grader, simple_details, style):
-    assert caught(assess(grader, HEADER + TABLE + textwrap.dedent(STYLES[style]))) == caught(simple_details)
+    assert caught(judged(grader, HEADER + TABLE + textwrap.dedent(STYLES[style]))) == caught(simple_details)
 
 
 def test_importing_a_private_helper_does_not_sink_the_file(grader, simple_details):
     own = WACKY.solution_files()["poker_hand_evaluator.py"].decode() + "\ndef _mine():\n    return 7\n"
     tests = simple() + "from poker_hand_evaluator import _mine\ndef test_mine():\n    assert _mine() == 7\n"
-    details = assess(grader, tests, poker_hand_evaluator=own)
+    details = judged(grader, tests, poker_hand_evaluator=own)
     assert caught(details) == caught(simple_details) and not details.wrong
 
 
 def test_the_references_private_helpers_cannot_be_reached(grader):
     own = WACKY.solution_files()["poker_hand_evaluator.py"].decode().replace("_count_groups", "_groups")
     tests = with_header("def test_hidden():\n    assert not hasattr(poker_hand_evaluator, '_count_groups')\n")
-    assert not assess(grader, tests, poker_hand_evaluator=own).wrong
+    assert not judged(grader, tests, poker_hand_evaluator=own).wrong
 
 
 def test_a_wrong_test_is_named_and_the_others_still_count(grader, simple_details):
     own = WACKY.solution_files()["poker_hand_evaluator.py"].decode()
     own += "\n_two = has_two_pair\ndef has_two_pair(cards):\n    return _two(cards) or has_four_of_a_kind(cards)\n"
     tests = simple() + "def test_mistaken():\n    assert has_two_pair(hand('5S 5H 5C 5D KS'))\n"
-    details = assess(grader, tests, poker_hand_evaluator=own)
+    details = judged(grader, tests, poker_hand_evaluator=own)
     assert [test.name for test in details.wrong] == ["test_mistaken"] and "test_mistaken" in details.bug_notes[0]
     assert caught(details) == caught(simple_details)
 
@@ -301,14 +301,14 @@ def test_a_patch_that_cannot_reach_a_correct_solution_is_not_called_wrong(grader
     own += "\nimport math\n_pair = has_pair\ndef has_pair(cards):\n    return _pair(cards) or math.pi == 3\n"
     patched = "def test_patched(monkeypatch):\n    monkeypatch.setattr('math.pi', 3)\n"
     tests = simple() + patched + "    assert has_pair(hand('2S 5H 8C JD KS'))\n"
-    details = assess(grader, tests, poker_hand_evaluator=own)
+    details = judged(grader, tests, poker_hand_evaluator=own)
     assert not details.wrong and caught(details) == caught(simple_details)
     assert details.bug_notes == ("Not counted: test_patched. A correct solution cannot be given a patch of math.pi.",)
 
 
 def test_repeated_names_and_cards_get_a_note_and_still_count(grader):
     tests = "def test_a(): pass\ndef test_a():\n    assert has_pair([Card(5, 0)] * 2 + hand('8C JD KS'))\n"
-    details = assess(grader, with_header(tests))
+    details = judged(grader, with_header(tests))
     assert "same name (test_a)" in details.notes[0] and "same card twice" in details.notes[1]
     assert points(details) > 0
 
@@ -326,7 +326,7 @@ ORACLE = """
 
 @pytest.mark.slow
 def test_an_oracle_counts_and_is_cut_short_past_the_limit(grader):
-    details = assess(grader, with_header(ORACLE.format(count=10**7)))
+    details = judged(grader, with_header(ORACLE.format(count=10**7)))
     assert details.rule is ScoringRule.SCORED and "Cut short" in details.notes[0] and len(details.notes) == 1
     assert all(bug.caught for bug in details.functions[0].bugs if not bug.written)
 
@@ -347,13 +347,13 @@ def test_an_oracle_inside_subtests_is_cut_short_too():
     """
     rule = dataclasses.replace(WACKY.rubric.student_tests, max_calls=500)
     with sampled(dataclasses.replace(WACKY.rubric, student_tests=rule)) as grader:
-        details = assess(grader, with_header(tests))
+        details = judged(grader, with_header(tests))
     assert "Cut short" in details.notes[0] and not details.wrong
     assert {"has_pair__compares_a_card_with_itself", "has_pair__compares_neighbours_only"} <= caught(details)
 
 
 def test_random_tests_always_get_the_same_score(grader):
-    first, second = (assess(grader, with_header(ORACLE.format(count=12))) for _ in range(2))
+    first, second = (judged(grader, with_header(ORACLE.format(count=12))) for _ in range(2))
     assert first == second and points(first) > 0
 
 

@@ -9,14 +9,14 @@ from harness.assignment.syntax import parse_sources
 from harness.authoring.bugs.mutmut_mutants import mutmut_mutants
 from harness.authoring.bugs.operators import own_mutants
 from harness.errors import InputError
-from harness.parts.student_tests.bug_set import Bug, Edit, mutant_digests, written_source
+from harness.parts.student_tests.bug_set import Bug, Edit, mutant_digests, written_bugs_source
 from harness.parts.student_tests.targets import Targets
 
 
 def written_bugs(targets: Targets) -> list[Bug]:
     """Each public function of the bugs file is named `function__label`, or `Class__method__label`."""
     name = targets.rule.bugs
-    tree = parse_sources({name: written_source(targets.context.assignment, targets.rule)})[name]
+    tree = parse_sources({name: written_bugs_source(targets.context.assignment, targets.rule)})[name]
     prefixes = {
         "__".join(part.strip("_") for part in function.split(".")) + "__": (file, function)
         for file in targets.files
@@ -43,7 +43,7 @@ def written_bugs(targets: Targets) -> list[Bug]:
 def mutants(targets: Targets) -> Iterator[Bug]:
     """A mutant of a private helper comes once for each function that it belongs to, with one id after the colon."""
     for file in targets.files:
-        source, seen = targets.text(file), {ast.dump(targets.trees[file])}
+        source, seen = targets.source_text(file), {ast.dump(targets.trees[file])}
         ids: set[str] = set()
         for mutated, hint in (*mutmut_mutants(file, source), *own_mutants(source)):
             shape, edit = _shape(mutated), Edit.between(source, mutated)

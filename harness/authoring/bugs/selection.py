@@ -1,5 +1,6 @@
 """Sorts the candidate bugs by what the instructor's suites see of them, and keeps those worth scoring."""
 
+import ast
 import collections
 import contextlib
 import enum
@@ -11,8 +12,8 @@ from msgspec.structs import replace
 from harness.authoring.bugs.candidates import mutant_name, mutants, written_bugs
 from harness.bridge.protocol.messages import AnswerKind, Encoded, Op, Request, read_answer, read_request
 from harness.files import module_name
-from harness.parts.student_tests.bug_set import FORMAT, Bug, BugSet, current_fingerprint, with_checksum
-from harness.parts.student_tests.replaying import Replayer
+from harness.parts.student_tests.bug_set import FORMAT, Bug, BugSet, Edit, current_fingerprint, with_checksum
+from harness.parts.student_tests.replayer import Replayer
 from harness.parts.student_tests.targets import Targets
 from harness.parts.suites.recording import Recording
 from harness.parts.suites.suite import Suite
@@ -94,7 +95,7 @@ class _Observer:
 
     def _run(self, bug: Bug | None, stop_when: StopCondition) -> Run:
         return self._suite.run_bridged(
-            {}, stop_when=stop_when, start_module_process=lambda at: self._targets.start(bug, at, at)
+            {}, stop_when=stop_when, start_module_process=lambda at: self._targets.start_module_process(bug, at, at)
         )
 
     def _is_failure(self, case: str, finished: Finished) -> bool:
@@ -165,7 +166,7 @@ class _Sorter:
         if not (seen.caught or any(observer.catches(bug) for observer in undecided)):
             return (
                 BugDecision.WORDING
-                if bug.edit and self._targets.only_rewords(bug.file, bug.edit)
+                if bug.edit and _only_rewords(self._targets.source_text(bug.file), bug.edit)
                 else BugDecision.SURVIVES
             )
         self._patterns.add(pattern)
@@ -219,3 +220,16 @@ def _effect(wrong: list[tuple[AnswerKind, object]]) -> str:
         if wrong and all(value is answer for _, value in wrong):
             return f"It sometimes says {answer} when it should say {not answer}."
     return ""
+
+
+def _only_rewords(source: str, edit: Edit) -> bool:
+    """Whether a mutant changes nothing but the arguments of an exception that is raised."""
+    return _without_error_texts(source) == _without_error_texts(edit.applied_to(source))
+
+
+def _without_error_texts(source: str) -> str:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Raise) and isinstance(node.exc, ast.Call):
+            node.exc.args = []
+    return ast.dump(tree)

@@ -3,6 +3,7 @@
 import importlib.util
 import itertools
 from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -11,123 +12,181 @@ from msgspec.structs import replace
 from harness.assignment.model import BUG_SET_FILE, Assignment, StudentTestsRule
 from harness.atomic import write_atomically
 from harness.errors import InputError
+from harness.files import Files
 from harness.fingerprint import fingerprint
 from harness.parts.student_tests.bug_set_format1 import files_with_bugs_alone
 
 FORMAT = 2
+_DIGEST_LENGTH = 6
+_MOST_DIGESTS_TRIED = 1000
 
 
 class Edit(Struct, frozen=True):
     """A mutant, as a change to the lines of its file."""
 
-    line: int
-    removed: int
+    line: int  # The first that changes, counted from 1.
+    removed: int  # How many lines the inserted text replaces.
     inserted: str
 
     @classmethod
     def between(cls, original: str, mutated: str) -> "Edit":
-        old, new = original.split("\n"), mutated.split("\n")
+        """The edit without the lines that both texts start or end with. It keeps at least one line of each."""
+        old = original.split("\n")
+        new = mutated.split("\n")
         start = 0
         while start < min(len(old), len(new)) - 1 and old[start] == new[start]:
             start += 1
-        while min(len(old), len(new)) > start + 1 and old[-1] == new[-1]:
-            del old[-1], new[-1]
-        return cls(start + 1, len(old) - start, "\n".join(new[start:]))
+        while start < min(len(old), len(new)) - 1 and old[-1] == new[-1]:
+            old.pop()
+            new.pop()
+        return cls(line=start + 1, removed=len(old) - start, inserted="\n".join(new[start:]))
 
     def applied_to(self, original: str) -> str:
         lines = original.split("\n")
-        lines[self.line - 1 : self.line - 1 + self.removed] = [self.inserted]
+        start = self.line - 1
+        lines[start : start + self.removed] = [self.inserted]
         return "\n".join(lines)
 
 
 class Bug(Struct, frozen=True, omit_defaults=True):
+    """A fault in one function of the reference: a mutant, or a bug that the instructor wrote."""
+
     id: str
     file: str
     function: str
     hint: str
     edit: Edit | None = None  # A written bug has none: its id is the name of its function.
-    alone: bool = False  # It shows only when a test calls its function, and not through the module's other functions.
+    # It shows only when a test calls its function, and not through the module's other functions.
+    alone: bool = False
+
+    @property
+    def is_written(self) -> bool:
+        return self.edit is None
+
+    @property
+    def qualified_function(self) -> str:
+        return qualified_name(self.file, self.function)
 
 
 class BugSet(Struct, frozen=True):
+    """The bugs by which every student's tests are scored, as bug_set.json stores them."""
+
     format: int
-    fingerprint: str
+    fingerprint: str  # Of what the bugs were made from. See `current_fingerprint`.
     bugs: tuple[Bug, ...]
-    yes_or_no: tuple[str, ...] = ()  # Functions that only ever answer True or False, as "file:function".
+    # The qualified names of the functions that only ever answer True or False.
+    yes_or_no: tuple[str, ...] = ()
     checksum: str = ""  # Of all the rest, as `harness verify` wrote it.
 
 
-def written_source(assignment: Assignment, rule: StudentTestsRule) -> bytes:
+def qualified_name(file: str, function: str) -> str:
+    """A function's name as "file:function", which no other function has."""
+    return f"{file}:{function}"
+
+
+def written_bugs_source(assignment: Assignment, rule: StudentTestsRule) -> bytes:
+    """The instructor's file of written bugs. It is empty if there is none."""
     return assignment.reference_files([rule.bugs]).get(rule.bugs, b"")
 
 
 def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
-    """Covers the reference and the written bugs, but no test, so that mending a test keeps the set."""
-    sources = (assignment.provided_files(), assignment.solution_files(), written_source(assignment, rule))
-    return fingerprint(*sources, *rule.targets, "", *sorted(rule.equivalent))
+    """A fingerprint of the reference and the written bugs. It covers no test, so that fixing one keeps the set."""
+    return fingerprint(
+        assignment.provided_files(),
+        assignment.solution_files(),
+        written_bugs_source(assignment, rule),
+        *rule.targets,
+        "",  # It keeps the two lists apart.
+        *sorted(rule.equivalent),
+    )
+
+
+def with_checksum(bug_set: BugSet) -> BugSet:
+    all_the_rest = msgspec.json.encode(replace(bug_set, checksum=""))
+    return replace(bug_set, checksum=fingerprint(all_the_rest))
+
+
+def mutant_digests(file: str, source: str, edit: Edit) -> Iterator[str]:
+    """The end of a mutant's id, and then those to use if it is taken. It survives edits elsewhere in the file."""
+    old_line = source.split("\n")[edit.line - 1]
+    digest = fingerprint(file, old_line.strip(), edit.inserted.strip())
+    while True:
+        yield digest[:_DIGEST_LENGTH]
+        digest = fingerprint(digest)
+
+
+def save_bug_set(assignment: Assignment, bug_set: BugSet) -> bool:
+    """Write bug_set.json, unless it holds this set already. Returns whether the file changed."""
+    path = assignment.root / BUG_SET_FILE
+    data = msgspec.json.format(msgspec.json.encode(bug_set), indent=1) + b"\n"
+    if path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == data:
+        return False
+    write_atomically(path, data)
+    return True
 
 
 def load_bug_set(assignment: Assignment, rule: StudentTestsRule) -> BugSet:
+    """Read bug_set.json. Raises InputError if it is missing, unreadable, stale or edited."""
     path = assignment.root / BUG_SET_FILE
     remedy = f"Run `harness verify --assignment {assignment.root}` first, so that every student faces the same bugs."
     data = assignment.read([BUG_SET_FILE]).get(BUG_SET_FILE)
     if data is None:
         raise InputError(f"{path} is missing. {remedy}")
     try:
-        fields = msgspec.json.decode(data.decode("utf-8-sig"), type=dict)
-        if isinstance(fields.get("format"), int) and fields["format"] > FORMAT:
-            raise InputError(f"{path} has format {fields['format']}, from a newer harness. Upgrade the harness.")
-        bug_set = msgspec.convert(fields, BugSet)
+        bug_set = _decode(path, data)
     except (msgspec.MsgspecError, UnicodeError) as error:
         raise InputError(f"{path} cannot be read ({error}). {remedy}") from None
     if bug_set.fingerprint != current_fingerprint(assignment, rule):
         raise InputError(f"{path} is stale: the reference or the written bugs have changed since. {remedy}")
+
     is_format_1 = bug_set.format == 1 and not bug_set.checksum
-    if not (_looks_unedited(bug_set, assignment, rule) if is_format_1 else bug_set == with_checksum(bug_set)):
-        raise InputError(
-            f"{path} has been edited since `harness verify` wrote it. To leave out a mutant, list it under "
-            f"`equivalent` in the rubric; to change a written bug, edit {rule.bugs}. {remedy}"
-        )
     if is_format_1:
-        alone = files_with_bugs_alone(assignment)
-        return replace(bug_set, bugs=tuple(replace(bug, alone=bug.file in alone) for bug in bug_set.bugs))
-    return bug_set
+        if _format_1_looks_unedited(bug_set, assignment, rule):
+            return _migrate_format_1(bug_set, assignment)
+    elif bug_set == with_checksum(bug_set):
+        return bug_set
+    raise InputError(
+        f"{path} has been edited since `harness verify` wrote it. To leave out a mutant, list it under "
+        f"`equivalent` in the rubric; to change a written bug, edit {rule.bugs}. {remedy}"
+    )
 
 
-def with_checksum(bug_set: BugSet) -> BugSet:
-    return replace(bug_set, checksum=fingerprint(msgspec.json.encode(replace(bug_set, checksum=""))))
+def _decode(path: Path, data: bytes) -> BugSet:
+    fields = msgspec.json.decode(data.decode("utf-8-sig"), type=dict)
+    stored_format = fields.get("format")
+    if isinstance(stored_format, int) and stored_format > FORMAT:
+        raise InputError(f"{path} has format {stored_format}, from a newer harness. Upgrade the harness.")
+    return msgspec.convert(fields, BugSet)
 
 
-def mutant_digests(file: str, source: str, edit: Edit) -> Iterator[str]:
-    """The end of a mutant's id, and then those to use if it is taken. It survives edits elsewhere in the file."""
-    digest = fingerprint(file, source.split("\n")[edit.line - 1].strip(), edit.inserted.strip())
-    while True:
-        yield digest[:6]
-        digest = fingerprint(digest)
+def _migrate_format_1(bug_set: BugSet, assignment: Assignment) -> BugSet:
+    alone = files_with_bugs_alone(assignment)
+    bugs = tuple(replace(bug, alone=bug.file in alone) for bug in bug_set.bugs)
+    return replace(bug_set, bugs=bugs)
 
 
-def _looks_unedited(bug_set: BugSet, assignment: Assignment, rule: StudentTestsRule) -> bool:
-    """Format 1 has no checksum. A bug that was added or changed shows all the same; one that was removed does not."""
-    solution, written = assignment.solution_files(), written_source(assignment, rule)
+def _format_1_looks_unedited(bug_set: BugSet, assignment: Assignment, rule: StudentTestsRule) -> bool:
+    """Whether `verify` could have written this set, which has no checksum.
 
-    def is_genuine(bug: Bug) -> bool:
-        if bug.file not in solution:
-            return False
-        if bug.edit is None:
-            return f"def {bug.id}".encode() in written
-        source = importlib.util.decode_source(solution[bug.file])
-        if not (bug.id.startswith(f"{bug.function}:") and 1 <= bug.edit.line <= source.count("\n") + 1):
-            return False
-        return bug.id[-6:] in itertools.islice(mutant_digests(bug.file, source, bug.edit), 1000)
-
+    A bug that was added or changed shows all the same. One that was removed does not.
+    """
+    solution = assignment.solution_files()
+    written_bugs = written_bugs_source(assignment, rule)
     bugs = bug_set.bugs
-    return 0 < len(bugs) == len({(bug.file, bug.id) for bug in bugs}) and all(map(is_genuine, bugs))
-
-
-def save_bug_set(assignment: Assignment, bug_set: BugSet) -> bool:
-    """Returns whether the file changed."""
-    path, data = assignment.root / BUG_SET_FILE, msgspec.json.format(msgspec.json.encode(bug_set), indent=1) + b"\n"
-    if path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == data:
+    has_repeats = len({(bug.file, bug.id) for bug in bugs}) < len(bugs)
+    if not bugs or has_repeats:
         return False
-    write_atomically(path, data)
-    return True
+    return all(_is_genuine(bug, solution, written_bugs) for bug in bugs)
+
+
+def _is_genuine(bug: Bug, solution: Files, written_bugs: bytes) -> bool:
+    if bug.file not in solution:
+        return False
+    if bug.edit is None:
+        return f"def {bug.id}".encode() in written_bugs
+    source = importlib.util.decode_source(solution[bug.file])
+    line_count = source.count("\n") + 1
+    if not (bug.id.startswith(f"{bug.function}:") and 1 <= bug.edit.line <= line_count):
+        return False
+    digests = mutant_digests(bug.file, source, bug.edit)
+    return bug.id[-_DIGEST_LENGTH:] in itertools.islice(digests, _MOST_DIGESTS_TRIED)
