@@ -24,6 +24,10 @@ class Decoded(NamedTuple):
     encoding: str
     byte_order_mark: bytes
 
+    def encode(self, text: str) -> bytes:
+        """Any text, saved in the way that this file was."""
+        return self.byte_order_mark + text.encode(self.encoding)
+
 
 def decode(data: bytes, declared: str = "") -> Decoded:
     """The text of any bytes. `declared` is the encoding that the file says it has, which may be wrong."""

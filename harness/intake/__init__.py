@@ -1,1 +1,1 @@
-"""From a folder, an archive or an LMS download to submissions; rosters."""
+"""Finds the submissions in a folder, an archive or an LMS download, and reads rosters. Start at collect.py."""

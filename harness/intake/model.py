@@ -25,6 +25,8 @@ class Submission:
 
 @dataclass(frozen=True)
 class Intake:
+    """Everything that was found in the sources of one command."""
+
     layout: str  # What was recognised, in words: "a Canvas download".
     submissions: tuple[Submission, ...]
     unmatched: tuple[str, ...] = ()  # Files that belong to nobody, each with the reason.

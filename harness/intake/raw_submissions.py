@@ -1,4 +1,4 @@
-"""Who a source's files belong to, before anything is read or repaired."""
+"""Whose files are whose in a source, before any of them is read or repaired."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,26 +8,29 @@ from harness.intake.model import Submission
 
 
 @dataclass(frozen=True)
-class Claim:
+class RawSubmission:
+    """The files that a source holds under one person's id. One student may have several."""
+
     person: Submission  # As yet without files.
     entries: Sequence[FileEntry]
-    origin: str
-    serial: int = 0  # Orders attempts where the LMS gives no time.
-    labels: tuple[str, ...] = ()  # Names in the download, any of which may be a group's.
+    origin: str  # Its name in the source.
+    upload_number: int = 0  # Orders attempts where the LMS gives no time.
+    possible_groups: tuple[str, ...] = ()  # Names in the source, any of which may be a group's.
     may_be_group_id: bool = False  # Under a group's name, the id is the group's and not a member's.
 
 
 @dataclass
-class Reading:
-    """What one source turned out to be."""
+class SourceContents:
+    """The submissions in one source, and the files in it that are nobody's."""
 
-    layout: str
-    claims: list[Claim] = field(default_factory=list)
+    layout: str  # What was recognised, in words: "a Canvas download".
+    submissions: list[RawSubmission] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def disown(self, entries: Sequence[FileEntry], reason: str) -> None:
-        """Report a top-level file or folder as nobody's."""
+    def add_unmatched(self, entries: Sequence[FileEntry], reason: str) -> None:
+        """Report the top-level file or folder that these entries make up as nobody's."""
         first = entries[0]
-        below = len("/".join(("", *first.path[1:])))
-        self.unmatched.append(f"{first.origin[: len(first.origin) - below]}: {reason}")
+        length_below_top = sum(len(f"/{name}") for name in first.path[1:])
+        top = first.origin[: len(first.origin) - length_below_top]
+        self.unmatched.append(f"{top}: {reason}")

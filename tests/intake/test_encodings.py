@@ -30,7 +30,7 @@ def texts(draw, words):
 def assert_round_trip(data, text):
     decoded = decode(data)
     assert decoded.text == text
-    assert decoded.byte_order_mark + text.encode(decoded.encoding) == data
+    assert decoded.encode(text) == data
 
 
 @SEEDED

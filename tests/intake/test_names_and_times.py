@@ -7,7 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from harness.intake.files.expected_files import normalised_name
-from harness.intake.lms import file_names
+from harness.intake.lms.blackboard import Blackboard
+from harness.intake.lms.brightspace import Brightspace
+from harness.intake.lms.canvas import Canvas
+from harness.intake.lms.downloads import SYSTEMS
+from harness.intake.lms.moodle import Moodle
 from harness.intake.times import is_day_first, parse_time
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -24,26 +28,26 @@ MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", 
 @SEEDED
 @given(WORDS, st.sampled_from(["", "_1", "_x"]), st.booleans(), NUMBERS, NUMBERS, FILES)
 def test_canvas(name, ending, late, student, serial, file):
-    label = file_names.canvas(f"{name}{ending}{'_LATE' * late}_{student}_{serial}_{file}")
-    assert (label.name, label.student, label.late, label.file) == (name + ending, student, late, file)
+    parsed = Canvas().parse_name(f"{name}{ending}{'_LATE' * late}_{student}_{serial}_{file}")
+    assert (parsed.name, parsed.student, parsed.late, parsed.file) == (name + ending, student, late, file)
 
 
 def test_the_roster_settles_a_canvas_group_with_a_year_in_its_name():
-    assert file_names.canvas("team_2027_4101_880231_stack.py", known={"4101"}).student == "4101"
+    assert Canvas().parse_name("team_2027_4101_880231_stack.py", on_roster={"4101"}).student == "4101"
 
 
 @SEEDED
 @given(NAMES, NUMBERS, FILES | st.just(""))
 def test_moodle(name, student, file):
-    label = file_names.moodle(f"{name}_{student}_assignsubmission_file_{file}")
-    assert (label.name, label.student, label.file) == (name, student, file)
+    parsed = Moodle().parse_name(f"{name}_{student}_assignsubmission_file_{file}")
+    assert (parsed.name, parsed.student, parsed.file) == (name, student, file)
 
 
 @SEEDED
 @given(NAMES, st.text("ab_.1", min_size=1, max_size=8), TIMES, FILES)
 def test_blackboard(title, user, time, file):
-    label = file_names.blackboard(f"{title}_{user}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}")
-    assert (label.student, label.time, label.file) == (f"{title}_{user}", time, file)
+    parsed = Blackboard().parse_name(f"{title}_{user}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}")
+    assert (parsed.student, parsed.time, parsed.file) == (f"{title}_{user}", time, file)
 
 
 @SEEDED
@@ -51,8 +55,8 @@ def test_blackboard(title, user, time, file):
 def test_brightspace(student, name, time, file):
     clock = f"{time.hour % 12 or 12}{time.minute:02} {'AM' if time.hour < 12 else 'PM'}"
     date = f"{MONTHS[time.month - 1]} {time.day}, {time.year} {clock}"
-    label = file_names.brightspace(f"{student}-204113 - {name} - {date}{file and f' - {file}'}")
-    assert (label.student, label.name, label.time, label.file) == (student, name, time.replace(second=0), file)
+    parsed = Brightspace().parse_name(f"{student}-204113 - {name} - {date}{file and f' - {file}'}")
+    assert (parsed.student, parsed.name, parsed.time, parsed.file) == (student, name, time.replace(second=0), file)
 
 
 @SEEDED
@@ -60,9 +64,9 @@ def test_brightspace(student, name, time, file):
     st.lists(st.sampled_from([*PIECES, "1-2 - ", "Feb 31, 2030 9999 PM", "_x_2030-13-01-00-00-00_", "²"])).map("".join)
 )
 def test_any_name_is_refused_or_gives_an_id_from_within_it(name):
-    for parse in (file_names.canvas, file_names.moodle, file_names.blackboard, file_names.brightspace):
-        label = parse(name)
-        assert label is None or (label.student and label.student in name and name.endswith(label.file))
+    for lms in SYSTEMS:
+        parsed = lms.parse_name(name)
+        assert parsed is None or (parsed.student and parsed.student in name and name.endswith(parsed.file))
 
 
 @pytest.mark.parametrize("name", ["stack2.py", "stack_1.py", "my stack.py", "stack.pyc", "stack.py.bak", "stack.txt"])
@@ -104,6 +108,8 @@ def test_times(text, time):
     ("text", "cause"),
     [
         ("3/2/2027 21:15", "ambiguous"),
+        ("2027-13-02 21:15", "not a real date"),
+        ("March 2027 21:15", "not a date"),
         ("2027-03-02", "no time of day"),
         ("2027-03-02 21:15 IST", "zone"),
         ("2027-02-30 21:15", "not a real date"),

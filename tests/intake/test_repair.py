@@ -229,8 +229,8 @@ def test_a_module_loaded_by_a_call_comes_along(read):
 
 def test_imports_follow_a_renamed_file(read):
     tests = b"import os, Stack\nimport Stack as s\nfrom Stack import Stack\nimport Stacks\nStack.size\n"
-    mended = b"import os, stack as Stack\nimport stack as s\nfrom stack import Stack\nimport Stacks\nStack.size\n"
-    assert read({"Stack.py": STACK, "student_tests.py": tests}).files["student_tests.py"] == mended
+    edited = b"import os, stack as Stack\nimport stack as s\nfrom stack import Stack\nimport Stacks\nStack.size\n"
+    assert read({"Stack.py": STACK, "student_tests.py": tests}).files["student_tests.py"] == edited
 
 
 def test_a_missing_file_is_noted_and_the_starter_does_not_stand_in(read):

@@ -15,10 +15,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from harness.intake.files.listing import EntryKind, FileEntry, Parts, Unusable, tidy_name, unreadable
+from harness.intake.files.listing import EntryKind, FileEntry, PathParts, Unusable, tidy_name, unreadable
 
 MB = 2**20
-_DEEPEST = 60  # Folders. Below that they are run together, to keep the work on each path small.
+_MOST_FOLDERS = 60  # Deeper ones are left out of a member's path, to keep the work on each path small.
 _BYTES_PER_MEMBER = 4096  # What a member costs at least, as on a disk, so that a million empty ones are too many.
 # Canvas and browsers number a repeated name before its last dot: work.tar-1.gz, work.tar (1).gz.
 _SUFFIX = re.compile(r"\.(zip|tar|tgz|tbz2?|txz|rar|7z|tar(-\d+| ?\(\d+\))?\.(gz|bz2|xz|zst))$", re.IGNORECASE)
@@ -28,7 +28,17 @@ _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip", b"\x28\xb5\x2f\xfd": "Zstandard"}
-_ENCRYPTED, _UTF8_NAMES = 0x1, 0x800  # Flags of a zip member.
+
+_ZIP_START = b"PK"
+_ZIP_INDEX_RECORD = b"PK\x01\x02"  # How each member's record in a zip's index starts.
+_ZIP_ENCRYPTED_FLAG = 0x1
+_ZIP_UTF8_NAME_FLAG = 0x800
+_ZIP_UNIX_MODE_SHIFT = 16
+_SMALL_READ = 64
+_LARGE_READ = 2**16
+_LONGEST_MAGIC = 8
+_TAR_MAGIC_PLACE = slice(257, 262)
+_TAR_END = bytes(tarfile.BLOCKSIZE)
 
 
 class TooLarge(Unusable):
@@ -40,11 +50,13 @@ def is_archive(name: str) -> bool:
 
 
 def archive_stem(name: str) -> str:
+    """The name without an archive's extension."""
     return _SUFFIX.sub("", name) or name
 
 
 @contextlib.contextmanager
-def _reading(name: str) -> Iterator[None]:
+def _reporting_damage(name: str) -> Iterator[None]:
+    """Turn any error in reading the archive `name` into Unusable."""
     try:
         yield
     except Unusable:
@@ -54,62 +66,76 @@ def _reading(name: str) -> Iterator[None]:
         raise Unusable(f"The archive {name} cannot be read: it is damaged or incomplete ({cause}).") from error
 
 
-def _parts(name: str) -> Parts:
+def _member_path(name: str) -> PathParts:
     """A member's path, less whatever would lead out of the archive. Windows tools may write backslashes."""
     name = re.sub(r"^[A-Za-z]:(?=[\\/])", "", tidy_name(name))
     parts = [part for part in re.split(r"[\\/]", name) if part not in ("", ".", "..")]
-    return (*parts[:-1][:_DEEPEST], *parts[-1:])
+    folders = parts[:-1]
+    return tuple(folders[:_MOST_FOLDERS] + parts[-1:])
 
 
 def _zip_name(member: zipfile.ZipInfo) -> str:
-    if not member.flag_bits & _UTF8_NAMES:
+    if not member.flag_bits & _ZIP_UTF8_NAME_FLAG:
         with contextlib.suppress(UnicodeError):  # macOS and several LMSs write UTF-8 without saying so.
             return member.filename.encode("cp437").decode("utf-8")
     return member.filename
 
 
-def _read_zipped(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
-    with _reading(name), archive.open(member) as stream:
+def _read_from_zip(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> bytes:
+    with _reporting_damage(name), archive.open(member) as stream:
         step = MB
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # For these zipfile expands all that it has read, whatever size the member claims.
-            step = stream.MIN_READ_SIZE = 64  # type: ignore[attr-defined]
+            step = stream.MIN_READ_SIZE = _SMALL_READ  # type: ignore[attr-defined]
         return b"".join(iter(lambda: stream.read(step), b""))
 
 
-def _damage(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> str:
-    """A name that is garbled in the index would otherwise pass for a file that the student forgot."""
+def _why_unreadable(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str) -> str:
+    """Why a member cannot be read, or "" if it can.
+
+    Each is opened, since a name that is garbled in the index would otherwise pass for a file that the student forgot.
+    """
+    if member.flag_bits & _ZIP_ENCRYPTED_FLAG:
+        return f"The archive {name} is encrypted: it cannot be read without its password."
     try:
-        with _reading(name), archive.open(member):
-            return "" if b"PK\x01\x02" not in member.extra + member.comment else f"The archive {name} is damaged."
+        with _reporting_damage(name):
+            archive.open(member).close()
     except Unusable as problem:
         return str(problem)
+    if _ZIP_INDEX_RECORD in member.extra + member.comment:  # A damaged length has swallowed the next record.
+        return f"The archive {name} is damaged."
+    return ""
 
 
 def _zip_entries(source: Path | bytes, name: str, origin: str, limit: int) -> Iterator[FileEntry]:
-    if isinstance(source, bytes) and source.count(b"PK\x01\x02") * _BYTES_PER_MEMBER > limit:
-        raise TooLarge  # Reading the index alone would take minutes.
-    archive = zipfile.ZipFile(io.BytesIO(source) if isinstance(source, bytes) else source)
+    if isinstance(source, bytes):
+        if source.count(_ZIP_INDEX_RECORD) * _BYTES_PER_MEMBER > limit:
+            raise TooLarge  # Reading the index alone would take minutes.
+        archive = zipfile.ZipFile(io.BytesIO(source))
+    else:
+        archive = zipfile.ZipFile(source)
     for member in archive.infolist():
-        path = _parts(_zip_name(member))
-        whole = "/".join((origin, *path))
+        path = _member_path(_zip_name(member))
+        member_origin = "/".join((origin, *path))
         if member.filename.endswith(("/", "\\")):
-            yield FileEntry(path, whole)
-        elif member.flag_bits & _ENCRYPTED:
-            yield unreadable(path, whole, f"The archive {name} is encrypted: it cannot be read without its password.")
-        elif damage := _damage(archive, member, name):
-            yield unreadable(path, whole, damage)
+            yield FileEntry(path, member_origin, EntryKind.FOLDER)
+        elif reason := _why_unreadable(archive, member, name):
+            yield unreadable(path, member_origin, reason)
         else:
-            kind = EntryKind.LINK if stat.S_ISLNK(member.external_attr >> 16) else EntryKind.FILE
-            yield FileEntry(path, whole, kind, member.file_size, functools.partial(_read_zipped, archive, member, name))
+            mode = member.external_attr >> _ZIP_UNIX_MODE_SHIFT
+            kind = EntryKind.LINK if stat.S_ISLNK(mode) else EntryKind.FILE
+            read = functools.partial(_read_from_zip, archive, member, name)
+            yield FileEntry(path, member_origin, kind, member.file_size, read)
 
 
-class _Capped:
+class _LimitedStream:
     """A stream that ends at `limit`. tarfile would otherwise swallow a header of any size."""
 
     def __init__(self, stream: IO[bytes], limit: int) -> None:
-        self._stream, self._limit = stream, limit
-        self.seek, self.tell = stream.seek, stream.tell
+        self._stream = stream
+        self._limit = limit
+        self.seek = stream.seek
+        self.tell = stream.tell
 
     def read(self, size: int) -> bytes:
         if size < 0 or self.tell() + size > self._limit + MB:
@@ -118,17 +144,25 @@ class _Capped:
 
 
 def _open(source: Path | bytes) -> IO[bytes]:
-    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    return source.open("rb")
+
+
+def _decompressed(raw: IO[bytes]) -> Any:
+    start = raw.read(_LONGEST_MAGIC)
+    raw.seek(0)
+    for magic, open_compressed in _COMPRESSIONS.items():
+        if start.startswith(magic):
+            return open_compressed(raw)
+    return raw
 
 
 @contextlib.contextmanager
 def _open_tar(source: Path | bytes, limit: int) -> Iterator[tarfile.TarFile]:
     with _open(source) as raw:
-        start = raw.read(8)
-        raw.seek(0)
-        stream = next((opener(raw) for magic, opener in _COMPRESSIONS.items() if start.startswith(magic)), raw)
-        capped: Any = _Capped(stream, limit)
-        with tarfile.open(fileobj=capped, mode="r:", encoding="utf-8") as archive:
+        stream: Any = _LimitedStream(_decompressed(raw), limit)
+        with tarfile.open(fileobj=stream, mode="r:", encoding="utf-8") as archive:
             yield archive
 
 
@@ -137,8 +171,8 @@ def _contents(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
     return stream.read() if stream else b""
 
 
-def _read_again(source: Path | bytes, limit: int, member: tarfile.TarInfo, name: str) -> bytes:
-    with _reading(name), _open_tar(source, limit) as archive:
+def _read_from_tar(source: Path | bytes, limit: int, member: tarfile.TarInfo, name: str) -> bytes:
+    with _reporting_damage(name), _open_tar(source, limit) as archive:
         return _contents(archive, member)
 
 
@@ -152,59 +186,66 @@ def _link_target(member: tarfile.TarInfo) -> bytes:
 def _tar_entries(source: Path | bytes, name: str, origin: str, limit: int) -> Iterator[FileEntry]:
     with _open_tar(source, limit) as archive:
         for member in archive:
-            path = _parts(member.name)
-            whole = "/".join((origin, *path))
+            path = _member_path(member.name)
+            member_origin = "/".join((origin, *path))
             if member.isdir():
-                yield FileEntry(path, whole)
+                yield FileEntry(path, member_origin, EntryKind.FOLDER)
             elif not member.isfile():
-                yield FileEntry(path, whole, EntryKind.LINK, 0, functools.partial(_link_target, member))
+                yield FileEntry(path, member_origin, EntryKind.LINK, 0, functools.partial(_link_target, member))
             elif member.size > MB:
-                read = functools.partial(_read_again, source, limit, member, name)
-                yield FileEntry(path, whole, EntryKind.FILE, member.size, read)
+                read = functools.partial(_read_from_tar, source, limit, member, name)
+                yield FileEntry(path, member_origin, EntryKind.FILE, member.size, read)
             else:  # Going back in a compressed stream means starting over, so small files are read in passing.
-                yield FileEntry(
-                    path, whole, EntryKind.FILE, member.size, functools.partial(bytes, _contents(archive, member))
-                )
+                read = functools.partial(bytes, _contents(archive, member))
+                yield FileEntry(path, member_origin, EntryKind.FILE, member.size, read)
         _check_end(archive)
 
 
 def _check_end(archive: tarfile.TarFile) -> None:
-    """tarfile takes a cut or a damaged header for the end, and stops before gzip has compared its checksum."""
+    """Raise an error unless the tar ends as it should.
+
+    tarfile takes a cut or a damaged header for the end, and stops before gzip has compared its checksum.
+    """
     stream: Any = archive.fileobj
     stream.seek(archive.offset)
-    if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
+    if stream.read(tarfile.BLOCKSIZE) != _TAR_END:
         raise tarfile.ReadError("it ends too soon")
-    while stream.read(2**16):
+    while stream.read(_LARGE_READ):
         pass
 
 
-def _start(source: Path | bytes) -> bytes:
+def _first_block(source: Path | bytes) -> bytes:
     with _open(source) as stream:
         return stream.read(tarfile.BLOCKSIZE)
 
 
 def _is_tar(start: bytes) -> bool:
-    return start.startswith(tuple(_COMPRESSIONS)) or start[257:262] == b"ustar" or start == bytes(tarfile.BLOCKSIZE)
+    return start.startswith(tuple(_COMPRESSIONS)) or start[_TAR_MAGIC_PLACE] == b"ustar" or start == _TAR_END
 
 
 def looks_like_archive(file: Path) -> bool:
-    """By its name or, for a download that has lost its extension, by how it starts."""
+    """Whether a file is an archive, by its name or, for a download that has lost its extension, by how it starts."""
     if file.suffix:
         return is_archive(file.name)
-    start = _start(file)
-    return start.startswith(b"PK") or _is_tar(start)
+    start = _first_block(file)
+    return start.startswith(_ZIP_START) or _is_tar(start)
 
 
 def list_archive(source: Path | bytes, name: str, origin: str, limit: int) -> list[FileEntry]:
-    """The members, whatever the extension claims. A tar has no index, so listing one stops at `limit` bytes."""
-    with _reading(name):
-        start = _start(source)
+    """The members of a zip or a tar, whatever the extension says. Raises Unusable if it cannot be read.
+
+    `name` is for messages, and `origin` starts each member's origin.
+    A tar has no index, so listing one raises TooLarge beyond `limit` bytes.
+    """
+    with _reporting_damage(name):
+        start = _first_block(source)
         for magic, kind in _UNSUPPORTED.items():
             if start.startswith(magic):
                 raise Unusable(f"The archive {name} cannot be read: it is a {kind} file, not a zip or a tar.")
-        if start.startswith(b"PK") or not _is_tar(start):
+        if start.startswith(_ZIP_START) or not _is_tar(start):
             return [entry for entry in _zip_entries(source, name, origin, limit) if entry.path]
-        entries, total = [], 0
+        entries = []
+        total = 0
         for entry in _tar_entries(source, name, origin, limit):
             total += max(entry.size, _BYTES_PER_MEMBER)
             if total > limit:

@@ -4,18 +4,31 @@ import enum
 import functools
 import os
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.errors import InputError
 
-Parts = tuple[str, ...]
+PathParts = tuple[str, ...]
 
-_LITTER = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages", "dist-packages"}
+_JUNK = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini", "node_modules", "site-packages", "dist-packages"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-# `python -m venv .` puts these beside the student's own files, so the folder that holds them is not litter itself.
-_ENVIRONMENT = {"bin", "etc", "include", "Include", "lib", "Lib", "lib64", "Library", "Scripts", "share", "conda-meta"}
+# `python -m venv .` puts these beside the student's own files, so the folder that holds them is not junk itself.
+_ENVIRONMENT_FOLDERS = {
+    "bin",
+    "etc",
+    "include",
+    "Include",
+    "lib",
+    "Lib",
+    "lib64",
+    "Library",
+    "Scripts",
+    "share",
+    "conda-meta",
+}
+_JUNCTION_TAG = 0xA0000003  # Windows' other kind of link to a folder.
 
 
 class Unusable(InputError):
@@ -23,6 +36,8 @@ class Unusable(InputError):
 
 
 class EntryKind(enum.Enum):
+    """What an entry of a listing is."""
+
     FILE = enum.auto()
     FOLDER = enum.auto()  # Listed only so that an empty one is not overlooked.
     LINK = enum.auto()  # Reading it gives the path that it points to. Devices and pipes are links to nowhere.
@@ -30,7 +45,9 @@ class EntryKind(enum.Enum):
 
 
 class FileEntry(NamedTuple):
-    path: Parts
+    """One file, folder or link, on disk or in an archive, with a way to read it."""
+
+    path: PathParts
     origin: str  # Its whole path, starting with the name of the source.
     kind: EntryKind = EntryKind.FOLDER
     size: int = 0
@@ -40,11 +57,17 @@ class FileEntry(NamedTuple):
     def shown(self) -> str:
         return "/".join(self.path)
 
-    def at(self, path: Parts) -> "FileEntry":
+    def at(self, path: PathParts) -> "FileEntry":
+        """The same entry under another path."""
         return FileEntry(path, self.origin, self.kind, self.size, self.read)
 
 
-def unreadable(path: Parts, origin: str, reason: str) -> FileEntry:
+EntriesByName = Mapping[str, list[FileEntry]]  # As `by_first_name` groups them.
+
+
+def unreadable(path: PathParts, origin: str, reason: str) -> FileEntry:
+    """An entry that raises Unusable, with this reason, when it is read."""
+
     def refuse() -> bytes:
         raise Unusable(reason)
 
@@ -55,32 +78,48 @@ def tidy_name(name: str) -> str:
     """A name as valid text, with accents composed, which macOS stores apart."""
     if name.isascii():
         return name
-    return unicodedata.normalize("NFC", name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace"))
+    valid = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+    return unicodedata.normalize("NFC", valid)
 
 
 def is_junk(name: str) -> bool:
     """Whether a tool, not the student, left this file or folder."""
-    return name.startswith(".") or name.lower() in _LITTER
+    return name.startswith(".") or name.lower() in _JUNK
+
+
+def _virtual_environments(entries: Iterable[FileEntry]) -> set[PathParts]:
+    """The folders that a virtual environment was made in."""
+    folders = set()
+    for entry in entries:
+        for depth, name in enumerate(entry.path):
+            if name in _ENVIRONMENT_MARKS:
+                folders.add(entry.path[:depth])
+    return folders
+
+
+def _junk_name(path: PathParts, environments: set[PathParts]) -> str:
+    """What to call the junk that this path lies in, or "" if it is none."""
+    for depth, name in enumerate(path):
+        if is_junk(name):
+            return name
+        is_environment_name = name in _ENVIRONMENT_FOLDERS or name in _ENVIRONMENT_MARKS
+        if is_environment_name and path[:depth] in environments:
+            return "a virtual environment"
+    return ""
 
 
 def without_junk(entries: Iterable[FileEntry]) -> tuple[list[FileEntry], list[str]]:
     """The entries that may be somebody's work, and the names of what was passed over."""
     entries = list(entries)
-    environments = {
-        entry.path[:depth] for entry in entries for depth, name in enumerate(entry.path) if name in _ENVIRONMENT_MARKS
-    }
-    kept, dropped = [], set()
+    environments = _virtual_environments(entries)
+    kept = []
+    passed_over = set()
     for entry in entries:
-        for depth, name in enumerate(entry.path):
-            if is_junk(name):
-                dropped.add(name)
-                break
-            if environments and entry.path[:depth] in environments and name in _ENVIRONMENT | _ENVIRONMENT_MARKS:
-                dropped.add("a virtual environment")
-                break
+        if junk := _junk_name(entry.path, environments):
+            passed_over.add(junk)
         else:
             kept.append(entry)
-    return kept, sorted(dropped)
+    return kept, sorted(passed_over)
 
 
 def by_first_name(entries: Iterable[FileEntry]) -> dict[str, list[FileEntry]]:
@@ -110,48 +149,61 @@ def _read_file(place: str, name: str) -> bytes:
 
 
 def file_entry(place: Path, name: str) -> FileEntry:
-    return FileEntry(
-        (name,), name, EntryKind.FILE, place.stat().st_size, functools.partial(_read_file, str(place), name)
-    )
+    """The entry for a file that was named by itself."""
+    read = functools.partial(_read_file, str(place), name)
+    return FileEntry((name,), name, EntryKind.FILE, place.stat().st_size, read)
 
 
-def _disk_entry(item: os.DirEntry[str], path: Parts, origin: str) -> FileEntry:
+def _disk_entry(item: os.DirEntry[str], parent: PathParts, source_name: str) -> FileEntry:
+    path = (*parent, tidy_name(item.name))
+    origin = "/".join((source_name, *path))
     status = item.stat(follow_symlinks=False)
-    is_junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # Windows' other kind of link to a folder.
+    is_junction = getattr(status, "st_reparse_tag", 0) == _JUNCTION_TAG
     if item.is_symlink() or is_junction:
         target = os.readlink(item.path)
         if os.path.dirname(target) == os.path.dirname(item.path):
             target = os.path.basename(target)
         return FileEntry(path, origin, EntryKind.LINK, 0, functools.partial(os.fsencode, target))
     if item.is_dir():
-        return FileEntry(path, origin)
+        return FileEntry(path, origin, EntryKind.FOLDER)
     if item.is_file():
-        return FileEntry(
-            path, origin, EntryKind.FILE, status.st_size, functools.partial(_read_file, item.path, path[-1])
-        )
+        read = functools.partial(_read_file, item.path, path[-1])
+        return FileEntry(path, origin, EntryKind.FILE, status.st_size, read)
     return FileEntry(path, origin, EntryKind.LINK)
 
 
-def list_folder(folder: Path, label: str, skip: Collection[Path] = ()) -> Iterator[FileEntry]:
-    """Everything in a folder but what lies in `skip`. Litter is named and not entered."""
+def _scan(folder: str, skipped: set[str]) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as scan:
+        items = sorted(scan, key=lambda item: item.name)
+    return [item for item in items if os.path.normcase(item.path) not in skipped]
+
+
+def _junk_names(items: Sequence[os.DirEntry[str]]) -> set[str]:
+    """The names in one folder that are junk, or part of a virtual environment."""
+    names = {item.name for item in items}
+    junk = set(filter(is_junk, names))
+    if names & _ENVIRONMENT_MARKS:
+        junk |= _ENVIRONMENT_FOLDERS
+    return junk
+
+
+def list_folder(folder: Path, source_name: str, skip: Collection[Path] = ()) -> Iterator[FileEntry]:
+    """Everything in a folder but what lies in `skip`. A folder of junk is listed, but not entered."""
     skipped = {os.path.normcase(path.resolve()) for path in skip}
-    pending: list[tuple[str, Parts]] = [(str(folder.resolve()), ())]
+    pending: list[tuple[str, PathParts]] = [(str(folder.resolve()), ())]
     while pending:
         place, parent = pending.pop()
         try:
-            with os.scandir(place) as scan:
-                items = sorted(scan, key=lambda item: item.name)
-            items = [item for item in items if os.path.normcase(item.path) not in skipped]
-            paths = [(*parent, tidy_name(item.name)) for item in items]
-            entries = [_disk_entry(i, path, "/".join((label, *path))) for i, path in zip(items, paths, strict=True)]
+            items = _scan(place, skipped)
+            entries = [_disk_entry(item, parent, source_name) for item in items]
         except OSError as error:
             if not parent:
                 raise InputError(f"{folder}: {error.strerror}.") from error
             reason = f"The folder {parent[-1]} cannot be read: {error.strerror}."
-            yield unreadable(parent, "/".join((label, *parent)), reason)
+            yield unreadable(parent, "/".join((source_name, *parent)), reason)
             continue
         yield from entries
-        closed = _ENVIRONMENT if any(item.name in _ENVIRONMENT_MARKS for item in items) else ()
+        junk = _junk_names(items)
         for item, entry in zip(items, entries, strict=True):
-            if entry.kind is EntryKind.FOLDER and not is_junk(item.name) and item.name not in closed:
+            if entry.kind is EntryKind.FOLDER and item.name not in junk:
                 pending.append((item.path, entry.path))

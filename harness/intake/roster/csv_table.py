@@ -1,18 +1,21 @@
 """Reads a CSV file however it was saved, remembering where each cell lies so that one can be replaced alone."""
 
+import contextlib
+import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from harness.decoding import decode
+from harness.decoding import Decoded, decode
 from harness.errors import InputError
 
 _SEPARATORS = ",;\t|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)  # Excel's hint.
+_SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)  # Excel's hint.
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_ROWS_ABOVE_HEADER = 30
+_ROWS_SEARCHED_FOR_HEADER = 30
+_LONGEST_SHOWN_LINE = 120
 _NOT_TEXT = {
     b"PK\x03\x04": "an Excel or LibreOffice workbook, or a zip",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -22,6 +25,8 @@ _NOT_TEXT = {
 
 
 class Cell(NamedTuple):
+    """One cell, and where it lies in the file's text."""
+
     text: str  # Without its quotes and the blanks around it.
     start: int
     end: int
@@ -29,75 +34,132 @@ class Cell(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One row's cells, and the line of the file on which it starts."""
+
     line: int
     cells: Sequence[Cell]
 
     def __call__(self, column: int | None) -> str:
         """The text in a column, which is empty where the row is short."""
-        return self.cells[column].text if column is not None and column < len(self.cells) else ""
+        if column is None or column >= len(self.cells):
+            return ""
+        return self.cells[column].text
+
+
+# How much a row looks like the header, given the rows below it. 0 means not at all.
+HeaderRater = Callable[[Row, Sequence[Row]], int]
 
 
 @dataclass(frozen=True)
 class Table:
+    """A CSV file that has been read, with all that is needed to write it back."""
+
     path: Path
-    text: str
-    encoding: str
-    mark: bytes
+    decoded: Decoded
     separator: str
     header: tuple[str, ...]
     rows: tuple[Row, ...]  # Those below the header that hold anything.
 
     def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
         """The file with these cells, given by line, replaced. Every other byte stays as it was."""
-        pieces, position = [], 0
+        text = self.decoded.text
+        pieces = []
+        position = 0
         for row in self.rows:
             if row.line in values:
-                cell = row.cells[min(column, len(row.cells) - 1)]
-                absent = max(0, column + 1 - len(row.cells))
-                value = values[row.line]
-                all_quoted = all(other.quoted for other in row.cells if other.text)
-                if self.separator in value or all_quoted or (cell.quoted and not absent):
-                    value = f'"{value}"'
-                pieces += [self.text[position : cell.end if absent else cell.start], self.separator * absent, value]
-                position = cell.end
-        return self.mark + "".join([*pieces, self.text[position:]]).encode(self.encoding)
+                new = self._replacement(row, column, values[row.line])
+                pieces += [text[position : new.start], new.text]
+                position = new.end
+        pieces.append(text[position:])
+        return self.decoded.encode("".join(pieces))
+
+    def _replacement(self, row: Row, column: int, value: str) -> "_Replacement":
+        """The edit that puts a value in a cell, quoted as the row's other cells are."""
+        cell_exists = column < len(row.cells)
+        was_quoted = cell_exists and row.cells[column].quoted
+        all_quoted = all(cell.quoted for cell in row.cells if cell.text)
+        if self.separator in value or all_quoted or was_quoted:
+            value = f'"{value}"'
+        if cell_exists:
+            return _Replacement(row.cells[column].start, row.cells[column].end, value)
+        row_end = row.cells[-1].end
+        absent_cells = column + 1 - len(row.cells)
+        return _Replacement(row_end, row_end, self.separator * absent_cells + value)
+
+
+class _Replacement(NamedTuple):
+    """New text for a span of the file's text."""
+
+    start: int
+    end: int
+    text: str
+
+
+class _HeaderChoice(NamedTuple):
+    """A row that may be the header, if the file is read with this separator."""
+
+    rating: int
+    separator: str
+    row_index: int
+
+
+def _cell(found: re.Match[str], path: Path, line: int) -> Cell:
+    if found["quoted"] is not None:
+        text = found["quoted"].replace('""', '"')
+        return Cell(text.strip(), found.start(), found.end(), quoted=True)
+    text = found[0]
+    if text.startswith('"') and text.count('"') % 2:
+        raise InputError(f"{path}:{line}: a quotation mark is not closed. Is the file complete?")
+    return Cell(text.strip(), found.start(), found.end())
 
 
 def _rows(path: Path, text: str, start: int, separator: str) -> Iterator[Row]:
+    """The rows that hold anything. `start` is 0, or where the second line starts."""
     # The csv module gives no positions, and lets a stray quote swallow the rows below it.
-    other = f"[^{re.escape(separator)}\\r\\n]"
-    pattern = re.compile(f' *"([^"]*(?:""[^"]*)*)" *(?!{other})|{other}*')
-    position, line = start, 2 if start else 1
+    in_cell = f"[^{re.escape(separator)}\\r\\n]"
+    cell_pattern = re.compile(f' *"(?P<quoted>[^"]*(?:""[^"]*)*)" *(?!{in_cell})|{in_cell}*')
+    position = start
+    line = 2 if start else 1
     while position < len(text):
-        cells, first = [], position
+        row_start = position
+        cells = []
         while True:
-            found = pattern.match(text, position)
+            found = cell_pattern.match(text, position)
             assert found
-            quoted = found[1] is not None
-            if not quoted and found[0].startswith('"') and found[0].count('"') % 2:
-                raise InputError(f"{path}:{line}: a quotation mark is not closed. Is the file complete?")
-            cells.append(Cell((found[1].replace('""', '"') if quoted else found[0]).strip(), *found.span(), quoted))
+            cells.append(_cell(found, path, line))
             position = found.end() + 1
             if not text.startswith(separator, found.end()):
                 break
-        position += text.startswith("\r\n", position - 1)
+        if text.startswith("\r\n", found.end()):
+            position += 1
         if any(cell.text for cell in cells):
             yield Row(line, cells)
-        line += len(_LINE_END.findall(text, first, position))
+        line += len(_LINE_END.findall(text, row_start, position))
 
 
-def _top(rows: Iterator[Row]) -> list[Row]:
-    top: list[Row] = []
-    try:
-        while len(top) < _ROWS_ABOVE_HEADER and (row := next(rows, None)):
+def _top_rows(rows: Iterator[Row]) -> list[Row]:
+    top = []
+    # With the wrong separator quotes may not pair up. With the right one the error is raised again.
+    with contextlib.suppress(InputError):
+        for row in itertools.islice(rows, _ROWS_SEARCHED_FOR_HEADER):
             top.append(row)
-    except InputError:  # With the wrong separator quotes may not pair up. With the right one it is raised again.
-        pass
     return top
 
 
-def read_table(path: Path, rate_header: Callable[[Row, Sequence[Row]], int], wanted: str) -> Table:
-    """The header is the row that rates highest, given the rows below it; that also settles the separator."""
+def _choose_header(path: Path, text: str, start: int, separators: str, rate_header: HeaderRater) -> _HeaderChoice:
+    choices = []
+    for separator in separators:
+        top = _top_rows(_rows(path, text, start, separator))
+        for index, row in enumerate(top):
+            rating = rate_header(row, top[index + 1 :])
+            choices.append(_HeaderChoice(rating, separator, index))
+    if not choices:
+        return _HeaderChoice(rating=0, separator=",", row_index=0)
+    return max(choices, key=lambda choice: choice.rating)
+
+
+def _read_text(path: Path) -> Decoded:
+    """The file's text. A file is refused unless its text gives the same bytes again."""
     try:
         data = path.read_bytes()
     except OSError as error:
@@ -105,27 +167,38 @@ def read_table(path: Path, rate_header: Callable[[Row, Sequence[Row]], int], wan
     for magic, kind in _NOT_TEXT.items():
         if data.startswith(magic):
             raise InputError(f"{path} is {kind}, not a CSV file. Save it as CSV, or use the LMS's own CSV export.")
-    text, encoding, mark = decode(data)
-    if "\0" in text or mark + text.encode(encoding) != data:
+    decoded = decode(data)
+    if "\0" in decoded.text or decoded.encode(decoded.text) != data:
         raise InputError(f"{path} is not a text file, or is damaged. Save it again as CSV.")
-    hint = _SEPARATOR_LINE.match(text)
-    start = hint.end() if hint else 0
-    tops = {separator: _top(_rows(path, text, start, separator)) for separator in (hint[1] if hint else _SEPARATORS)}
-    choices = [
-        (rate_header(row, top[index + 1 :]), separator, index)
-        for separator, top in tops.items()
-        for index, row in enumerate(top)
-    ]
-    rating, separator, index = max(choices, key=lambda choice: choice[0], default=(0, ",", 0))
-    rows = list(_rows(path, text, start, separator))
-    if not rating:
-        first = _LINE_END.split(text.strip())[0]
-        raise InputError(f"{path} has no {wanted}. " + (f"It starts: {first[:120]}" if rows else "It is empty."))
-    header = tuple(cell.text for cell in rows[index].cells)
-    for row in rows[index + 1 :]:
+    return decoded
+
+
+def read_table(path: Path, rate_header: HeaderRater, wanted: str) -> Table:
+    """Read a CSV file. Its header is the row that rates highest, which also settles the separator.
+
+    `wanted` ends the message "FILE has no ...", for a file in which no row can be the header.
+    """
+    decoded = _read_text(path)
+    text = decoded.text
+    start = 0
+    separators = _SEPARATORS
+    if hint := _SEPARATOR_LINE.match(text):
+        start = hint.end()
+        separators = hint["separator"]
+    choice = _choose_header(path, text, start, separators, rate_header)
+    rows = list(_rows(path, text, start, choice.separator))
+    if not rows:
+        raise InputError(f"{path} has no {wanted}. It is empty.")
+    if not choice.rating:
+        first_line = _LINE_END.split(text.strip())[0]
+        raise InputError(f"{path} has no {wanted}. It starts: {first_line[:_LONGEST_SHOWN_LINE]}")
+
+    header_row, *body = rows[choice.row_index :]
+    header = tuple(cell.text for cell in header_row.cells)
+    for row in body:
         if any(cell.text for cell in row.cells[len(header) :]):
             raise InputError(
                 f"{path}:{row.line}: this row has {len(row.cells)} cells and the header {len(header)}. "
-                f"Put quotation marks around any cell that holds {separator!r}."
+                f"Put quotation marks around any cell that holds {choice.separator!r}."
             )
-    return Table(path, text, encoding, mark, separator, header, tuple(rows[index + 1 :]))
+    return Table(path, decoded, choice.separator, header, tuple(body))

@@ -1,21 +1,40 @@
-"""Brings claims and the roster together: names, other ids, groups, times, and who is missing."""
+"""Adds to submissions what the roster knows: names, other ids, groups, times, and who is missing."""
 
-import contextlib
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 from harness.errors import InputError
 from harness.intake.model import Submission
-from harness.intake.raw_submissions import Claim
-from harness.intake.roster.matching import Matcher, names_differ
-from harness.intake.roster.roster import Roster, Student, letters_and_digits
+from harness.intake.raw_submissions import RawSubmission
+from harness.intake.roster.clone_names import with_clone_owners
+from harness.intake.roster.matching import Matcher
+from harness.intake.roster.names import letters_and_digits, names_differ
+from harness.intake.roster.roster import Roster, Student
 from harness.text import listed
+
+_MOST_NAMES_IN_WARNING = 20
+
+
+class _Joined(NamedTuple):
+    """A submission and its row of the roster, if it clearly has one."""
+
+    row: Student | None
+    raw: RawSubmission
+
+
+def _who(person: Submission) -> str:
+    if person.name:
+        return f"{person.student} ({person.name})"
+    return person.student
 
 
 class Enrolment:
+    """A roster, ready to be applied to submissions. `name in enrolment` says whether that is an id or a group."""
+
     def __init__(self, roster: Roster, has_deadline: bool) -> None:
         self._students = roster.distinct()
         self._matcher = Matcher(self._students)
@@ -23,131 +42,167 @@ class Enrolment:
         for student in self._students:
             if student.group:
                 self._groups[letters_and_digits(student.group)].append(student)
-        self._times: dict[int, datetime] = {}
-        with contextlib.nullcontext() if has_deadline else contextlib.suppress(InputError):
-            self._times = roster.times()
+        self._times_by_line: dict[int, datetime] = {}
+        try:
+            self._times_by_line = roster.times()
+        except InputError:
+            if has_deadline:  # Without one, the times decide nothing.
+                raise
         self.warnings: list[str] = []
         self._renamed: list[str] = []
-        self._ambiguous: set[str] = set()
+        self._ambiguous_ids: set[str] = set()
+        self._ambiguous_rows: set[Student] = set()  # They may or may not be somebody's.
         self._warn("The roster gives no id for", roster.without_id())
 
     def __contains__(self, name: object) -> bool:
-        return name in self._matcher or (
-            isinstance(name, str) and letters_and_digits(name) in self._groups and not name.isdigit()
-        )
+        if name in self._matcher:
+            return True
+        return isinstance(name, str) and not name.isdigit() and letters_and_digits(name) in self._groups
 
-    def _without_prefix(self, claims: Sequence[Claim]) -> list[Claim]:
-        """Clones are named `lab-3-ada-q`. The prefix is the one that leaves a login or a team for most of them."""
-        names = [claim.person.student for claim in claims if not claim.person.name and claim.person.student not in self]
-        cuts = [(name, dash.end()) for name in names for dash in re.finditer("[-_]", name)]
-        votes = Counter(name[:cut] for name, cut in cuts if name[cut:] in self)
-        prefix = max(votes, key=lambda text: (votes[text], -len(text)), default="")
-        if not prefix or 2 * sum(name.startswith(prefix) for name in names) <= len(names):
-            return list(claims)
+    def apply(self, submissions: Sequence[RawSubmission]) -> tuple[list[RawSubmission], list[Submission]]:
+        """The submissions with all that the roster adds, and the students who have none."""
+        matched = self._match(with_clone_owners(submissions, self))
+        joined = self._add_details_and_members(matched)
 
-        def named(claim: Claim) -> Claim:
-            rest = claim.person.student.removeprefix(prefix)
-            rest = rest if rest in self else re.sub(r"-\d$", "", rest)  # Added when the repository's name was taken.
-            return replace(claim, person=replace(claim.person, aliases=(rest,)), labels=(rest,))
+        # Two submissions on one row are one student's, and must meet under one id.
+        ids: dict[Student, str] = {}
+        for row, raw in matched + joined:
+            if row:
+                ids.setdefault(row, raw.person.student)
+        enrolled = []
+        unknown = []
+        for row, raw in joined:
+            if row:
+                raw = replace(raw, person=replace(raw.person, student=ids[row]))
+            elif raw.person.student not in self._ambiguous_ids:
+                unknown.append(_who(raw.person))
+            enrolled.append(raw)
 
-        cloned = {name for name in names if name.startswith(prefix)}
-        return [named(claim) if claim.person.student in cloned else claim for claim in claims]
-
-    def _group(self, label: str) -> list[Student]:
-        return self._groups.get(letters_and_digits(label), [])
-
-    def _members(self, claim: Claim) -> list[Student]:
-        """The group that the download names. A roster's group alone shares nothing: it may be a tutorial group."""
-        name = claim.person.name
-        labels = [label for label in claim.labels if label == name or label not in self._matcher]
-        if members := next(filter(None, map(self._group, labels)), []):
-            return members
-        # Older Moodle writes `Team Red-Ada Quill`, but a person's own name may hold a hyphen too.
-        members = next(filter(None, (self._group(name[: dash.start()]) for dash in re.finditer("-", name))), [])
-        return [] if any(letters_and_digits(row.name) == letters_and_digits(name) for row in members) else members
-
-    def _id(self, row: Student) -> str:
-        return row.ids[self._matcher.id_column] or row.id
-
-    def _as(self, person: Submission, row: Student) -> Submission:
-        aliases = tuple(text for text in dict.fromkeys((*row.ids, *person.aliases)) if text and text != person.student)
-        time = person.submitted_at or self._times.get(row.line)
-        return replace(person, name=row.name or person.name, aliases=aliases, submitted_at=time)
-
-    def _shared(self, claim: Claim, members: Sequence[Student], sender: Student | None) -> list[tuple[Student, Claim]]:
-        """A claim for each member. They share the time of whoever sent it."""
-        times = [self._times[row.line] for row in (sender, *members) if row and row.line in self._times]
-        notes = (*claim.person.notes, f"This is the work of the group {members[0].group}.")
-        work = replace(claim.person, notes=notes, submitted_at=claim.person.submitted_at or next(iter(times), None))
-        people = [
-            work if row is sender else replace(work, student=self._id(row), name="", aliases=()) for row in members
-        ]
-        return [(row, replace(claim, person=self._as(p, row))) for row, p in zip(members, people, strict=True)]
-
-    def _rows(self, claims: Sequence[Claim]) -> tuple[list[Student | None], set[Student]]:
-        """Each claim's row, and the rows that may or may not be somebody's."""
-        people = [_for_matching(claim) if self._group(claim.person.name) else claim.person for claim in claims]
-        matches = self._matcher.join(people)
-        claimants: dict[Student, set[str]] = defaultdict(set)
-        for person, match in zip(people, matches, strict=True):
-            for row in match.rows if match.by_name and person.name else ():
-                claimants[row].add(person.student)
-        rows: list[Student | None] = []
-        doubtful: set[Student] = set()
-        for person, match in zip(people, matches, strict=True):
-            clear = len(match.rows) == 1 and len(claimants[match.rows[0]]) < 2
-            rows.append(match.rows[0] if clear else None)
-            if match.rows and not clear:
-                doubtful.update(match.rows)
-                self._ambiguous.add(person.student)
-                self.warnings.append(
-                    f"{_who(person)} may be {' or '.join(map(str, match.rows))} of the roster, and was joined to none. "
-                    f"To settle that, put {person.student} in an ID column of the right row."
-                )
-        return rows, doubtful
-
-    def _joined(self, claims: Sequence[Claim], rows: Sequence[Student | None]) -> list[tuple[Student | None, Claim]]:
-        groups = [self._members(claim) for claim in claims]
-        senders = {row for row, members in zip(rows, groups, strict=True) if members}
-        joined: list[tuple[Student | None, Claim]] = []
-        for claim, members, row in zip(claims, groups, rows, strict=True):
-            if members:
-                shared = self._shared(claim, [*members, row] if row and row not in members else members, row)
-                # Where each member has a copy and no time tells which is the latest, each keeps their own.
-                is_copy = not self._group(claim.person.name) and claim.person.submitted_at is None
-                joined += [pair for pair in shared if pair[0] is row or not (is_copy and pair[0] in senders)]
-            else:
-                joined.append((row, replace(claim, person=self._as(claim.person, row)) if row else claim))
-                if row and names_differ(claim.person.name, row.name):
-                    self._renamed.append(f"{claim.person.name} is {row}")
-        return joined
-
-    def apply(self, claims: Sequence[Claim]) -> tuple[list[Claim], list[Submission]]:
-        """The claims with all that the roster adds, and the students who have none."""
-        claims = self._without_prefix(claims)
-        rows, doubtful = self._rows(claims)
-        joined = self._joined(claims, rows)
-        ids: dict[Student | None, str] = {}  # Two claims on one row are one student's, and must meet under one id.
-        for row, claim in (*zip(rows, claims, strict=True), *joined):
-            ids.setdefault(row, claim.person.student)
-        claims = [replace(c, person=replace(c.person, student=ids[row])) if row else c for row, c in joined]
-        absent = [row for row in self._students if row not in ids and row not in doubtful]
-        unknown = [claim.person for row, claim in joined if row is None and claim.person.student not in self._ambiguous]
-        self._warn("Not found on the roster", [_who(person) for person in unknown])
+        absent = [row for row in self._students if row not in ids and row not in self._ambiguous_rows]
+        absent_with_time = [str(row) for row in absent if row.line in self._times_by_line]
+        self._warn("Not found on the roster", unknown)
         self._warn("Named otherwise on the roster. If these are groups, give it a Group column", self._renamed)
-        self._warn("The roster has a time, but no files were found", [str(r) for r in absent if r.line in self._times])
-        missing = [self._as(Submission(self._id(row), missing=True), row) for row in absent]
-        return claims, [replace(person, submitted_at=None) for person in missing]
+        self._warn("The roster has a time, but no files were found", absent_with_time)
+        return enrolled, [self._missing(row) for row in absent]
 
     def _warn(self, heading: str, names: Sequence[str]) -> None:
         if names:
-            self.warnings.append(f"{heading}: {listed(names, 20)}.")
+            self.warnings.append(f"{heading}: {listed(names, _MOST_NAMES_IN_WARNING)}.")
 
+    def _group_named(self, name: str) -> list[Student]:
+        return self._groups.get(letters_and_digits(name), [])
 
-def _for_matching(claim: Claim) -> Submission:
-    """Under a group's name Canvas gives a member's id, and Moodle the group's, which may be any student's too."""
-    return replace(claim.person, name="", student="" if claim.may_be_group_id else claim.person.student)
+    def _person_to_match(self, raw: RawSubmission) -> Submission:
+        """The submission's author, without what belongs to a group.
 
+        Under a group's name Canvas gives a member's id, and Moodle the group's, which may be any student's too.
+        """
+        if not self._group_named(raw.person.name):
+            return raw.person
+        if raw.may_be_group_id:
+            return replace(raw.person, name="", student="")
+        return replace(raw.person, name="")
 
-def _who(person: Submission) -> str:
-    return f"{person.student} ({person.name})" if person.name else person.student
+    def _match(self, submissions: Sequence[RawSubmission]) -> list[_Joined]:
+        """Each submission with its row. One that is ambiguous gets none, and a warning."""
+        people = [self._person_to_match(raw) for raw in submissions]
+        matches = self._matcher.join(people)
+        namesakes: dict[Student, set[str]] = defaultdict(set)  # The ids that were matched to a row by name.
+        for person, match in zip(people, matches, strict=True):
+            if match.by_name and person.name:
+                for row in match.rows:
+                    namesakes[row].add(person.student)
+        matched = []
+        for raw, person, match in zip(submissions, people, matches, strict=True):
+            if len(match.rows) == 1 and len(namesakes[match.rows[0]]) <= 1:
+                matched.append(_Joined(match.rows[0], raw))
+                continue
+            matched.append(_Joined(None, raw))
+            if match.rows:
+                self._record_ambiguity(person, match.rows)
+        return matched
+
+    def _record_ambiguity(self, person: Submission, rows: Sequence[Student]) -> None:
+        self._ambiguous_rows.update(rows)
+        self._ambiguous_ids.add(person.student)
+        choices = " or ".join(map(str, rows))
+        self.warnings.append(
+            f"{_who(person)} may be {choices} of the roster, and was joined to none. "
+            f"To settle that, put {person.student} in an ID column of the right row."
+        )
+
+    def _group_members(self, raw: RawSubmission) -> list[Student]:
+        """The group that the download names. A roster's group alone shares nothing: it may be a tutorial group."""
+        name = raw.person.name
+        for group in raw.possible_groups:
+            is_an_id = group != name and group in self._matcher
+            if not is_an_id and self._group_named(group):
+                return self._group_named(group)
+        # Older Moodle writes `Team Red-Ada Quill`, but a person's own name may hold a hyphen too.
+        for dash in re.finditer("-", name):
+            if members := self._group_named(name[: dash.start()]):
+                member_names = {letters_and_digits(row.name) for row in members}
+                if letters_and_digits(name) in member_names:
+                    return []
+                return members
+        return []
+
+    def _add_details_and_members(self, matched: Sequence[_Joined]) -> list[_Joined]:
+        """The submissions with their rows' details, and a group's work once for each member."""
+        groups = [self._group_members(raw) for _, raw in matched]
+        senders = {row for (row, _), members in zip(matched, groups, strict=True) if members}
+        joined = []
+        for (row, raw), members in zip(matched, groups, strict=True):
+            if members:
+                shared = self._share(raw, members, sender=row)
+                # Where each member has a copy and no time tells which is the latest, each keeps their own.
+                if not self._group_named(raw.person.name) and raw.person.submitted_at is None:
+                    shared = [one for one in shared if one.row is row or one.row not in senders]
+                joined += shared
+            elif row:
+                joined.append(_Joined(row, replace(raw, person=self._with_details(raw.person, row))))
+                if names_differ(raw.person.name, row.name):
+                    self._renamed.append(f"{raw.person.name} is {row}")
+            else:
+                joined.append(_Joined(None, raw))
+        return joined
+
+    def _share(self, raw: RawSubmission, members: Sequence[Student], sender: Student | None) -> list[_Joined]:
+        """A group's work for each member, and for whoever sent it. They share the sender's time."""
+        if sender and sender not in members:
+            members = [*members, sender]
+        time = raw.person.submitted_at or self._first_time([sender, *members])
+        note = f"This is the work of the group {members[0].group}."
+        work = replace(raw.person, notes=(*raw.person.notes, note), submitted_at=time)
+        shared = []
+        for row in members:
+            person = work
+            if row is not sender:
+                person = replace(work, student=self._id(row), name="", aliases=())
+            shared.append(_Joined(row, replace(raw, person=self._with_details(person, row))))
+        return shared
+
+    def _first_time(self, rows: Sequence[Student | None]) -> datetime | None:
+        """The time of the first of these rows that has one."""
+        for row in rows:
+            if row and row.line in self._times_by_line:
+                return self._times_by_line[row.line]
+        return None
+
+    def _id(self, row: Student) -> str:
+        """The row's id of the kind that the submissions have, if it has one."""
+        return row.ids[self._matcher.id_column] or row.id
+
+    def _with_details(self, person: Submission, row: Student) -> Submission:
+        """The person with the row's name, other ids and time."""
+        all_ids = dict.fromkeys(row.ids + person.aliases)
+        return replace(
+            person,
+            name=row.name or person.name,
+            aliases=tuple(text for text in all_ids if text and text != person.student),
+            submitted_at=person.submitted_at or self._times_by_line.get(row.line),
+        )
+
+    def _missing(self, row: Student) -> Submission:
+        person = self._with_details(Submission(self._id(row), missing=True), row)
+        return replace(person, submitted_at=None)

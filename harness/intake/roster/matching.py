@@ -1,14 +1,16 @@
 """Joins people to the rows of a roster or gradebook: by id where that is possible, and never by a guess."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from harness.intake.roster.roster import Student, letters_and_digits
+from harness.intake.roster.names import name_forms, names_differ
+from harness.intake.roster.roster import Student
 
 
 class Person(Protocol):
+    """Somebody to look for on the roster: a submission's author or a result's."""
+
     @property
     def student(self) -> str: ...
     @property
@@ -18,124 +20,176 @@ class Person(Protocol):
 
 
 class Match(NamedTuple):
+    """The rows that one person may be."""
+
     rows: tuple[Student, ...] = ()  # More than one means that it is ambiguous.
     by_name: bool = False
 
 
-class _Hit(NamedTuple):
-    column: int
+class _IdCell(NamedTuple):
+    """A place on the roster where an id stands."""
+
+    column: int  # An index into the row's `ids`.
     row: Student
 
 
 def loose_id(text: str) -> str:
     """An id without what a spreadsheet or a person may change: letter case and leading zeros."""
-    return text.lstrip("0") or "0" if text.isdigit() else text.strip().casefold()
+    if text.isdigit():
+        return text.lstrip("0") or "0"
+    return text.strip().casefold()
 
 
-def _words(name: str) -> list[str]:
-    return [word for piece in re.split(r"[\s,_]+", name) if (word := letters_and_digits(piece))]
+def _mailbox(text: str) -> str:
+    """What stands before the @ of an e-mail address, or "" for another id."""
+    if "@" not in text:
+        return ""
+    return text.partition("@")[0].casefold()
 
 
-def _name_forms(name: str) -> set[str]:
-    """`Ada M. Quill`, `Quill, Ada M.` and Canvas's `quilladam` share a form."""
-    words = _words(name)[:12]
-    return {"".join(words[turn:] + words[:turn]) for turn in range(len(words))}
+def _commonest(columns: Counter[int]) -> int | None:
+    """The column with the highest count, and the leftmost of several."""
+    return max(sorted(columns), key=lambda column: columns[column], default=None)
 
 
-def names_differ(one: str, other: str) -> bool:
-    """Whether two names are both known and have nothing in common."""
-    shared = any(
-        word in letters_and_digits(b) for a, b in ((one, other), (other, one)) for word in _words(a) if len(word) > 1
-    )
-    return (
-        bool(letters_and_digits(one) and letters_and_digits(other))
-        and not shared
-        and not _name_forms(one) & _name_forms(other)
-    )
+def _is_plausible(person: Person, id_text: str, cell: _IdCell) -> bool:
+    """Whether finding this id in this cell counts. A number does not if the names differ."""
+    return not id_text.isdigit() or not names_differ(person.name, cell.row.name)
 
 
 class Matcher:
+    """An index of a roster's rows by their ids and names. `text in matcher` says whether any row has that id."""
+
     def __init__(self, rows: Sequence[Student]) -> None:
-        self._ids: list[dict[str, list[_Hit]]] = [defaultdict(list) for _ in range(3)]  # From strict to lenient.
-        self._names: dict[str, list[Student]] = defaultdict(list)
+        self._by_exact_id: dict[str, list[_IdCell]] = defaultdict(list)
+        self._by_loose_id: dict[str, list[_IdCell]] = defaultdict(list)
+        self._by_mailbox: dict[str, list[_IdCell]] = defaultdict(list)
+        self._by_name_form: dict[str, list[Student]] = defaultdict(list)
         self.id_column = 0  # After `join`: the column that holds most of the people's own ids.
         for row in rows:
-            for column, text in enumerate(row.ids):
-                mailbox = text.partition("@")[0].casefold() if "@" in text else ""
-                for index, key in zip(self._ids, (text, loose_id(text), mailbox), strict=True):
-                    if key:
-                        index[key].append(_Hit(column, row))
-            for form in _name_forms(row.name):
-                self._names[form].append(row)
+            self._add(row)
 
-    def _hits(self, text: str) -> list[_Hit]:
-        """For each column, the rows that hold this id, as strictly as any does."""
-        hits: list[_Hit] = []
-        for index, key in zip(self._ids, (text, loose_id(text), text.casefold()), strict=True):
-            done = {hit.column for hit in hits}
-            hits += [hit for hit in index.get(key, ()) if hit.column not in done]
-        return hits
+    def _add(self, row: Student) -> None:
+        for column, text in enumerate(row.ids):
+            cell = _IdCell(column, row)
+            if text:
+                self._by_exact_id[text].append(cell)
+            if loose := loose_id(text):
+                self._by_loose_id[loose].append(cell)
+            if mailbox := _mailbox(text):
+                self._by_mailbox[mailbox].append(cell)
+        for form in name_forms(row.name):
+            self._by_name_form[form].append(row)
 
     def __contains__(self, text: object) -> bool:
-        return isinstance(text, str) and bool(self._hits(text))
-
-    def _named(self, name: str) -> list[Student]:
-        return list(dict.fromkeys(row for form in sorted(_name_forms(name)) for row in self._names.get(form, ())))
-
-    def _own_hits(self, people: Sequence[Person]) -> list[list[_Hit]]:
-        """Numbers from different systems can coincide: one counts if the names agree, or if its column fits most."""
-        found = [self._own(person) for person in people]
-        support = Counter(
-            hit.column
-            for person, hits in zip(people, found, strict=True)
-            for hit in hits
-            if not (self._named(person.name) and names_differ(person.name, hit.row.name))
-        )
-        best = min(support, key=lambda column: (-support[column], column), default=None)
-        trusted = best if best is not None and 2 * support[best] >= len(people) else None
-        return [
-            [hit for hit in hits if hit.column == trusted or self._plausible(person, person.student, hit)]
-            for person, hits in zip(people, found, strict=True)
-        ]
-
-    def _own(self, person: Person) -> list[_Hit]:
-        """Where the person's own id stands, but for another person's row when an alias leads to a likelier one."""
-        hits = self._hits(person.student)
-        found = [(text, hit.row) for text in person.aliases for hit in self._hits(text)]
-        if person.student.isdigit() and (by_login := {row for text, row in found if not text.isdigit()}):
-            return [hit for hit in hits if hit.row in by_login]
-        has_likelier = any(not names_differ(person.name, row.name) for _, row in found)
-        return [hit for hit in hits if not (has_likelier and names_differ(person.name, hit.row.name))]
-
-    @staticmethod
-    def _plausible(person: Person, text: str, hit: _Hit) -> bool:
-        return not text.isdigit() or not names_differ(person.name, hit.row.name)
-
-    def _by_id(self, person: Person, own: Sequence[_Hit], column: int | None) -> tuple[Student, ...]:
-        if rows := [hit.row for hit in own if hit.column == column]:
-            return tuple(rows)
-        others = [hit for text in person.aliases for hit in self._hits(text) if self._plausible(person, text, hit)]
-        votes = Counter(hit.row for hit in dict.fromkeys([*own, *others]))
-        return tuple(row for row, number in votes.items() if number == max(votes.values()))
+        return isinstance(text, str) and bool(self._cells_with(text))
 
     def join(self, people: Sequence[Person]) -> list[Match]:
         """One match for each person. Several people may match one row: the caller decides what that means."""
-        own = self._own_hits(people)
-        counts: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}  # For numbers and for other ids.
-        for person, hits in zip(people, own, strict=True):
-            counts[person.student.isdigit()].update({hit.column for hit in hits})
-        columns = {kind: max(sorted(count), key=count.__getitem__, default=None) for kind, count in counts.items()}
-        overall = counts[True] + counts[False]
-        self.id_column = max(sorted(overall), key=overall.__getitem__, default=0)
-        found = [self._by_id(p, hits, columns[p.student.isdigit()]) for p, hits in zip(people, own, strict=True)]
-        taken = {rows[0] for rows in found if len(rows) == 1}
+        own_cells = self._trusted_own_cells(people)
+        columns = self._choose_id_columns(people, own_cells)
+        rows_by_id = [
+            self._rows_by_id(person, cells, column)
+            for person, cells, column in zip(people, own_cells, columns, strict=True)
+        ]
+        taken = {rows[0] for rows in rows_by_id if len(rows) == 1}
         matches = []
-        for person, rows in zip(people, found, strict=True):
+        for person, rows, column in zip(people, rows_by_id, columns, strict=True):
             if rows:
                 matches.append(Match(rows))
-                continue
-            # Where the roster holds this kind of id, a row with another id is another person, whatever the name.
-            column = columns[person.student.isdigit()] if person.name else None
-            named = [row for row in self._named(person.name or person.student) if row not in taken]
-            matches.append(Match(tuple(row for row in named if column is None or not row.ids[column]), by_name=True))
+            else:
+                matches.append(self._match_by_name(person, column, taken))
         return matches
+
+    def _cells_with(self, id_text: str) -> list[_IdCell]:
+        """For each column, the cells that hold this id, as strictly as any does."""
+        from_strict_to_lenient = (
+            self._by_exact_id.get(id_text, []),
+            self._by_loose_id.get(loose_id(id_text), []),
+            self._by_mailbox.get(id_text.casefold(), []),
+        )
+        cells: list[_IdCell] = []
+        for found in from_strict_to_lenient:
+            settled_columns = {cell.column for cell in cells}
+            cells += [cell for cell in found if cell.column not in settled_columns]
+        return cells
+
+    def _rows_named(self, name: str) -> list[Student]:
+        rows = []
+        for form in sorted(name_forms(name)):
+            rows += self._by_name_form.get(form, [])
+        return list(dict.fromkeys(rows))
+
+    def _own_cells(self, person: Person) -> list[_IdCell]:
+        """Where the person's own id stands, less other people's rows if an alias leads to a likelier one."""
+        cells = self._cells_with(person.student)
+        rows_by_alias = set()
+        rows_by_login = set()
+        for alias in person.aliases:
+            rows = {cell.row for cell in self._cells_with(alias)}
+            rows_by_alias |= rows
+            if not alias.isdigit():
+                rows_by_login |= rows
+        if person.student.isdigit() and rows_by_login:
+            return [cell for cell in cells if cell.row in rows_by_login]
+        if any(not names_differ(person.name, row.name) for row in rows_by_alias):
+            return [cell for cell in cells if not names_differ(person.name, cell.row.name)]
+        return cells
+
+    def _trusted_own_cells(self, people: Sequence[Person]) -> list[list[_IdCell]]:
+        """For each person, where their own id stands, less the coincidences.
+
+        Numbers from different systems can coincide. One counts if the names agree,
+        or if its column fits at least half of the people.
+        """
+        own_cells = [self._own_cells(person) for person in people]
+        support: Counter[int] = Counter()
+        for person, cells in zip(people, own_cells, strict=True):
+            for cell in cells:
+                is_named_elsewhere = self._rows_named(person.name) and names_differ(person.name, cell.row.name)
+                if not is_named_elsewhere:
+                    support[cell.column] += 1
+        trusted_column = _commonest(support)
+        if trusted_column is not None and 2 * support[trusted_column] < len(people):
+            trusted_column = None
+
+        def counts(person: Person, cell: _IdCell) -> bool:
+            return cell.column == trusted_column or _is_plausible(person, person.student, cell)
+
+        trusted = []
+        for person, cells in zip(people, own_cells, strict=True):
+            trusted.append([cell for cell in cells if counts(person, cell)])
+        return trusted
+
+    def _choose_id_columns(self, people: Sequence[Person], own_cells: Sequence[list[_IdCell]]) -> list[int | None]:
+        """For each person, the column that holds most ids of their kind: numbers, or others. Sets `id_column`."""
+        numbers: Counter[int] = Counter()
+        others: Counter[int] = Counter()
+        for person, cells in zip(people, own_cells, strict=True):
+            columns = {cell.column for cell in cells}
+            if person.student.isdigit():
+                numbers.update(columns)
+            else:
+                others.update(columns)
+        self.id_column = _commonest(numbers + others) or 0
+        number_column = _commonest(numbers)
+        other_column = _commonest(others)
+        return [number_column if person.student.isdigit() else other_column for person in people]
+
+    def _rows_by_id(self, person: Person, own_cells: Sequence[_IdCell], column: int | None) -> tuple[Student, ...]:
+        """The rows with the person's id in `column`, or else those that hold most of the person's ids."""
+        if rows := [cell.row for cell in own_cells if cell.column == column]:
+            return tuple(rows)
+        cells = list(own_cells)
+        for alias in person.aliases:
+            cells += [cell for cell in self._cells_with(alias) if _is_plausible(person, alias, cell)]
+        votes = Counter(cell.row for cell in dict.fromkeys(cells))
+        most = max(votes.values(), default=0)
+        return tuple(row for row in votes if votes[row] == most)
+
+    def _match_by_name(self, person: Person, column: int | None, taken: set[Student]) -> Match:
+        rows = [row for row in self._rows_named(person.name or person.student) if row not in taken]
+        if person.name and column is not None:
+            # Where the roster holds this kind of id, a row with another id is another person, whatever the name.
+            rows = [row for row in rows if not row.ids[column]]
+        return Match(tuple(rows), by_name=True)

@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from harness.errors import InputError
 from harness.intake.roster.csv_table import Row
-from harness.intake.roster.roster import Roster, is_points_row, letters_and_digits
+from harness.intake.roster.names import letters_and_digits
+from harness.intake.roster.roster import Roster, is_points_row
 from harness.text import listed
 
 

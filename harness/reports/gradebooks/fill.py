@@ -7,7 +7,8 @@ from fractions import Fraction
 from harness.errors import InputError
 from harness.intake.roster.csv_table import Row
 from harness.intake.roster.matching import Matcher
-from harness.intake.roster.roster import Roster, Student, letters_and_digits
+from harness.intake.roster.names import letters_and_digits
+from harness.intake.roster.roster import Roster, Student
 from harness.reports.gradebooks.column import Column, System, parse_number
 from harness.results.model import Result, Status
 from harness.results.wording import points
