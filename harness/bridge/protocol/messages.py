@@ -111,6 +111,7 @@ LARGE_BYTES = 20_000
 LARGE_ITEMS = 5_000
 
 TOO_LARGE = "a value that is too large to copy"
+UNREADABLE_ANSWER = "sent an answer that the grader cannot read"
 TYPES_NOTHING = "the code asked for input, but this test types nothing"
 
 # What a handle offers besides public names.

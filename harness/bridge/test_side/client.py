@@ -5,7 +5,6 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
@@ -13,6 +12,7 @@ from harness.bridge.interpreter import seeding
 from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import (
     TOO_LARGE,
+    UNREADABLE_ANSWER,
     Answer,
     AnswerKind,
     Extras,
@@ -23,6 +23,7 @@ from harness.bridge.protocol.messages import (
     read_answer,
 )
 from harness.bridge.protocol.provided_state import variable_of
+from harness.bridge.test_side.call_log import CallLog
 from harness.bridge.test_side.internals import is_asked_by_a_test
 from harness.bridge.test_side.stand_in_modules import StandInModules
 from harness.bridge.test_side.stand_ins import StandInCodec, StandInMethod
@@ -35,22 +36,6 @@ _PRINTED_LIMIT = 4000
 
 class Interrupted(BaseException):
     """The test cannot go on: the module process is gone, or the grader has cut the test short."""
-
-
-@dataclass
-class CallLog:
-    """What happened across the bridge during one test, kept to explain a failure."""
-
-    exchanges: list[tuple[bytes, bytes]] = field(default_factory=list)
-    printed: str = ""
-    place: tuple[str, str] = ("", "")  # Where the module last raised or was stopped.
-    raised: BaseException | None = None
-    interruption: str = ""
-    cannot_cross: str = ""
-    lost_patch: str = ""  # One that a student's test made, and that the module process knows nothing of.
-    import_problem: str = ""
-    import_error: tuple[BaseException, str] | None = None  # From an import inside the test, with its explanation.
-    doubt: str = ""  # Why plain pytest might pass this test, should it fail.
 
 
 class Client:
@@ -195,7 +180,7 @@ class Client:
             codec.shared_objects.finish([])
             self.refuse(str(refusal) or TOO_LARGE)
         except MalformedMessage:
-            self.interrupt("sent an answer that the grader cannot read")
+            self.interrupt(UNREADABLE_ANSWER)
         finally:
             self._is_in_request = was_in_request
         self._share_provided_modules()

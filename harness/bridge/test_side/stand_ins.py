@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Protocol
 
 from harness.bridge.protocol import value_types
 from harness.bridge.protocol.codec import CannotCross, Codec
-from harness.bridge.protocol.messages import COMPARING, OPERATORS, Encoded, Interface, Op, is_public
+from harness.bridge.protocol.messages import COMPARING, OPERATORS, UNREADABLE_ANSWER, Encoded, Interface, Op, is_public
 from harness.bridge.test_side.comparisons import comparison
 from harness.bridge.test_side.internals import CLASS_INTERNALS, is_asked_by_a_test, is_internal
 from harness.sandbox.frames import MalformedMessage
@@ -146,7 +146,7 @@ def _next(self: Any) -> Any:
                 codec.drained_all = are_last
                 codec.drained.extend(items)
             case _:
-                codec.caller.interrupt("sent an answer that the grader cannot read")
+                codec.caller.interrupt(UNREADABLE_ANSWER)
     if not codec.drained:
         raise StopIteration
     codec.draining = self

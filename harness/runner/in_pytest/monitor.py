@@ -17,7 +17,8 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any
 from unittest import mock
 
-from harness.bridge.test_side.client import CallLog, Client
+from harness.bridge.test_side.call_log import CallLog
+from harness.bridge.test_side.client import Client
 from harness.files import PACKAGE, module_name
 from harness.runner.events import RunConfig
 from harness.runner.in_pytest.forwarding import FOLLOWED_PATCHES

@@ -12,7 +12,8 @@ import pytest
 from msgspec.structs import replace
 
 from harness.bridge.protocol.codec import CannotCross
-from harness.bridge.test_side.client import CallLog, Client
+from harness.bridge.test_side.call_log import CallLog
+from harness.bridge.test_side.client import Client
 from harness.records import Failure
 from harness.runner.events import Case, Collected, Done, Ending, Event, Finished, RunConfig, Started, label_of
 from harness.runner.explain.explainer import Comparison, Explainer

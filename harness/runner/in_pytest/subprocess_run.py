@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Container
 from typing import Any
 
-from harness.bridge.protocol.messages import Op
+from harness.bridge.protocol.messages import UNREADABLE_ANSWER, Op
 from harness.bridge.test_side.client import Client
 from harness.files import module_name
 from harness.runner.events import RunConfig
@@ -46,7 +46,7 @@ class Programs:
             case (int(status), bytes(out), bytes(err)):
                 self._client.note_printed((out + err).decode("utf-8", "replace"))
             case _:
-                self._client.interrupt("sent an answer that the grader cannot read")
+                self._client.interrupt(UNREADABLE_ANSWER)
         streams = _deliver(out, "stdout", 1, options), _deliver(err, "stderr", 2, options)
         done = subprocess.CompletedProcess(args, status, *streams)
         if options.get("check"):
