@@ -18,17 +18,23 @@ from harness.sandbox.process import Process
 from harness.sandbox.sandbox import Sandbox
 from harness.sandbox.time_budget import TimeBudget
 
-PYTEST_MAIN, CROSS_CHECK_MAIN = "harness.runner.in_pytest.main", "harness.runner.in_pytest.cross_check_main"
-
-
+# The modules at which each kind of process starts, and the one that the fork server loads beforehand.
+PYTEST_MAIN = "harness.runner.in_pytest.main"
+CROSS_CHECK_MAIN = "harness.runner.in_pytest.cross_check_main"
+_MODULE_HOST_MAIN = "harness.bridge.module_side.host"
 PRELOAD = "harness.runner.in_pytest.preload"
 
 
 class RunContext:
+    """What all the runs of one grader share: the assignment, the sandbox and the time budget."""
+
     def __init__(self, assignment: Assignment, sandbox: Sandbox, policy: RunPolicy, *, shortcuts: bool) -> None:
         self.policy = policy
-        self.assignment, self.sandbox, self.limits = assignment, sandbox, assignment.rubric.limits
-        self.provided, self.solution = assignment.provided_files(), assignment.solution_files()
+        self.assignment = assignment
+        self.sandbox = sandbox
+        self.limits = assignment.rubric.limits
+        self.provided = assignment.provided_files()
+        self.solution = assignment.solution_files()
         self.interface = read_interface(self.provided, self.solution)
         self.budget = TimeBudget()
         self.shortcuts = shortcuts
@@ -36,8 +42,9 @@ class RunContext:
 
     @contextlib.contextmanager
     def separate_budget(self, seconds: float, spent: float = 0) -> Iterator[TimeBudget]:
-        """For runs that are our choice, and so do not count towards the submission's time."""
-        usual, separate = self.budget, TimeBudget(seconds, spent)
+        """Charge the runs in this block to a new budget. They are our choice, so the submission does not pay."""
+        usual = self.budget
+        separate = TimeBudget(seconds, spent)
         self.budget = separate
         try:
             yield separate
@@ -48,35 +55,69 @@ class RunContext:
     @contextlib.contextmanager
     def workspace(self, files: Files, beside: Files | None = None, name: str = "") -> Iterator[Path]:
         """A scratch folder with these files and the provided ones. `beside` goes into the folder above it."""
-        inside = {f"{MODULES_FOLDER}/{path}": data for path, data in {**files, **self.provided, ".keep": b""}.items()}
-        with self.sandbox.scratch({**(beside or {}), **inside}, name) as scratch:
+        modules = {**files, **self.provided, ".keep": b""}
+        tree = dict(beside or {})
+        for path, data in modules.items():
+            tree[f"{MODULES_FOLDER}/{path}"] = data
+        with self.sandbox.scratch(tree, name) as scratch:
             yield scratch / MODULES_FOLDER
 
     def module_process(self, folder: Path) -> Process:
-        return self._host(folder, folder, HostSetup(self.interface, str(folder), self.limits.output_kb * 1024))
+        """Start a process that holds the modules in this folder."""
+        setup = HostSetup(self.interface, str(folder), self._output_bytes)
+        return self._start_host(folder, folder, setup)
 
     def reference_module_process(
-        self, folder: Path, working_folder: Path, compiled: dict[str, bytes], bug_code: CompiledBug | None
+        self,
+        folder: Path,
+        working_folder: Path,
+        compiled: dict[str, bytes],
+        bug_code: CompiledBug | None,
     ) -> Process:
-        """It holds the reference, or one bug. `folder` has the provided files alone."""
-        setup = HostSetup(self.interface, str(folder), self.limits.output_kb * 1024, compiled, bug_code)
-        return self._host(folder, working_folder, setup)
+        """Start a process that holds the reference, or one bug. `folder` has the provided files alone."""
+        setup = HostSetup(self.interface, str(folder), self._output_bytes, compiled, bug_code)
+        return self._start_host(folder, working_folder, setup)
 
-    def _host(self, folder: Path, working_folder: Path, setup: HostSetup) -> Process:
-        process = self._start("harness.bridge.module_side.host", working_folder, folder, [folder, working_folder])
+    def test_process(
+        self,
+        folder: Path,
+        writable: Sequence[Path] | None,
+        display: Display | None = None,
+        entry: str = PYTEST_MAIN,
+    ) -> Process:
+        """Start a process that runs pytest.
+
+        It is confined unless `writable` is None, which is only for tests that never import student code.
+        """
+        return self._start(entry, folder, folder, writable, display)
+
+    @property
+    def _output_bytes(self) -> int:
+        return self.limits.output_kb * 1024
+
+    def _start_host(self, folder: Path, working_folder: Path, setup: HostSetup) -> Process:
+        writable = [folder, working_folder]
+        process = self._start(_MODULE_HOST_MAIN, working_folder, folder, writable)
         process.send(pack(setup))
         return process
 
-    def test_process(
-        self, folder: Path, writable: Sequence[Path] | None, display: Display | None = None, entry: str = PYTEST_MAIN
-    ) -> Process:
-        """It is confined unless `writable` is None, which is only for tests that never import student code."""
-        return self._start(entry, folder, folder, writable, display)
-
     def _start(
-        self, entry: str, folder: Path, modules: Path, writable: Sequence[Path] | None, display: Display | None = None
+        self,
+        entry: str,
+        working_folder: Path,
+        modules_folder: Path,
+        writable: Sequence[Path] | None,
+        display: Display | None = None,
     ) -> Process:
-        variables = {} if writable is None else program_variables(str(modules), library_path())
+        variables: dict[str, str] = {}
+        if writable is not None:
+            variables = program_variables(str(modules_folder), library_path())
         return self.sandbox.start(
-            entry, folder, self.budget, self.limits.memory_mb, writable=writable, display=display, variables=variables
+            entry,
+            working_folder,
+            self.budget,
+            self.limits.memory_mb,
+            writable=writable,
+            display=display,
+            variables=variables,
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class RunPolicy:
-    """All in which a run for a grade and a run on a student's laptop differ."""
+    """The settings that differ between a run for a grade and a run on a student's laptop."""
 
     trusts_suites: bool  # Otherwise a suite's test process is confined too.
     may_use_desktop: bool  # Windows may open on the real screen, if there is no virtual one.
@@ -15,5 +15,8 @@ class RunPolicy:
 
 
 FOR_GRADING = RunPolicy(
-    trusts_suites=True, may_use_desktop=False, default_test_seconds=300, default_test_calls=1_000_000
+    trusts_suites=True,
+    may_use_desktop=False,
+    default_test_seconds=300,
+    default_test_calls=1_000_000,
 )

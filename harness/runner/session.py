@@ -1,6 +1,7 @@
 """The grader's side of a pytest run: relays calls, enforces limits, and goes on in new processes after a kill."""
 
 import contextlib
+import enum
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from harness.records import Failure, Verdict
 from harness.runner import events
 from harness.runner.events import COLLECTION, Case, Collected, Done, Ending, Finished, RunConfig, Started
 from harness.runner.explain.value_text import tidy_text
-from harness.runner.responders import Responder, Restart, copying_seconds, stop_report
+from harness.runner.responders import Responder, RestartNeeded, copying_seconds, stop_report
 from harness.runner.transcript import Transcript
 from harness.sandbox.disk import blame_disk_for
 from harness.sandbox.frames import MalformedMessage
@@ -27,20 +28,22 @@ _ENDINGS = {Verdict.TIMED_OUT: Ending.TIMED_OUT, Verdict.CRASHED: Ending.CRASHED
 
 
 def never_stop(case: str, finished: Finished) -> bool:
+    """The stop condition of a run that goes through every test."""
     return False
 
 
 def was_stopped(case: str, finished: Finished) -> bool:
+    """The stop condition of a run that ends at the first timeout or crash."""
     return finished.was_stopped
 
 
 class NeedsDisplay(Exception):
-    """The run must begin again with a display."""
+    """A signal that the run must begin again with a display."""
 
 
 @dataclass(frozen=True)
 class StartedProcesses:
-    """What one stretch of a run needs."""
+    """A new test process, with its settings and what answers its calls. A run needs another after each kill."""
 
     tests: Process
     config: RunConfig
@@ -50,14 +53,16 @@ class StartedProcesses:
 
 @dataclass
 class Run:
+    """The results of running some tests, in however many processes that took."""
+
     cases: list[Case] = field(default_factory=list)
     errors: dict[str, Failure] = field(default_factory=dict)  # By what could not be collected; "" is everything.
     endings: dict[str, Finished] = field(default_factory=dict)
     transcript: Transcript = field(default_factory=dict)
-    abandoned: set[str] = field(default_factory=set)
+    abandoned: set[str] = field(default_factory=set)  # The tests that the responder cut short.
     slowest: dict[str, float] = field(default_factory=dict)  # The longest single step of each test, in seconds.
     unrun_lines: dict[str, tuple[int, ...]] = field(default_factory=dict)
-    collection_stopped: Stopped | None = None
+    collection_stopped: Stopped | None = None  # Why the test process was gone before any test ended.
     restarts: int = 0
     touched_files: bool = False  # Something wrote in the working folder.
     changed_variables: set[str] = field(default_factory=set)  # Provided ones.
@@ -65,53 +70,83 @@ class Run:
     outside_files: frozenset[str] = frozenset()
 
     def passed(self, case: str) -> bool:
-        return case in self.endings and self.endings[case].ending in (Ending.PASSED, Ending.CUT_SHORT)
+        """Whether a case ran without failing. One that was cut short has not failed."""
+        if case not in self.endings:
+            return False
+        return self.endings[case].ending in (Ending.PASSED, Ending.CUT_SHORT)
+
+    def all_cases_ended(self) -> bool:
+        """Whether there are cases, and none of them is left to run."""
+        return bool(self.cases) and all(case.id in self.endings for case in self.cases)
+
+
+class _Next(enum.Enum):
+    """What a run does after an event."""
+
+    GO_ON = enum.auto()  # In the same processes.
+    RESTART = enum.auto()  # New processes take up the remaining tests.
+    END = enum.auto()
 
 
 def run_tests(
-    opener: Callable[[], contextlib.AbstractContextManager[StartedProcesses]],
+    start_processes: Callable[[], contextlib.AbstractContextManager[StartedProcesses]],
     seconds: Callable[[str], float],
     stop_when: StopCondition = never_stop,
 ) -> Run:
-    """Run until every test has ended, or until `enough` says so. `seconds` limits each step of a test."""
+    """Run until every test has ended, or until `stop_when` says so. `seconds` limits each step of a test."""
     run = Run()
     while True:
-        with opener() as processes:
+        with start_processes() as processes:
             responder = processes.responder
-            processes.tests.send(pack(replace(processes.config, done=frozenset(run.endings))))
-            again = _Session(run, processes, seconds, stop_when).follow()
-            run.touched_files |= not is_untouched(processes.folder)
-        run.transcript = responder.transcript if not run.restarts else run.transcript | responder.transcript
+            config = replace(processes.config, already_ended=frozenset(run.endings))
+            processes.tests.send(pack(config))
+            next_step = _TestProcessFollower(run, processes, seconds, stop_when).follow()
+            if not is_untouched(processes.folder):
+                run.touched_files = True
+        run.transcript |= responder.transcript
         run.abandoned |= responder.abandoned
-        if not again or (run.cases and all(case.id in run.endings for case in run.cases)):
+        if next_step is _Next.END or run.all_cases_ended():
             return run
         run.restarts += 1
 
 
-class _Session:
-    def __init__(
-        self, run: Run, processes: StartedProcesses, seconds: Callable[[str], float], stop_when: StopCondition
-    ) -> None:
-        self._run, self._seconds, self._stop_when = run, seconds, stop_when
-        self._process, self._config, self._responder = processes.tests, processes.config, processes.responder
-        self._case: str | None = COLLECTION  # None between tests.
-        self._waiting: set[str] = set()
-        self._ended = 0
+class _TestProcessFollower:
+    """The grader's end of one test process: it relays the process's calls, and records its events in a `Run`."""
 
-    def follow(self) -> bool:
-        """Returns whether new processes should take up the remaining tests."""
+    def __init__(
+        self,
+        run: Run,
+        processes: StartedProcesses,
+        seconds: Callable[[str], float],
+        stop_when: StopCondition,
+    ) -> None:
+        self._run = run
+        self._process = processes.tests
+        self._config = processes.config
+        self._responder = processes.responder
+        self._seconds = seconds
+        self._stop_when = stop_when
+        self._case: str | None = COLLECTION  # None between tests. Only a test's id is true, as COLLECTION is empty.
+        self._not_started: set[str] = set()
+        self._has_ended_a_test = False
+
+    def follow(self) -> _Next:
+        """Serve the process until it is of no more use. Returns RESTART or END."""
         try:
             return self._relay()
-        except Restart:
-            return True
+        except RestartNeeded:
+            return _Next.RESTART
         except MalformedMessage:
-            return self._lost(self._process.sent_malformed_frame())
+            return self._on_process_gone(self._process.sent_malformed_frame())
         except Stopped as stopped:
-            return self._lost(stopped)
+            return self._on_process_gone(stopped)
 
-    def _relay(self) -> bool:
-        process, responder, slowest = self._process, self._responder, self._run.slowest
-        seconds, before = self._seconds(COLLECTION), time.monotonic()
+    def _relay(self) -> _Next:
+        process = self._process
+        responder = self._responder
+        slowest = self._run.slowest
+        seconds = self._seconds(COLLECTION)
+        step_began = time.monotonic()
         answer = b""
         while True:
             frame = process.receive(seconds + copying_seconds(len(answer)))
@@ -120,79 +155,110 @@ class _Session:
                 answer = responder.answer(frame[1:])
                 process.send(answer)
                 if responder.stopped and self._case == COLLECTION:
-                    return True
+                    return _Next.RESTART
             else:
-                again = self._handle(events.read_event(frame[1:]))
-                if again is not None:
-                    return again
+                next_step = self._on_event(events.read_event(frame[1:]))
+                if next_step is not _Next.GO_ON:
+                    return next_step
                 seconds = self._seconds(self._case or COLLECTION)
             now = time.monotonic()
-            if now - before > slowest.get(case, 0):
-                slowest[case] = now - before
-            before = now
+            if now - step_began > slowest.get(case, 0):
+                slowest[case] = now - step_began
+            step_began = now
 
-    def _handle(self, event: events.Event) -> bool | None:
-        run = self._run
+    def _on_event(self, event: events.Event) -> _Next:
         if isinstance(event, Collected) and self._case == COLLECTION:
-            run.cases, run.errors, self._case = event.cases, event.errors, None
-            self._waiting = {case.id for case in event.cases} - set(run.endings)
-        elif isinstance(event, Started) and self._case is None and event.id in self._waiting:
-            self._responder.begin(event.id, event.mark)
-            self._case = event.id
-            self._waiting.remove(event.id)
-        elif isinstance(event, Finished) and self._case:
-            return self._handle_finished(self._case, event)
-        elif isinstance(event, Done):
-            if event.error:
-                raise Stopped(Verdict.CRASHED, f"made pytest give up ({tidy_text(event.error)})")
-            run.unrun_lines = event.unrun_lines
-            run.saw_only_answers, run.outside_files = event.saw_only_answers, event.outside_files
-            return False
-        elif isinstance(event, events.WantsDisplay):
+            return self._on_collected(event)
+        if isinstance(event, Started) and self._case is None and event.id in self._not_started:
+            return self._on_started(event)
+        if isinstance(event, Finished) and self._case:
+            return self._on_finished(self._case, event)
+        if isinstance(event, Done):
+            return self._on_done(event)
+        if isinstance(event, events.WantsDisplay):
             raise NeedsDisplay
-        elif isinstance(event, events.TooManyCases):
+        if isinstance(event, events.TooManyCases):
             raise NoVerdict(
                 f"The test file has more than {self._config.max_cases or 0:,} cases, which is too many to run on every "
                 "bug. It needs fewer cases, or the rubric a higher limits.submission_seconds."
             )
-        else:
-            raise MalformedMessage("an event came out of turn")
-        return None
+        raise MalformedMessage("an event came out of turn")
 
-    def _handle_finished(self, case: str, finished: Finished) -> bool | None:
-        stopped = self._responder.stopped
+    def _on_collected(self, event: Collected) -> _Next:
+        self._run.cases = event.cases
+        self._run.errors = event.errors
+        self._case = None
+        self._not_started = {case.id for case in event.cases} - set(self._run.endings)
+        return _Next.GO_ON
+
+    def _on_started(self, event: Started) -> _Next:
+        self._responder.begin(event.id, event.mark)
+        self._case = event.id
+        self._not_started.remove(event.id)
+        return _Next.GO_ON
+
+    def _on_finished(self, case: str, finished: Finished) -> _Next:
+        responder = self._responder
+        stopped = responder.stopped
         if stopped is None:
-            return False if self._finish(case, finished) else None
-        if stopped.verdict is Verdict.TIMED_OUT and self._responder.has_leftover_threads:
-            return True  # Their time was counted too, so the test starts again without them.
-        finished = replace(finished, ending=_ENDINGS[stopped.verdict], doubt=self._responder.doubt)
-        return not self._finish(case, finished)
+            return self._end_test(case, finished, then=_Next.GO_ON)
+        if stopped.verdict is Verdict.TIMED_OUT and responder.has_leftover_threads:
+            return _Next.RESTART  # Their time was counted too, so the test starts again without them.
+        finished = replace(finished, ending=_ENDINGS[stopped.verdict], doubt=responder.doubt)
+        return self._end_test(case, finished, then=_Next.RESTART)
 
-    def _finish(self, case: str, finished: Finished) -> bool:
-        if failure := finished.failure:
-            blame_disk_for(f"{failure.message} {failure.actual} {failure.output}", Path(tempfile.gettempdir()))
-        if case in self._responder.abandoned and not finished.by_assertion:  # A subTest may have failed before.
-            finished = Finished(Ending.CUT_SHORT)
-        self._run.endings[case], self._case = finished, None
-        self._run.changed_variables |= finished.changed_variables
-        self._ended += 1
-        if finished.was_stopped:  # That decides its function's verdict, and each further case could cost a limit.
-            function = Case(case).function
-            for other in self._run.cases:
-                if other.function == function:
-                    self._run.endings.setdefault(other.id, finished)
-        return self._stop_when(case, finished)
+    def _on_done(self, event: Done) -> _Next:
+        if event.error:
+            raise Stopped(Verdict.CRASHED, f"made pytest give up ({tidy_text(event.error)})")
+        self._run.unrun_lines = event.unrun_lines
+        self._run.saw_only_answers = event.saw_only_answers
+        self._run.outside_files = event.outside_files
+        return _Next.END
 
-    def _lost(self, stopped: Stopped) -> bool:
-        """The test process itself is gone."""
-        words = stop_report(stopped)
-        reason = stopped.reason if stopped.reason.endswith("?") else f"{stopped.reason}."
-        where, code, call = (tidy_text(text) for text in (words.where, words.code, words.err))
-        failure = Failure(message=f"Your code {reason}", where=where, code=code, call=call)
+    def _on_process_gone(self, stopped: Stopped) -> _Next:
+        """The test process itself has ended, or has been stopped."""
+        failure = _failure_from(stopped)
         if self._case:
             self._responder.abandoned.discard(self._case)
-            return not self._finish(self._case, Finished(_ENDINGS[stopped.verdict], failure))
-        if self._ended:
-            return True
-        self._run.errors[COLLECTION], self._run.collection_stopped = failure, stopped
-        return False
+            finished = Finished(_ENDINGS[stopped.verdict], failure)
+            return self._end_test(self._case, finished, then=_Next.RESTART)
+        if self._has_ended_a_test:
+            return _Next.RESTART
+        self._run.errors[COLLECTION] = failure
+        self._run.collection_stopped = stopped
+        return _Next.END
+
+    def _end_test(self, case: str, finished: Finished, *, then: _Next) -> _Next:
+        """Record how a test ended. Returns END if the stop condition is met, and otherwise `then`."""
+        run = self._run
+        if failure := finished.failure:
+            text = f"{failure.message} {failure.actual} {failure.output}"
+            blame_disk_for(text, Path(tempfile.gettempdir()))
+        if case in self._responder.abandoned and not finished.by_assertion:  # A subTest may have failed before.
+            finished = Finished(Ending.CUT_SHORT)
+        run.endings[case] = finished
+        run.changed_variables |= finished.changed_variables
+        self._case = None
+        self._has_ended_a_test = True
+        if finished.was_stopped:  # That decides its function's verdict, and each further case could cost a limit.
+            function = Case(case).function
+            for other in run.cases:
+                if other.function == function:
+                    run.endings.setdefault(other.id, finished)
+        if self._stop_when(case, finished):
+            return _Next.END
+        return then
+
+
+def _failure_from(stopped: Stopped) -> Failure:
+    """Why a test process was stopped, and where it was then."""
+    report = stop_report(stopped)
+    reason = stopped.reason
+    if not reason.endswith("?"):
+        reason += "."
+    return Failure(
+        message=f"Your code {reason}",
+        where=tidy_text(report.where),
+        code=tidy_text(report.code),
+        call=tidy_text(report.err),  # A test process puts its last traced call there.
+    )

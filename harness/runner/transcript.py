@@ -14,7 +14,7 @@ _BATCH_SIZE = 500
 
 
 class Segment(Struct, array_like=True):
-    """One test's part. Its first request is the mark that begins the test, except during collection."""
+    """One test's part of a transcript. Outside collection, its first request is the mark that begins the test."""
 
     requests: list[bytes]
     answers: list[bytes]
@@ -25,13 +25,14 @@ Transcript = dict[str, Segment]  # By test id, in the order of the run.
 
 
 def as_one_segment(transcript: Transcript) -> Segment:
-    """The whole run as one segment."""
-    segments = transcript.values()
-    return Segment(
-        [request for segment in segments for request in segment.requests],
-        [answer for segment in segments for answer in segment.answers],
-        all(segment.complete for segment in segments),
-    )
+    """All the calls of a run, in order. It is complete only if every test's part is."""
+    whole = Segment([], [])
+    for segment in transcript.values():
+        whole.requests.extend(segment.requests)
+        whole.answers.extend(segment.answers)
+        if not segment.complete:
+            whole.complete = False
+    return whole
 
 
 class ReplayFailed(Exception):
@@ -43,7 +44,8 @@ def replay(process: Process, requests: list[bytes], seconds: float) -> Iterator[
     for start in range(0, len(requests), _BATCH_SIZE):
         batch = requests[start : start + _BATCH_SIZE]
         try:
-            answers = messages.read_batch(process.ask(messages.BATCH + messages.pack(batch), seconds))
+            reply = process.ask(messages.BATCH + messages.pack(batch), seconds)
+            answers = messages.read_batch(reply)
         except (Stopped, MalformedMessage):
             raise ReplayFailed from None
         if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
@@ -54,11 +56,12 @@ def replay(process: Process, requests: list[bytes], seconds: float) -> Iterator[
 def is_same_answer(one: bytes, other: bytes) -> bool:
     """Whether no test could tell them apart. The line that raised an exception serves only to explain a failure."""
     try:
-        return one == other or _without_place(one) == _without_place(other)
+        return one == other or _without_location(one) == _without_location(other)
     except MalformedMessage:
         return False
 
 
-def _without_place(frame: bytes) -> bytes:
+def _without_location(frame: bytes) -> bytes:
     answer = messages.read_answer(frame)
-    return messages.pack(replace(answer, extras=replace(answer.extras or Extras(), where="", code="")))
+    extras = replace(answer.extras or Extras(), where="", code="")
+    return messages.pack(replace(answer, extras=extras))

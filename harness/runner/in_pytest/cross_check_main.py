@@ -88,7 +88,7 @@ class _Outcomes:
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         self._tell(Collected([Case(encodable(item.nodeid)) for item in items], self._errors))
-        items[:] = [item for item in items if encodable(item.nodeid) not in self._config.done]
+        items[:] = [item for item in items if encodable(item.nodeid) not in self._config.already_ended]
 
     @pytest.hookimpl(wrapper=True, optionalhook=True)
     def pytest_json_runtest_stage(self) -> Wrapper:

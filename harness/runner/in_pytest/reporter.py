@@ -122,7 +122,9 @@ class Reporter:
         config = self._config
         self.tell(Collected([_case(item, config.explain) for item in items], self._errors))
         items[:] = [
-            item for item in items[:: -1 if config.backwards else 1] if encodable(item.nodeid) not in config.done
+            item
+            for item in items[:: -1 if config.backwards else 1]
+            if encodable(item.nodeid) not in config.already_ended
         ]
 
     @pytest.hookimpl(wrapper=True)
