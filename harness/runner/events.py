@@ -46,6 +46,11 @@ class RunConfig(Struct, frozen=True, kw_only=True):
     tracing_switches: frozenset[str] = frozenset()  # At each of these tests, tracing stops or starts again.
     trace_lines: bool = False  # Also find the lines of the traced files that never run.
 
+    @property
+    def is_bridged_suite(self) -> bool:
+        """Whether these are an instructor's tests with the modules behind the bridge, so no student code runs here."""
+        return bool(self.stand_in_modules) and not self.by_student
+
 
 class Case(Struct, frozen=True):
     """One pytest item: a test function, or one of its cases."""

@@ -6,16 +6,19 @@ from harness.text import encodable, shorten_middle
 
 _LONGEST = 400
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
-_SCRATCH = re.compile(r"[^\s'\"(]*harness-\w+[/\\]+tmp\w+[/\\]+(?:reference[/\\]+)?")
+_SCRATCH_FOLDER = re.compile(r"[^\s'\"(]*harness-\w+[/\\]+tmp\w+[/\\]+(?:reference[/\\]+)?")
 
 
 def tidy_text(text: str, longest: int = _LONGEST) -> str:
-    """Shortened, and without the memory addresses and scratch folders that differ from run to run."""
+    """The text shortened, and without the memory addresses and scratch folders that differ from run to run."""
     text = shorten_middle(text, longest)
-    return encodable(_SCRATCH.sub("", _ADDRESS.sub("", text)))
+    text = _ADDRESS.sub("", text)
+    text = _SCRATCH_FOLDER.sub("", text)
+    return encodable(text)
 
 
 def describe_value(value: object) -> str:
+    """The value's `repr`, tidied. It never raises."""
     try:
         return tidy_text(repr(value))
     except BaseException:  # A student's __repr__ can do anything.

@@ -1,100 +1,86 @@
-"""Watches a student's tests call the student's own code: how often, with what, and which lines run."""
+"""Counts the calls from a student's tests to the student's own code, and remembers the last one."""
 
 import contextlib
 import copy
-import inspect
-import os
-import sys
-from collections.abc import Iterator
-from pathlib import Path
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.runner.events import RunConfig, call_allowance
 from harness.runner.explain.value_text import describe_value
+from harness.runner.in_pytest.line_tracer import LineTracer
+from harness.runner.in_pytest.tracing import TraceFunction, traced_files, tracing_with
 
 
 class CutShort(KeyboardInterrupt):
-    """A test has made as many calls as the rubric allows. unittest's subTest would swallow any other exception."""
+    """A signal that a test has made as many calls as the rubric allows.
+
+    unittest's subTest would swallow any other kind of exception.
+    """
+
+
+class _TracedCall(NamedTuple):
+    """A function of the student's, and the arguments with which a test called it."""
+
+    code: CodeType
+    arguments: dict[str, Any]
 
 
 class CallTracer:
-    def __init__(self, config: RunConfig) -> None:
-        self._names = {os.path.join(config.modules, *name.split("/")): name for name in config.traced_files}
-        self._max_calls, self._trace_lines = config.max_calls, config.trace_lines
-        self._switches, self._is_tracing = config.tracing_switches, bool(config.traced_files)
-        self._lines: set[tuple[str, int]] = set()
-        self._used = self._stop_at = 0
-        self._last: tuple[CodeType, dict[str, Any]] | None = None
+    """A counter of calls into the traced files from outside them, which cuts a test short when it makes too many."""
+
+    def __init__(self, config: RunConfig, line_tracer: LineTracer) -> None:
+        self._files = traced_files(config)
+        self._max_calls = config.max_calls
+        self._switches = config.tracing_switches
+        self._is_tracing = bool(config.traced_files)
+        self._trace_lines = line_tracer.trace_function
+        self._calls = 0  # In all the tests so far.
+        self._call_limit = 0  # What that count may reach in the current test.
+        self._last_call: _TracedCall | None = None
         self.cut_short = False
 
     def begin_test(self, case: str) -> None:
         if case in self._switches:
             self._is_tracing = not self._is_tracing
-        self._stop_at = self._used + call_allowance(self._max_calls, self._used)
-        self._last, self.cut_short = None, False
+        self._call_limit = self._calls + call_allowance(self._max_calls, self._calls)
+        self._last_call = None
+        self.cut_short = False
 
-    def running(self) -> contextlib.AbstractContextManager[None]:
-        return _tracing(self._on_call if self._is_tracing else None)
+    def tracing(self) -> contextlib.AbstractContextManager[None]:
+        """Trace a test's body, unless tracing is switched off for this test."""
+        return tracing_with(self._on_call if self._is_tracing else None)
 
-    def lines_only(self, wanted: bool) -> contextlib.AbstractContextManager[None]:
-        return _tracing(self._on_line if wanted and self._trace_lines else None)
-
-    def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
+    def _on_call(self, frame: FrameType, event: str, _: object) -> TraceFunction | None:
         code = frame.f_code
-        if code.co_filename not in self._names:
+        if code.co_filename not in self._files:
             return None
-        if frame.f_back and frame.f_back.f_code.co_filename not in self._names and code.co_name[0] != "<":
-            self._used += 1
-            if self._used > self._stop_at:
+        caller = frame.f_back
+        is_from_outside = caller is not None and caller.f_code.co_filename not in self._files
+        if is_from_outside and not code.co_name.startswith("<"):  # As in "<module>", "<lambda>" and "<genexpr>".
+            self._calls += 1
+            if self._calls > self._call_limit:
                 self.cut_short = True
                 raise CutShort
-            # The function may reorder a list before anything fails.
-            self._last = code, {name: copy.copy(v) if type(v) is list else v for name, v in frame.f_locals.items()}
-        return self._on_line if self._trace_lines else None
-
-    def _on_line(self, frame: FrameType, event: str, _: object) -> Any:
-        if frame.f_code.co_filename not in self._names:
-            return None
-        self._lines.add((frame.f_code.co_filename, frame.f_lineno))
-        return self._on_line
+            self._last_call = _TracedCall(code, _copy_of_arguments(frame))
+        return self._trace_lines
 
     def last_call(self) -> str:
-        if self._last is None:
+        """The current test's last counted call, written as Python, or "" if it has made none."""
+        if self._last_call is None:
             return ""
-        code, values = self._last
+        code, values = self._last_call
         names = [name for name in code.co_varnames[: code.co_argcount] if name in values]
-        owner = f"{type(values[names.pop(0)]).__name__}." if names[:1] == ["self"] else ""
-        return f"{owner}{code.co_name}({', '.join(describe_value(values[name]) for name in names)})".replace(
-            ".__init__(", "("
-        )
-
-    def unrun_lines(self) -> dict[str, tuple[int, ...]]:
-        """For each watched file, the lines inside its functions that never ran."""
-        unrun = {}
-        for path, name in self._names.items() if self._trace_lines else ():
-            with contextlib.suppress(OSError, SyntaxError, ValueError):
-                lines = set(_function_lines(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)))
-                unrun[name] = tuple(sorted(line for line in lines if (path, line) not in self._lines))
-        return unrun
+        function = code.co_name
+        if names and names[0] == "self":
+            owner = type(values[names.pop(0)]).__name__
+            function = f"{owner}.{function}"
+        arguments = ", ".join(describe_value(values[name]) for name in names)
+        return f"{function}({arguments})".replace(".__init__(", "(")
 
 
-def _function_lines(code: CodeType) -> Iterator[int]:
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            if inner.co_flags & inspect.CO_NEWLOCALS:
-                yield from (line for _, _, line in inner.co_lines() if line and line != inner.co_firstlineno)
-            yield from _function_lines(inner)
-
-
-@contextlib.contextmanager
-def _tracing(tracer: Any) -> Iterator[None]:
-    if tracer is None:
-        yield
-        return
-    before = sys.gettrace()
-    sys.settrace(tracer)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
+def _copy_of_arguments(frame: FrameType) -> dict[str, Any]:
+    """Lists are copied, since the function may reorder one before anything fails."""
+    arguments = {}
+    for name, value in frame.f_locals.items():
+        arguments[name] = copy.copy(value) if type(value) is list else value
+    return arguments

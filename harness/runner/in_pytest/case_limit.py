@@ -1,19 +1,21 @@
 """Stops a student's test file that has more cases than could be run on every bug, before pytest builds them all."""
 
 import os
-from collections.abc import Callable, Sized
+from collections.abc import Sized
 from typing import Any
 
 import pytest
 
-from harness.runner.events import Event, TooManyCases
+from harness.runner.events import TooManyCases
+from harness.runner.in_pytest.grader_connection import GraderConnection
 
 
 class CaseLimit:
-    """A pytest plugin."""
+    """A pytest plugin that ends the process as soon as there would be more than `max_cases` cases."""
 
-    def __init__(self, most: int, tell: Callable[[Event], None]) -> None:
-        self._most, self._tell = most, tell
+    def __init__(self, max_cases: int, grader: GraderConnection) -> None:
+        self._max_cases = max_cases
+        self._grader = grader
         self._collected = 0
 
     @pytest.hookimpl(tryfirst=True)
@@ -21,20 +23,20 @@ class CaseLimit:
         parametrize = metafunc.parametrize
         cases = 1
 
-        def counting(argnames: Any, argvalues: Any, *args: Any, **options: Any) -> None:
+        def counting_parametrize(argnames: Any, argvalues: Any, *args: Any, **options: Any) -> None:
             nonlocal cases
             if isinstance(argvalues, Sized):
                 cases *= len(argvalues)
-                self._allow(self._collected + cases)
+                self._stop_if_too_many(self._collected + cases)
             parametrize(argnames, argvalues, *args, **options)
 
-        metafunc.parametrize = counting  # type: ignore[method-assign]
+        metafunc.parametrize = counting_parametrize  # type: ignore[method-assign]
 
     def pytest_itemcollected(self) -> None:
         self._collected += 1
-        self._allow(self._collected)
+        self._stop_if_too_many(self._collected)
 
-    def _allow(self, cases: int) -> None:
-        if cases > self._most:
-            self._tell(TooManyCases())
+    def _stop_if_too_many(self, cases: int) -> None:
+        if cases > self._max_cases:
+            self._grader.send_event(TooManyCases())
             os._exit(0)

@@ -3,75 +3,64 @@
 import os
 import random
 import sys
-from collections.abc import Callable, Generator
 from typing import Any
 
-import msgspec
 import pytest
 
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.bridge.interpreter.student_imports import forget_modules
-from harness.bridge.protocol.messages import pack
 from harness.records import Failure
-from harness.runner.events import (
-    EVENT,
-    RANDOM,
-    REFUSED,
-    Case,
-    Collected,
-    Done,
-    Ending,
-    Event,
-    Finished,
-    RunConfig,
-    Started,
-    label_of,
-)
+from harness.runner.events import RANDOM, REFUSED, Case, Collected, Done, Ending, Finished, RunConfig, Started, label_of
 from harness.runner.in_pytest.display_on_demand import DisplayOnDemand
+from harness.runner.in_pytest.grader_connection import GraderConnection
+from harness.runner.in_pytest.plugin_common import HookWrapper, case_id, register_weight_mark
 from harness.runner.in_pytest.pytest_start import run_pytest
 from harness.sandbox.frames import FrameSocket
-from harness.text import encodable
-
-Wrapper = Generator[None, Any, Any]
 
 
 def serve(frames: FrameSocket) -> None:
-    config = msgspec.msgpack.decode(frames.receive(), type=RunConfig)
-
-    def tell(event: Event) -> None:
-        frames.send(EVENT + pack(event))
-
+    """Run the suite that the grader's first message names. If all goes well, the reporter ends the process."""
+    grader = GraderConnection(frames)
+    config = grader.receive_config()
     forget_modules((*config.interface.names, *config.interface.provided))
     sys.path[:0] = (*config.import_path, config.modules)
     sys.dont_write_bytecode = True
-    DisplayOnDemand(tell).install()
-    status = run_pytest(config.root, config.paths, [_Outcomes(config, tell)])
-    tell(Done(error=f"pytest ended with status {status}"))
+    DisplayOnDemand(grader).install()
+    status = run_pytest(config.root, config.paths, [_CrossCheckReporter(config, grader)])
+    grader.send_event(Done(error=f"pytest ended with status {status}"))
 
 
-class _Outcomes:
-    """Passes on each test's part of the JSON report at once, since a loop would keep the file from being saved."""
+class _CrossCheckReporter:
+    """A pytest plugin that tells the grader whether each test passed, according to the JSON report.
 
-    def __init__(self, config: RunConfig, tell: Callable[[Event], None]) -> None:
-        self._config, self._tell = config, tell
+    It passes on each test's part of the report at once, since an endless loop would keep the file from being saved.
+    """
+
+    def __init__(self, config: RunConfig, grader: GraderConnection) -> None:
+        self._config = config
+        self._grader = grader
         self._errors: dict[str, Failure] = {}
-        self._stages: list[dict[str, Any]] = []
-        self._is_seeded = self._is_seeded_for_good = self._is_in_test_body = False
-        RandomSeeder("module", self._note_seed)
+        self._stages: list[dict[str, Any]] = []  # Of the current test.
+        self._is_seeded = False  # A test has given `random` a seed that still holds.
+        self._is_seeded_for_good = False  # It did so outside its body, so the seed holds for all later tests.
+        self._is_in_test_body = False
+        RandomSeeder("module", self._note_seed)  # Making one pins `random`.
 
     def _note_seed(self) -> None:
         self._is_seeded = True
-        self._is_seeded_for_good |= not self._is_in_test_body
+        if not self._is_in_test_body:
+            self._is_seeded_for_good = True
 
     def _pin_random(self, case: str) -> None:
-        """Give the student's code the numbers that it had in grading, so that chance causes fewer differences."""
+        """Give the student's code the random numbers that it had in grading, so that fewer verdicts differ."""
         self._is_seeded = self._is_seeded_for_good
         if not self._is_seeded_for_good:
-            side = "test" if case.partition("::")[0] in self._config.together else "module"
+            file = case.partition("::")[0]
+            side = "test" if file in self._config.together else "module"
             RandomSeeder(side, self._note_seed).restart(label_of(case))
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Wrapper:
+    def pytest_runtest_call(self) -> HookWrapper:
         self._is_in_test_body = True
         try:
             return (yield)
@@ -79,7 +68,7 @@ class _Outcomes:
             self._is_in_test_body = False
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.addinivalue_line("markers", "weight(n): how much the test counts")
+        register_weight_mark(config)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -87,37 +76,48 @@ class _Outcomes:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
-        self._tell(Collected([Case(encodable(item.nodeid)) for item in items], self._errors))
-        items[:] = [item for item in items if encodable(item.nodeid) not in self._config.already_ended]
+        cases = [Case(case_id(item)) for item in items]
+        self._grader.send_event(Collected(cases, self._errors))
+        items[:] = [item for item in items if case_id(item) not in self._config.already_ended]
 
     @pytest.hookimpl(wrapper=True, optionalhook=True)
-    def pytest_json_runtest_stage(self) -> Wrapper:
+    def pytest_json_runtest_stage(self) -> HookWrapper:
         stage = yield
         self._stages.append(stage)
         return stage
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+    def pytest_runtest_protocol(self, item: pytest.Item) -> HookWrapper:
+        case = case_id(item)
         self._stages = []
-        self._pin_random(encodable(item.nodeid))
+        self._pin_random(case)
         random_state = random.getstate()
-        self._tell(Started(encodable(item.nodeid), b""))
+        self._grader.send_event(Started(case, b""))
         result = yield
-        outcomes = {stage["outcome"] for stage in self._stages}
-        messages = [stage.get("crash", {}).get("message", "") for stage in self._stages]
-        doubt = ""
-        if any(message.startswith("PermissionError") for message in messages):
-            doubt = REFUSED
-        elif random.getstate() != random_state and not self._is_seeded:
-            doubt = RANDOM
-        ending = Ending.FAILED if "failed" in outcomes else Ending.PASSED
-        if ending is Ending.PASSED and self._stages[-2]["outcome"] == "skipped":  # The last is the teardown.
-            ending = Ending.SKIPPED
-        self._tell(Finished(ending, doubt=doubt))
+        doubt = self._doubt(random_state)
+        self._grader.send_event(Finished(self._ending(), doubt=doubt))
         return result
 
+    def _doubt(self, random_state_before: object) -> str:
+        """Why the test that has just run might end otherwise here than in grading, if any reason is known."""
+        for stage in self._stages:
+            message = stage.get("crash", {}).get("message", "")
+            if message.startswith("PermissionError"):
+                return REFUSED
+        if random.getstate() != random_state_before and not self._is_seeded:
+            return RANDOM
+        return ""
+
+    def _ending(self) -> Ending:
+        outcomes = [stage["outcome"] for stage in self._stages]
+        if "failed" in outcomes:
+            return Ending.FAILED
+        if outcomes[-2] == "skipped":  # The last is the teardown.
+            return Ending.SKIPPED
+        return Ending.PASSED
+
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self) -> Wrapper:
+    def pytest_runtestloop(self) -> HookWrapper:
         yield
-        self._tell(Done())
+        self._grader.send_event(Done())
         os._exit(0)

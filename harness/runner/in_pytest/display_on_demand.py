@@ -3,18 +3,19 @@
 import importlib
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from types import ModuleType
 from typing import Any
 
-from harness.runner.events import Event, WantsDisplay
+from harness.runner.events import WantsDisplay
+from harness.runner.in_pytest.grader_connection import GraderConnection
 
 
 class DisplayOnDemand:
     """An import hook that asks the grader for a display when Tk opens a window and there is none."""
 
-    def __init__(self, tell: Callable[[Event], None]) -> None:
-        self._tell = tell
+    def __init__(self, grader: GraderConnection) -> None:
+        self._grader = grader
 
     def install(self) -> None:
         if sys.platform == "linux" and "DISPLAY" not in os.environ:
@@ -26,5 +27,5 @@ class DisplayOnDemand:
             toolkit.create = self._ask_for_display
 
     def _ask_for_display(self, *_: object) -> None:
-        self._tell(WantsDisplay())
+        self._grader.send_event(WantsDisplay())
         os._exit(0)

@@ -1,4 +1,4 @@
-"""What the fork server loads before it serves. Every process that it forks inherits this, so none of it is secret."""
+"""What the fork server loads before it serves. Every fork inherits this, so it must hold nothing private."""
 
 import os
 from collections.abc import Callable
@@ -10,6 +10,6 @@ from harness.runner.in_pytest.prewarmed_pytest import PrewarmedPytest, warm_up
 
 
 def load_and_serve(root: str, serve: Callable[[], None]) -> None:
-    """`root` is the folder that holds the sandbox's scratch folders."""
+    """Warm pytest up, then call `serve`. `root` is the folder that holds the sandbox's scratch folders."""
     warm_up(os.path.join(root, "warm"))
     PrewarmedPytest(os.path.join(root, REUSED_FOLDER, MODULES_FOLDER), serve).start()

@@ -4,18 +4,18 @@ import importlib
 import os
 import shutil
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import pytest
 
 from harness.bridge.interpreter.student_imports import forget_modules
+from harness.runner.in_pytest.plugin_common import HookWrapper
 from harness.runner.in_pytest.pytest_start import BUG_RUN_OPTIONS, common_options, run_pytest
 
 _OFTEN_IMPORTED = ("dataclasses", "itertools", "math", "pkgutil", "string", "typing", "unittest.mock")
 
-
-_WARM_UP = """
+_WARM_UP_TESTS = """
 import pytest, unittest
 @pytest.mark.parametrize("n", [1, 2])
 def test_numbers(n): assert [n] == [1]
@@ -29,7 +29,7 @@ def warm_up(folder: str) -> None:
     for name in _OFTEN_IMPORTED:
         importlib.import_module(name)
     os.mkdir(folder)
-    Path(folder, "test_warm_up.py").write_text(_WARM_UP, encoding="utf-8")
+    Path(folder, "test_warm_up.py").write_text(_WARM_UP_TESTS, encoding="utf-8")
     search_path = list(sys.path)
     run_pytest(folder, ["--capture=sys", "-p", "no:cacheprovider", folder], [])
     sys.path[:] = search_path
@@ -46,21 +46,24 @@ class PrewarmedPytest:
     current: "PrewarmedPytest | None" = None
 
     def __init__(self, folder: str, serve: Callable[[], None]) -> None:
-        self.folder, self._serve = folder, serve
+        self.folder = folder
+        self._serve = serve
 
     def start(self) -> None:
+        """Start pytest, and call `serve` from inside it once its session has begun."""
         os.makedirs(self.folder)  # pytest wants its root folder to exist.
         pytest.main([*common_options(self.folder, self.folder), *BUG_RUN_OPTIONS], plugins=[self])
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> Generator[None, None, None]:
+    def pytest_sessionstart(self, session: pytest.Session) -> HookWrapper:
         yield
         shutil.rmtree(os.path.dirname(self.folder))
-        PrewarmedPytest.current, self._session = self, session
+        self._session = session
+        PrewarmedPytest.current = self
         self._serve()
 
     def run(self, paths: Sequence[str], plugins: Sequence[object]) -> None:
-        """The two steps that pytest takes next."""
+        """Collect and run these tests, which are the two steps that pytest would take next. Call it in a fork."""
         config = self._session.config
         config.args = list(paths)
         for plugin in plugins:

@@ -7,25 +7,40 @@ import pytest
 import pytest_jsonreport.plugin
 
 BUG_RUN_OPTIONS = ("--capture=sys", "--assert=plain", "--noconftest")
-_JSON_REPORT = (
-    *("--json-report-omit", "collectors", "keywords", "log", "traceback", "warnings"),
-    *("--json-report", "--json-report-file=none"),
+_OMITTED_FROM_JSON_REPORT = ("collectors", "keywords", "log", "traceback", "warnings")
+_JSON_REPORT_OPTIONS = (
+    "--json-report-omit",
+    *_OMITTED_FROM_JSON_REPORT,
+    "--json-report",
+    "--json-report-file=none",
 )
 
 
-def run_pytest(root: str, words: Sequence[str], plugins: Sequence[object], *, json_report: bool = True) -> int:
-    """`words` are more options, and the paths of the tests."""
+def run_pytest(root: str, arguments: Sequence[str], plugins: Sequence[object], *, json_report: bool = True) -> int:
+    """Run pytest and return its exit status. `arguments` are further options, and the paths of the tests."""
     options = common_options(root, os.getcwd())
+    all_plugins = list(plugins)
     if json_report:
-        return pytest.main([*options, *_JSON_REPORT, *words], plugins=[*plugins, pytest_jsonreport.plugin])
-    return pytest.main([*options, *words], plugins=list(plugins))
+        options += _JSON_REPORT_OPTIONS
+        all_plugins.append(pytest_jsonreport.plugin)
+    return pytest.main([*options, *arguments], plugins=all_plugins)
 
 
 def common_options(root: str, working_folder: str) -> list[str]:
+    """The options of every run: pytest reads no configuration, prints little, and writes only in the working folder."""
     return [
-        *("-c", os.devnull, f"--rootdir={root}", f"--confcutdir={root}"),
-        *("--tb=no", "--continue-on-collection-errors", "--no-header", "--no-summary", "-qq"),
+        "-c",
+        os.devnull,
+        f"--rootdir={root}",
+        f"--confcutdir={root}",
+        "--tb=no",
+        "--continue-on-collection-errors",
+        "--no-header",
+        "--no-summary",
+        "-qq",
         f"--basetemp={os.path.join(working_folder, '.tmp')}",
-        *("-o", f"cache_dir={os.path.join(working_folder, '.pytest_cache')}"),
-        *("-p", "no:faulthandler"),  # It would take a copy of standard error, and a signal that we use.
+        "-o",
+        f"cache_dir={os.path.join(working_folder, '.pytest_cache')}",
+        "-p",
+        "no:faulthandler",  # It would take a copy of standard error, and a signal that we use.
     ]
