@@ -67,6 +67,8 @@ def test_utf_8_is_not_taken_for_what_it_resembles(source):
         ("ascii", "♠", "utf-8"),
         ("ascii", "é", "cp1252"),
         ("nonsense", "é", "cp1252"),
+        ("utf-16", "odd", "utf-8"),
+        ("utf-16", "even", "utf-8"),
     ],
 )
 def test_a_coding_line_counts_if_it_fits(declared, word, encoding):

@@ -14,6 +14,7 @@ _CODING_LINE = re.compile(
 _BYTES_SEARCHED_FOR_CODING_LINE = 2000
 _LONGEST_SHOWN_ENCODING = 20
 _UTF_8_SPELLINGS = ("utf-8", "utf8", "utf_8")
+_WIDE_ENCODING = re.compile(r"utf[-_]?(16|32)")
 _COMMON_NAMES = {"cp1252": "Windows-1252", "latin-1": "Latin-1"}
 
 
@@ -29,17 +30,22 @@ def _with_lf(text: str) -> str:
 
 
 def _declared_encoding(data: bytes) -> str:
-    """The value of the coding line, or "" if there is none."""
+    """The value of the coding line, or "" if there is none or it cannot be true."""
     start = data[:_BYTES_SEARCHED_FOR_CODING_LINE].decode("latin-1")
     coding_line = _CODING_LINE.match(_with_lf(start))
-    return coding_line["encoding"].lower() if coding_line else ""
+    if not coding_line:
+        return ""
+    encoding = coding_line["encoding"].lower()
+    if _WIDE_ENCODING.match(encoding):  # A line that can be read as ASCII is not in these.
+        return ""
+    return encoding
 
 
 def _common_name(encoding: str) -> str:
     """What a student's editor calls this encoding, without the byte order."""
     if encoding in _COMMON_NAMES:
         return _COMMON_NAMES[encoding]
-    return re.sub(r"-?[LB]E$", "", encoding.upper())
+    return re.sub(r"(?<=16|32)[-_]?[LB]E$", "", encoding.upper())
 
 
 def repair_source(data: bytes) -> RepairedSource:
