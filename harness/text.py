@@ -40,6 +40,41 @@ def shorten_middle(text: str, limit: int) -> str:
     return f"{start} ... ({len(text) - limit} characters cut) ... {end}"
 
 
+def keep_start(text: str, lines: int, characters: int) -> str:
+    """The start of a long text, within both limits, and a line that says how much is left out."""
+    kept = "\n".join(text.split("\n")[:lines])[:characters]
+    if kept.strip() == text.strip():
+        return text
+    return f"{kept}\n{_left_out(len(text) - len(kept))}"
+
+
+def keep_end(text: str, lines: int, characters: int) -> str:
+    """Like `keep_start`, for the other end."""
+    kept = "\n".join(text.split("\n")[-lines:])[-characters:]
+    if kept.strip() == text.strip():
+        return text
+    return f"{_left_out(len(text) - len(kept))}\n{kept}"
+
+
+def keep_both_ends(text: str, lines: int, characters: int) -> str:
+    """Like `keep_start`, with half of each limit for either end."""
+    all_lines = text.split("\n")
+    if len(all_lines) <= lines and len(text) <= characters:
+        return text
+    start = "\n".join(all_lines[: lines // 2])[: characters // 2]
+    later_lines = text[len(start) :].split("\n")
+    end = "\n".join(later_lines[-lines // 2 :])[-characters // 2 :]
+    missing = len(text) - len(start) - len(end)
+    if not missing:
+        return text
+    return f"{start}\n{_left_out(missing)}\n{end}"
+
+
+def _left_out(characters: int) -> str:
+    noun = "character" if characters == 1 else "characters"
+    return f"({characters} {noun} left out)"
+
+
 def listed(names: Iterable[str], most: int = 8) -> str:
     """The different names with commas between them, as in "a, b and 3 more" if there are too many."""
     names = list(dict.fromkeys(names))

@@ -11,6 +11,7 @@ from harness.results.store import GRADES_FILE, Store
 
 
 def publish(store: Store, results: Sequence[Result], changed: set[str]) -> None:
+    """Write grades.csv, the class report, and the pages of the students in `changed`."""
     write_if_changed(store.root / GRADES_FILE, grades_csv(results))
     from harness.reports.pages.results_pages import write_pages  # Jinja2 is slow to import.
 

@@ -1,6 +1,6 @@
 """One student's result, as result.json stores it.
 
-Points are Fractions in memory and plain numbers in the file. Every score is worked out afresh from the details, so a
+Points are Fractions in memory and JSON numbers in the file. Every score is worked out afresh from the details, so a
 number that was read back is only ever shown, never added to.
 """
 

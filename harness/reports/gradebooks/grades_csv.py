@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 
 from harness.assignment.model import PARTS
 from harness.results.model import Result, Status
@@ -21,16 +20,23 @@ def grades_csv(results: Iterable[Result]) -> bytes:
 
 
 def _row(result: Result) -> Sequence[str]:
-    parts = result.parts if result.status is Status.GRADED else {}
+    """The cells in the order of COLUMNS."""
+    earned = dict.fromkeys(PARTS, "")
+    possible = ""
+    if result.status is Status.GRADED and result.parts:
+        earned |= {name: points(part.earned, part.possible) for name, part in result.parts.items()}
+        possible = points(result.possible)
+    days_late = str(result.lateness.days) if result.lateness else ""
+    adjustments = [f"{describe_adjustment(made)}: {made.reason}" for made in result.adjustments]
     return (
         _text(result.student),
         _text(result.name),
         result.status.value,
-        *(points(parts[name].earned, parts[name].possible) if name in parts else "" for name in PARTS),
+        *(earned[name] for name in PARTS),
         points(result.total, result.possible),
-        points(result.possible if parts else None),
-        points(Fraction(result.lateness.days) if result.lateness else None),
-        _text(" | ".join(f"{describe_adjustment(a)}: {a.reason}" for a in result.adjustments)),
+        possible,
+        days_late,
+        _text(" | ".join(adjustments)),
         _text(" | ".join(result.attention)),
     )
 
@@ -38,4 +44,10 @@ def _row(result: Result) -> Sequence[str]:
 def _text(cell: str) -> str:
     """Text that no spreadsheet runs as a formula, whichever separator it assumes."""
     pieces = printable(cell).split(";")
-    return ";".join(f"'{piece}" if piece.lstrip(' "').startswith(_FORMULA_STARTS) else piece for piece in pieces)
+    return ";".join(map(_quote_formula, pieces))
+
+
+def _quote_formula(piece: str) -> str:
+    if piece.lstrip(' "').startswith(_FORMULA_STARTS):
+        return f"'{piece}"
+    return piece

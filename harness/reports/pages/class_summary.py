@@ -18,6 +18,8 @@ _INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\bline )\d+")
 
 @dataclass(frozen=True)
 class Attention:
+    """One reason for the instructor to look, and the students to whom it applies."""
+
     label: str
     message: str
     students: list[Result]
@@ -25,6 +27,8 @@ class Attention:
 
 @dataclass(frozen=True)
 class Distribution:
+    """How the totals of a class are spread."""
+
     bands: list[int]  # How many totals lie in each tenth of the possible points. The last includes all above it.
     lowest: Fraction
     median: Fraction
@@ -43,15 +47,24 @@ class Rate:
     successes: int = 0
     tries: int = 0
 
+    def add(self, success: bool) -> None:
+        self.tries += 1
+        if success:
+            self.successes += 1
+
     @property
     def percent(self) -> int:
         """Never 0 or 100 unless that is exact."""
         rounded = round(100 * self.successes / self.tries)
-        return rounded if self.successes in (0, self.tries) else min(99, max(1, rounded))
+        if self.successes in (0, self.tries):
+            return rounded
+        return min(99, max(1, rounded))
 
 
 @dataclass(frozen=True)
 class Mistake:
+    """One way of failing one test, and the students who share it."""
+
     part: str
     example: CheckedTest  # As the first of the students failed it.
     students: list[Result]
@@ -69,8 +82,8 @@ def attention(results: Sequence[Result]) -> list[Attention]:
             entries.append(("held", result.held or "Not every part has been graded."))
         for entry in entries:
             groups.setdefault(entry, []).append(result)
-    order = sorted(groups, key=lambda entry: (entry[0] != "held", entry[0] != "missing", entry[0]))
-    return [Attention(label, message, groups[label, message]) for label, message in order]
+    found = [Attention(label, message, students) for (label, message), students in groups.items()]
+    return sorted(found, key=lambda item: (item.label != "held", item.label != "missing", item.label))
 
 
 def distribution(results: Sequence[Result]) -> Distribution | None:
@@ -79,16 +92,19 @@ def distribution(results: Sequence[Result]) -> Distribution | None:
         return None
     bands = Counter(_band(result.total, result.possible) for result in results if result.total is not None)
     return Distribution(
-        [bands[band] for band in range(BANDS)],
-        totals[0],
-        statistics.median(totals),
-        statistics.mean(totals),
-        totals[-1],
+        bands=[bands[band] for band in range(BANDS)],
+        lowest=totals[0],
+        median=statistics.median(totals),
+        mean=statistics.mean(totals),
+        highest=totals[-1],
     )
 
 
 def _band(total: Fraction, possible: Fraction) -> int:
-    return min(BANDS - 1, total * BANDS // possible) if possible else BANDS - 1
+    top = BANDS - 1
+    if not possible:
+        return top
+    return min(top, total * BANDS // possible)
 
 
 def pass_rates(results: Sequence[Result]) -> dict[str, list[Rate]]:
@@ -98,29 +114,30 @@ def pass_rates(results: Sequence[Result]) -> dict[str, list[Rate]]:
         rates = suites.setdefault(part, {})
         for test in details.tests:
             if test.id not in rates:
-                rates[test.id] = Rate(test.id, test.title, dropped=not Fraction(test.weight))
-            rates[test.id].tries += 1
-            rates[test.id].successes += test.verdict is Verdict.PASSED
+                rates[test.id] = Rate(test.id, test.title, dropped=test.is_dropped)
+            rates[test.id].add(test.verdict is Verdict.PASSED)
     return {part: sorted(rates.values(), key=_share) for part, rates in suites.items()}
 
 
 def catch_rates(results: Sequence[Result]) -> list[Rate]:
     """Every bug, from the least caught to the most, among students whose tests were scored."""
     rates: dict[tuple[str, str], Rate] = {}
-    for result in results:
-        details = result.parts["student_tests"].details if "student_tests" in result.parts else None
-        if (
-            result.status is Status.GRADED
-            and isinstance(details, StudentTestsDetails)
-            and details.rule is ScoringRule.SCORED
-        ):
-            for function in details.functions:
-                for bug in function.bugs:
-                    if (key := (function.function, bug.id)) not in rates:
-                        rates[key] = Rate(bug.id, bug.hint, function.function)
-                    rates[key].tries += 1
-                    rates[key].successes += bug.caught
+    for details in _scored_student_tests(results):
+        for function in details.functions:
+            for bug in function.bugs:
+                key = (function.function, bug.id)
+                if key not in rates:
+                    rates[key] = Rate(bug.id, bug.hint, function.function)
+                rates[key].add(bug.caught)
     return sorted(rates.values(), key=_share)
+
+
+def _scored_student_tests(results: Sequence[Result]) -> Iterator[StudentTestsDetails]:
+    for result in results:
+        if result.status is Status.GRADED and "student_tests" in result.parts:
+            details = result.parts["student_tests"].details
+            if isinstance(details, StudentTestsDetails) and details.rule is ScoringRule.SCORED:
+                yield details
 
 
 def _share(rate: Rate) -> float:
@@ -129,34 +146,42 @@ def _share(rate: Rate) -> float:
 
 def common_mistakes(results: Sequence[Result], limit: int) -> list[Mistake]:
     """Failures that two or more students share, the commonest first."""
-    found: dict[tuple[object, ...], Mistake] = {}
-    for result, part, details in _suites(results):
-        for test in details.tests:
-            if test.verdict is not Verdict.PASSED and Fraction(test.weight):
-                key = (part, test.id, test.verdict, *_symptom(test.failure or Failure()))
-                found.setdefault(key, Mistake(part, test, [])).students.append(result)
-    kept: list[tuple[Mistake, set[str]]] = []
-    for mistake in sorted(found.values(), key=lambda mistake: -len(mistake.students)):
+    kept: list[tuple[Mistake, set[str]]] = []  # Each with its students' ids.
+    for mistake in sorted(_all_mistakes(results), key=lambda mistake: -len(mistake.students)):
         students = {result.student for result in mistake.students}
         if len(students) < 2:
             break
-        twin = next(
-            (m for m, theirs in kept if len(students & theirs) >= _SAME_STUDENTS * len(students | theirs)), None
-        )
-        if twin is not None:
-            twin.also.append(mistake.example)
+        twins = [earlier for earlier, theirs in kept if _nearly_the_same(students, theirs)]
+        if twins:
+            twins[0].also.append(mistake.example)
         elif len(kept) < limit:
             kept.append((mistake, students))
     return [mistake for mistake, _ in kept]
 
 
+def _all_mistakes(results: Sequence[Result]) -> list[Mistake]:
+    found: dict[tuple[object, ...], Mistake] = {}
+    for result, part, details in _suites(results):
+        for test in details.failed_tests:
+            key = (part, test.id, test.verdict, _symptom(test.failure or Failure()))
+            mistake = found.setdefault(key, Mistake(part, test, students=[]))
+            mistake.students.append(result)
+    return list(found.values())
+
+
+def _nearly_the_same(students: set[str], others: set[str]) -> bool:
+    return len(students & others) >= _SAME_STUDENTS * len(students | others)
+
+
 def _symptom(failure: Failure) -> tuple[str, ...]:
     """What was asked and what came back, without what differs between two students who made the same mistake."""
-    texts = (failure.case, failure.call.rpartition("\n")[2], failure.expected, failure.actual, failure.message)
+    last_call = failure.call.rpartition("\n")[2]
+    texts = (failure.case, last_call, failure.expected, failure.actual, failure.message)
     return tuple(_INCIDENTAL.sub("", text) for text in texts)
 
 
 def _suites(results: Sequence[Result]) -> Iterator[tuple[Result, str, SuiteDetails]]:
+    """Each suite of each graded student, with the name of its part."""
     for result in results:
         for name, part in result.parts.items():
             if result.status is Status.GRADED and isinstance(part.details, SuiteDetails):

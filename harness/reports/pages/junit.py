@@ -1,6 +1,5 @@
 """One student's result as JUnit XML, which CI systems display: a testsuite for each part."""
 
-from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from harness.assignment.model import Rubric
@@ -17,7 +16,7 @@ _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipp
 
 
 def junit_xml(result: Result, rubric: Rubric) -> bytes:
-    """Shows all that `result` holds. For a student, pass what `views.visible` returns."""
+    """The XML file, with all that `result` holds. For a student, pass what `views.visible` returns."""
     root = Element("testsuites", name=readable(f"{rubric.name}: {result.student}"))
     _add_grade(root, result)
     if result.submitted and result.status is not Status.EXCUSED:
@@ -31,57 +30,68 @@ def junit_xml(result: Result, rubric: Rubric) -> bytes:
 
 
 def _add_grade(root: Element, result: Result) -> None:
-    """Without this case, a held or missing student would look like a run with no failures."""
-    total, possible = points(result.total, result.possible), points(result.possible)
-    suite = _suite(root, "grade", student=result.student, status=result.status.value, total=total, possible=possible)
+    """Add a case for the grade itself, without which a held or missing student would seem to have no failures."""
+    suite = _add_suite(
+        root,
+        "grade",
+        student=result.student,
+        status=result.status.value,
+        total=points(result.total, result.possible),
+        possible=points(result.possible),
+    )
     case = SubElement(suite, "testcase", classname="grade", name="submission is graded")
     if result.status is Status.EXCUSED:
-        _outcome(case, "skipped", "Excused.")
+        _add_outcome(case, "skipped", "Excused.")
     elif result.status is Status.MISSING:
-        _outcome(case, "error", "Nothing was submitted.")
+        _add_outcome(case, "error", "Nothing was submitted.")
     elif result.status is Status.HELD:
-        _outcome(case, "error", f"Held: {result.held}")
+        _add_outcome(case, "error", f"Held: {result.held}")
 
 
 def _add_part(root: Element, name: str, part: Part) -> None:
-    suite = _suite(root, name, earned=points(part.earned, part.possible), possible=points(part.possible))
+    suite = _add_suite(root, name, earned=points(part.earned, part.possible), possible=points(part.possible))
     if isinstance(part.details, SuiteDetails) and not part.by_hand:
         for test in part.details.tests:
             _add_test(suite, name, test)
         return
     case = SubElement(suite, "testcase", classname=name, name=name)
     if part.earned is None:
-        _outcome(case, "skipped", "Not graded.")
+        _add_outcome(case, "skipped", "Not graded.")
     elif part.earned < part.possible:
-        by_hand = ", set by hand" if part.by_hand else ""
-        _outcome(case, "failure", f"{out_of(part.earned, part.possible)} points{by_hand}", "\n".join(_reasons(part)))
+        summary = f"{out_of(part.earned, part.possible)} points"
+        if part.by_hand:
+            summary += ", set by hand"
+        _add_outcome(case, "failure", summary, "\n".join(_reasons(part)))
 
 
 def _reasons(part: Part) -> list[str]:
     details = part.details
     if isinstance(details, StyleDetails):
-        return [*(f"{found.file}:{found.line}: {found.message}" for found in details.findings), *details.notes]
+        findings = [f"{found.file}:{found.line}: {found.message}" for found in details.findings]
+        return [*findings, *details.notes]
     if isinstance(details, StudentTestsDetails):
-        caught = [
-            f"{f.function}: caught {sum(bug.caught for bug in f.bugs)} of {len(f.bugs)}" for f in details.functions
-        ]
-        return [details.explanation, *details.notes, *details.bug_notes, *caught]
+        lines = [details.explanation, *details.notes, *details.bug_notes]
+        for function in details.functions:
+            lines.append(f"{function.function}: caught {len(function.caught)} of {len(function.bugs)}")
+        return lines
     return []
 
 
 def _add_test(suite: Element, part: str, test: CheckedTest) -> None:
     module = test.id.partition("::")[0].removesuffix(".py").replace("/", ".")
     case = SubElement(suite, "testcase", classname=readable(f"{part}.{module}"), name=readable(test.name or test.id))
-    if test.weight != "1" and not Fraction(test.weight):
-        _outcome(case, "skipped", "Weight 0: this test does not count.")
+    if test.is_dropped:
+        _add_outcome(case, "skipped", "Weight 0: this test does not count.")
     elif test.verdict is not Verdict.PASSED:
         failure = test.failure or Failure()
-        lines = [test.title, abridged(failure.message), *(f"{label}: {text}" for label, text in failure_facts(failure))]
+        lines = [test.title, abridged(failure.message)]
+        lines += [f"{label}: {text}" for label, text in failure_facts(failure)]
         summary = failure.message.partition("\n")[0] or test.verdict.value
-        _outcome(case, "failure", summary, "\n".join(filter(None, lines))).set("type", test.verdict.value)
+        element = _add_outcome(case, "failure", summary, "\n".join(filter(None, lines)))
+        element.set("type", test.verdict.value)
 
 
-def _suite(root: Element, name: str, **properties: str) -> Element:
+def _add_suite(root: Element, name: str, **properties: str) -> Element:
     suite = SubElement(root, "testsuite", name=name)
     holder = SubElement(suite, "properties")
     for key, value in properties.items():
@@ -89,7 +99,7 @@ def _suite(root: Element, name: str, **properties: str) -> Element:
     return suite
 
 
-def _outcome(case: Element, tag: str, message: str, text: str = "") -> Element:
+def _add_outcome(case: Element, tag: str, message: str, text: str = "") -> Element:
     element = SubElement(case, tag, message=readable(abridged(message)))
     element.text = readable(text)
     return element

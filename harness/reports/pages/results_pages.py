@@ -6,8 +6,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from harness.reports.pages import class_summary
-from harness.reports.pages.frame import render
 from harness.reports.pages.junit import junit_xml
+from harness.reports.pages.rendering import render
 from harness.reports.pages.student_page import instructor_page
 from harness.results.json_files import write_if_changed
 from harness.results.model import Result
@@ -23,7 +23,8 @@ def write_pages(store: Store, results: Sequence[Result], changed: Collection[str
     changed = set(changed)
     folders = {result.student: store.folder(result.student) for result in results}
     for result in results:
-        page, junit = folders[result.student] / STUDENT_PAGE, folders[result.student] / JUNIT_FILE
+        page = folders[result.student] / STUDENT_PAGE
+        junit = folders[result.student] / JUNIT_FILE
         if result.student in changed or not (page.is_file() and junit.is_file()):
             files = store.files(result.student)
             write_if_changed(page, instructor_page(result, files, store.rubric, f"../../{CLASS_REPORT}"))

@@ -1,9 +1,8 @@
 """One student's page: for the instructor in the results folder, or to hand back."""
 
-from collections import Counter
+import functools
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+from dataclasses import dataclass, field
 from html import escape
 
 from markupsafe import Markup
@@ -13,27 +12,32 @@ from harness.assignment.model import Rubric, View
 from harness.files import Files
 from harness.records import Failure, Verdict
 from harness.reports.pages.escaping import readable
-from harness.reports.pages.frame import render
-from harness.results.details import CheckedTest, Finding, FunctionBugs, StyleDetails, SuiteDetails
-from harness.results.model import Part, Result
+from harness.reports.pages.rendering import render
+from harness.results.details import CheckedTest, Finding, SuiteDetails
+from harness.results.model import Result
 from harness.results.views import visible
 from harness.text import shorten
 
 _MAX_LINES = 3000
 _MAX_COLUMNS = 400
+_MAX_LINE_DIGITS = 8  # A student can choose the text, and `int` refuses a very long number.
 
 
 @dataclass(frozen=True)
 class _Listing:
+    """One submitted file, as the page shows it."""
+
     file: str
     anchor: str
-    lines: Markup
-    line_count: int  # Of those shown.
     remark: str
+    lines: Markup = field(default_factory=Markup)
+    line_count: int = 0  # Of those shown.
 
 
 @dataclass(frozen=True)
 class _Tally:
+    """A suite's tests, sorted by how they ended."""
+
     passed: list[CheckedTest]
     failed: list[CheckedTest]
     dropped: list[CheckedTest]
@@ -50,77 +54,89 @@ def feedback_page(result: Result, files: Files, rubric: Rubric, view: View) -> b
 
 
 def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> bytes:
-    style = result.parts.get("style", Part()).details
-    findings = style.findings if isinstance(style, StyleDetails) else ()
-    listings = [_listing(number, name, files[name], findings) for number, name in enumerate(_in_order(files, rubric))]
-    by_file = {listing.file: listing for listing in listings}
-
-    def anchor(place: str) -> str:
-        """The id of the line that "deck.py, line 12" means, if the page shows it."""
-        file, _, line = place.rpartition(", line ")
-        shown = file in by_file and line.isdecimal() and len(line) < 9 and 1 <= int(line) <= by_file[file].line_count
-        return f"{by_file[file].anchor}-{int(line)}" if shown else ""
-
+    listings = {}
+    for number, name in enumerate(_submitted_first(files, rubric)):
+        findings = [finding for finding in result.style_findings if finding.file == name]
+        listings[name] = _listing(f"file{number}", name, files[name], findings)
+    warnings = result.attention
+    if not class_report:  # Flags tell the instructor what to do, so no view hands them back.
+        warnings = replace(result, flags=()).attention
     return render(
         "student.html",
         result=result,
         assignment=rubric.name,
         class_report=class_report,
-        # Flags tell the instructor what to do, so no view hands them back.
-        warnings=result.attention if class_report else replace(result, flags=()).attention,
-        listings=listings,
-        anchor=anchor,
+        warnings=warnings,
+        listings=list(listings.values()),
+        anchor=functools.partial(_line_anchor, listings),
         tally=_tally,
         alike=_alike,
-        missed=_missed,
     )
 
 
-def _in_order(files: Files, rubric: Rubric) -> list[str]:
+def _line_anchor(listings: dict[str, _Listing], place: str) -> str:
+    """The id of the line that "deck.py, line 12" means, or nothing if the page does not show it."""
+    file, _, line = place.rpartition(", line ")
+    if file not in listings or not line.isdecimal() or len(line) > _MAX_LINE_DIGITS:
+        return ""
+    if not 1 <= int(line) <= listings[file].line_count:
+        return ""
+    return f"{listings[file].anchor}-{int(line)}"
+
+
+def _submitted_first(files: Files, rubric: Rubric) -> list[str]:
     return sorted(files, key=lambda name: (not name.startswith(rubric.submitted), name))
 
 
-def _listing(number: int, file: str, data: bytes, findings: Iterable[Finding]) -> _Listing:
+def _listing(anchor: str, file: str, data: bytes, findings: Iterable[Finding]) -> _Listing:
     text = data.decode("utf-8", "replace").replace("\r\n", "\n")
+    if not text:
+        return _Listing(file, anchor, remark="This file is empty.")
+    if "\0" in text and not file.endswith(".py"):
+        return _Listing(file, anchor, remark="This file is not text.")
     # Not splitlines(): Python does not count a form feed as the end of a line, and the findings' numbers are Python's.
     lines = text.removesuffix("\n").split("\n")
-    remark = f"Only the first {_MAX_LINES} of {len(lines)} lines are shown." if len(lines) > _MAX_LINES else ""
-    if not text or ("\0" in text and not file.endswith(".py")):
-        lines, remark = [], "This file is not text." if text else "This file is empty."
-    lines = lines[:_MAX_LINES]
-    markup = _lines(f"file{number}", lines, [finding for finding in findings if finding.file == file])
-    return _Listing(file, f"file{number}", markup, len(lines), remark)
+    remark = ""
+    if len(lines) > _MAX_LINES:
+        remark = f"Only the first {_MAX_LINES} of {len(lines)} lines are shown."
+    shown = lines[:_MAX_LINES]
+    return _Listing(file, anchor, remark, _lines(anchor, shown, findings), len(shown))
 
 
 def _lines(anchor: str, lines: Sequence[str], findings: Iterable[Finding]) -> Markup:
     """Each line with its findings. This is most of a page, and a template's loop takes several times as long."""
     beside: dict[int, str] = {}
     for finding in findings:
-        tag = '<span class="tag bad">banned</span> ' if finding.banned else ""
-        beside[finding.line] = f"{beside.get(finding.line, '')}<p>{tag}{escape(readable(finding.message))}</p>"
-    text = escape(readable("\n".join(shorten(line, _MAX_COLUMNS) for line in lines)))
-    rows = enumerate(text.split("\n") if lines else (), start=1)
-    return Markup("".join(f'<div id="{anchor}-{n}"><code>{line}</code>{beside.get(n, "")}</div>\n' for n, line in rows))
+        beside[finding.line] = beside.get(finding.line, "") + _finding_html(finding)
+    text = "\n".join(shorten(line, _MAX_COLUMNS) for line in lines)
+    rows = []
+    for number, code in enumerate(escape(readable(text)).split("\n"), start=1):
+        rows.append(f'<div id="{anchor}-{number}"><code>{code}</code>{beside.get(number, "")}</div>\n')
+    return Markup("".join(rows))
+
+
+def _finding_html(finding: Finding) -> str:
+    message = escape(readable(finding.message))
+    if finding.banned:
+        return f'<p><span class="tag bad">banned</span> {message}</p>'
+    return f"<p>{message}</p>"
 
 
 def _tally(details: SuiteDetails) -> _Tally:
-    tally = _Tally([], [], [])
-    dropped = {weight for weight in {test.weight for test in details.tests} if not Fraction(weight)}
+    tally = _Tally(passed=[], failed=[], dropped=[])
     for test in details.tests:
-        if test.weight in dropped:
+        if test.is_dropped:
             tally.dropped.append(test)
+        elif test.verdict is Verdict.PASSED:
+            tally.passed.append(test)
         else:
-            (tally.passed if test.verdict is Verdict.PASSED else tally.failed).append(test)
+            tally.failed.append(test)
     return tally
 
 
 def _alike(tests: Iterable[CheckedTest]) -> list[list[CheckedTest]]:
-    """A syntax error fails every test in the same words, which need saying only once."""
+    """The tests in groups that failed in the same words. After a syntax error, those need saying only once."""
     groups: dict[tuple[Verdict, Failure | None], list[CheckedTest]] = {}
     for test in tests:
         groups.setdefault((test.verdict, test.failure), []).append(test)
     return list(groups.values())
-
-
-def _missed(function: FunctionBugs) -> Counter[str]:
-    return Counter(bug.hint for bug in function.bugs if not bug.caught)

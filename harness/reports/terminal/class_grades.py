@@ -18,14 +18,22 @@ from harness.results.wording import count, format_time, points, signed
 from harness.text import printable, shorten
 
 _MAX_ROWS = 100
+_MAX_NAME = 48  # Characters, in the table.
+_MAX_TROUBLE = 600
+_LOG_EVERY = 100  # Jobs.
 _HEADINGS = {"student_tests": "own tests"}
 
 
 def print_found(terminal: Terminal, intake: Intake) -> None:
+    """Say how many submissions the sources hold."""
     missing = sum(submission.missing for submission in intake.submissions)
-    rest = f" {missing} more on the roster submitted nothing." if missing else ""
-    layout = "" if intake.layout == ONE_SUBMISSION else f" ({intake.layout})"
-    terminal.say(f"Found {count(len(intake.submissions) - missing, 'submission')}{layout}.{rest}")
+    line = f"Found {count(len(intake.submissions) - missing, 'submission')}"
+    if intake.layout != ONE_SUBMISSION:
+        line += f" ({intake.layout})"
+    line += "."
+    if missing:
+        line += f" {missing} more on the roster submitted nothing."
+    terminal.say(line)
 
 
 def print_leftovers(terminal: Terminal, unmatched: Sequence[str], warnings: Sequence[str]) -> None:
@@ -37,12 +45,15 @@ def print_dry_run(terminal: Terminal, intake: Intake) -> None:
     for submission in intake.submissions:
         terminal.heading(f"{_who(submission)}{_when(submission)}")
         if submission.missing:
-            terminal.say("nothing was submitted", "yellow", 2, "missing: ")
+            terminal.say("nothing was submitted", "yellow", indent=2, label="missing: ")
         if submission.held:
-            terminal.say(submission.held, "yellow", 2, "held: ")
+            terminal.say(submission.held, "yellow", indent=2, label="held: ")
         for name in sorted(submission.files):
             origin = submission.origins.get(name, name)
-            terminal.say(printable(name if origin == name else f"{name}  <-  {origin}"), indent=2)
+            line = name
+            if origin != name:
+                line += f"  <-  {origin}"
+            terminal.say(printable(line), indent=2)
         for note in submission.notes:
             terminal.say(note, indent=2, label="note: ")
     print_leftovers(terminal, intake.unmatched, intake.warnings)
@@ -50,13 +61,18 @@ def print_dry_run(terminal: Terminal, intake: Intake) -> None:
 
 
 def _who(person: Submission | Result) -> str:
-    return f"{person.student} ({person.name})" if person.name not in ("", person.student) else person.student
+    if person.name in ("", person.student):
+        return person.student
+    return f"{person.student} ({person.name})"
 
 
 def _when(submission: Submission) -> str:
-    if submission.submitted_at:
-        return f", submitted {format_time(submission.submitted_at)} {submission.submitted_at.tzname() or ''}".rstrip()
-    return ", marked late" if submission.marked_late else ""
+    if when := submission.submitted_at:
+        zone = when.tzname() or ""
+        return f", submitted {format_time(when)} {zone}".rstrip()
+    if submission.marked_late:
+        return ", marked late"
+    return ""
 
 
 @contextlib.contextmanager
@@ -76,7 +92,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _log_progress(done: int, total: int) -> None:
-    if done and done % 100 == 0:
+    if done and done % _LOG_EVERY == 0:
         Terminal(stderr=True).say(f"Graded {done} of {total}.")
 
 
@@ -84,63 +100,91 @@ def print_grades(terminal: Terminal, results: Sequence[Result]) -> None:
     """A table of these students, unless there are too many to read."""
     if not 0 < len(results) <= _MAX_ROWS:
         return
-    extras = [title for title in _BEYOND if any(_BEYOND[title](result) for result in results)]
-    numbers = [*(_HEADINGS.get(name, name) for name in results[0].parts), *extras, "total"]
-    rows = [[shorten(printable(_who(result)), 48), *_cells(result, extras)] for result in results]
+    parts = [_HEADINGS.get(name, name) for name in results[0].parts]
+    extras = [title for title, cell in _EXTRA_COLUMNS.items() if any(map(cell, results))]
+    numbers = [*parts, *extras, "total"]
+    rows = [_row(result, extras) for result in results]
     terminal.say()
     terminal.table(["student", *numbers], rows, numeric=numbers)
 
 
-def _beyond_the_parts(result: Result) -> str:
+def _net_change(result: Result) -> str:
     """What lateness, penalties and adjustments come to."""
     change = sum((step.change for step in result.steps[1:]), Fraction(0))
-    return signed(change) if change else ""
+    if not change:
+        return ""
+    return signed(change)
 
 
 def _days_late(result: Result) -> str:
-    return f"{result.lateness.days}d" if result.steps and result.lateness and result.lateness.days else ""
+    if result.steps and result.lateness and result.lateness.days:
+        return f"{result.lateness.days}d"
+    return ""
 
 
-_BEYOND = {"late": _days_late, "+/-": _beyond_the_parts}  # Columns that explain a total, shown only if used.
+_EXTRA_COLUMNS = {"late": _days_late, "+/-": _net_change}  # Columns that explain a total, shown only if used.
 
 
-def _cells(result: Result, extras: Sequence[str]) -> list[str]:
+def _row(result: Result, extras: Sequence[str]) -> list[str]:
+    who = shorten(printable(_who(result)), _MAX_NAME)
     if result.status is not Status.GRADED:
-        return [*("" for _ in (*result.parts, *extras)), result.status.value]
-    parts = (points(part.earned, part.possible) for part in result.parts.values())
-    return [*parts, *(_BEYOND[title](result) for title in extras), points(result.total, result.possible)]
+        blanks = [""] * (len(result.parts) + len(extras))
+        return [who, *blanks, result.status.value]
+    parts = [points(part.earned, part.possible) for part in result.parts.values()]
+    extra_cells = [_EXTRA_COLUMNS[title](result) for title in extras]
+    return [who, *parts, *extra_cells, points(result.total, result.possible)]
 
 
-def print_grade_changes(terminal: Terminal, moves: Sequence[GradeChange]) -> None:
-    lines = [printable(f"{move.student}: {move.change}: {'; '.join(move.reasons)}") for move in moves]
-    terminal.section(f"{count(len(moves), 'grade')} moved", lines)
+def print_grade_changes(terminal: Terminal, changes: Sequence[GradeChange]) -> None:
+    lines = []
+    for grade in changes:
+        reasons = "; ".join(grade.reasons)
+        lines.append(printable(f"{grade.student}: {grade.change}: {reasons}"))
+    terminal.section(f"{count(len(changes), 'grade')} moved", lines)
 
 
 def print_attention(terminal: Terminal, results: Sequence[Result]) -> None:
-    """Students with the same trouble share a line."""
+    """List who needs the instructor, held students first. Those with the same trouble share a line."""
     troubles: dict[str, list[str]] = {}
     for result in sorted(results, key=lambda result: result.status is not Status.HELD):
         for text in result.attention:
-            prefix = "Held. " if text == result.held else "Missing. " if result.status is Status.MISSING else ""
-            troubles.setdefault(prefix + shorten(text, 600), []).append(_who(result))
-    lines = [printable(f"{', '.join(students)}: {' '.join(text.split())}") for text, students in troubles.items()]
+            troubles.setdefault(_trouble(result, text), []).append(_who(result))
+    lines = []
+    for trouble, students in troubles.items():
+        one_line = " ".join(trouble.split())
+        lines.append(printable(f"{', '.join(students)}: {one_line}"))
     terminal.section("Needs attention", lines, "bold yellow")
 
 
+def _trouble(result: Result, text: str) -> str:
+    shown = shorten(text, _MAX_TROUBLE)
+    if text == result.held:
+        return f"Held. {shown}"
+    if result.status is Status.MISSING:
+        return f"Missing. {shown}"
+    return shown
+
+
 def print_class(terminal: Terminal, results: Sequence[Result]) -> None:
+    """One line about the whole class: how many have each status, and the averages."""
+    if not results:
+        terminal.heading("There are no students.")
+        return
     statuses = Counter(result.status for result in results)
     tally = ", ".join(f"{statuses[status]} {status.value}" for status in Status if statuses[status])
-    line = f"{count(len(results), 'student')}: {tally}." if results else "There are no students."
+    line = f"{count(len(results), 'student')}: {tally}."
     totals = [result.total for result in results if result.total is not None]
     if len(totals) > 1:
         possible = max(result.possible for result in results)
-        mean, median = (points(middle(totals), possible) for middle in (statistics.mean, statistics.median))
+        mean = points(statistics.mean(totals), possible)
+        median = points(statistics.median(totals), possible)
         line += f" Mean {mean} and median {median}, out of {points(possible)}."
     terminal.heading(line)
 
 
 def print_cross_check(terminal: Terminal, results: Sequence[Result]) -> None:
-    checked, differing = set(), set()
+    checked = set()
+    differing = set()
     for result in results:
         for part in result.parts.values():
             if isinstance(part.details, SuiteDetails) and part.details.cross_check is not None:
@@ -161,4 +205,5 @@ def warn_if_unfinished(store: Store) -> None:
 
 
 def waiting_notice(store: Store) -> Callable[[], None]:
+    """A function for `Store.lock` that says why the command has paused."""
     return lambda: Terminal(stderr=True).say(f"Waiting for another harness command to finish with {store.root} ...")

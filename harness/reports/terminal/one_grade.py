@@ -1,23 +1,20 @@
 """One grade, or one part of it, explained in the terminal. Pass these what `views.visible` returns."""
 
-from collections import Counter
-from fractions import Fraction
+from collections.abc import Sequence
 
-from harness.records import Failure, Verdict
+from harness.records import Failure
 from harness.reports.terminal.printer import Terminal
 from harness.results.details import CheckedTest, FunctionBugs, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.model import Part, Result, Status
 from harness.results.wording import PART_TITLES, count, describe_adjustment, describe_lateness, out_of, points, signed
-from harness.text import printable
+from harness.text import keep_end, keep_start, printable
 
 _MAX_LINES = 20
 _MAX_CHARACTERS = 2000
 
 
 def print_result(terminal: Terminal, result: Result) -> None:
-    who = f"{result.student} ({result.name})" if result.name else result.student
-    standing = out_of(result.total, result.possible) if result.status is Status.GRADED else result.status.value
-    terminal.say(printable(f"{who}: {standing}"), "bold")
+    terminal.say(printable(_headline(result)), "bold")
     terminal.section("Needs attention", result.attention, "bold yellow")
     terminal.section("Notes", result.notes)
     for name, part in result.parts.items():
@@ -25,7 +22,7 @@ def print_result(terminal: Terminal, result: Result) -> None:
             print_part(terminal, name, part)
         elif result.submitted:
             terminal.heading(f"{PART_TITLES[name]}: not graded")
-    changes = [f"#{a.number} {describe_adjustment(a)}: {a.reason}" for a in result.adjustments]
+    changes = [f"#{made.number} {describe_adjustment(made)}: {made.reason}" for made in result.adjustments]
     terminal.section("Adjustments", changes)
     if result.lateness:
         terminal.say()
@@ -34,7 +31,17 @@ def print_result(terminal: Terminal, result: Result) -> None:
         print_total(terminal, result)
 
 
+def _headline(result: Result) -> str:
+    who = result.student
+    if result.name:
+        who += f" ({result.name})"
+    if result.status is Status.GRADED:
+        return f"{who}: {out_of(result.total, result.possible)}"
+    return f"{who}: {result.status.value}"
+
+
 def print_total(terminal: Terminal, result: Result) -> None:
+    """Print the sum that leads to the total of a graded result."""
     terminal.heading(f"Total: {out_of(result.total, result.possible)}")
     rows = [(points(part.earned, part.possible) or "-", PART_TITLES[name]) for name, part in result.parts.items()]
     rows.append((points(result.steps[0].total, result.possible), result.steps[0].label))
@@ -46,8 +53,10 @@ def print_total(terminal: Terminal, result: Result) -> None:
 def print_part(terminal: Terminal, name: str, part: Part, title: str = "") -> None:
     """A part's points and details, under its usual title or another."""
     colour = "green" if part.earned == part.possible else "red"
-    by_hand = " (set by hand)" if part.by_hand else ""
-    terminal.heading(f"{title or PART_TITLES[name]}: {out_of(part.earned, part.possible)}{by_hand}", f"bold {colour}")
+    heading = f"{title or PART_TITLES[name]}: {out_of(part.earned, part.possible)}"
+    if part.by_hand:
+        heading += " (set by hand)"
+    terminal.heading(heading, f"bold {colour}")
     if part.details is not None:
         print_details(terminal, part.details)
     elif not part.by_hand:
@@ -64,16 +73,17 @@ def print_details(terminal: Terminal, details: SuiteDetails | StyleDetails | Stu
 
 
 def _print_suite(terminal: Terminal, details: SuiteDetails) -> None:
-    counted = [test for test in details.tests if Fraction(test.weight)]
-    failed = [test for test in counted if test.verdict is not Verdict.PASSED]
-    dropped = len(details.tests) - len(counted)
-    aside = f" ({dropped} more with weight 0)" if dropped else ""
-    terminal.say(f"{len(counted) - len(failed)} of {count(len(counted), 'test')} passed{aside}.", indent=2)
+    counted = len(details.counted_tests)
+    failed = details.failed_tests
+    summary = f"{counted - len(failed)} of {count(counted, 'test')} passed"
+    if dropped := len(details.tests) - counted:
+        summary += f" ({dropped} more with weight 0)"
+    terminal.say(f"{summary}.", indent=2)
     _print_notes(terminal, details.notes)
     _print_tests(terminal, failed)
 
 
-def _print_tests(terminal: Terminal, tests: list[CheckedTest] | tuple[CheckedTest, ...]) -> None:
+def _print_tests(terminal: Terminal, tests: Sequence[CheckedTest]) -> None:
     """Tests that fail in the very same way, as after a syntax error, share one explanation."""
     alike: dict[Failure | None, list[CheckedTest]] = {}
     for test in tests:
@@ -82,11 +92,11 @@ def _print_tests(terminal: Terminal, tests: list[CheckedTest] | tuple[CheckedTes
         terminal.say()
         for test in group:
             name = printable(test.name or test.id)
-            terminal.say(
-                f"{name}: {printable(test.title)}" if test.title else name, "", 2, f"{test.verdict.value.upper()} "
-            )
+            if test.title:
+                name += f": {printable(test.title)}"
+            terminal.say(name, indent=2, label=f"{test.verdict.value.upper()} ")
         if failure is not None:
-            if group[1:]:
+            if len(group) > 1:
                 terminal.say(f"These {len(group)} fail in the same way:", "dim", indent=4)
             print_failure_fields(terminal, failure)
 
@@ -96,7 +106,7 @@ def print_failure_fields(terminal: Terminal, failure: Failure) -> None:
         terminal.say(_cut(failure.message), "yellow", indent=4)
     fields = {
         "case": failure.case,
-        "call": _cut(failure.call, keep_end=True),
+        "call": keep_end(failure.call, _MAX_LINES, _MAX_CHARACTERS),
         "expected": _cut(failure.expected),
         "actual": _cut(failure.actual),
         "where": failure.where,
@@ -108,21 +118,15 @@ def print_failure_fields(terminal: Terminal, failure: Failure) -> None:
             terminal.say(text, indent=4, label=f"{label + ':':<10}")
 
 
-def _cut(text: str, keep_end: bool = False) -> str:
-    lines = text.split("\n")
-    if keep_end:
-        kept = "\n".join(lines[-_MAX_LINES:])[-_MAX_CHARACTERS:]
-    else:
-        kept = "\n".join(lines[:_MAX_LINES])[:_MAX_CHARACTERS]
-    if kept.strip() == text.strip():
-        return text
-    notice = f"({count(len(text) - len(kept), 'character')} left out)"
-    return f"{notice}\n{kept}" if keep_end else f"{kept}\n{notice}"
+def _cut(text: str) -> str:
+    return keep_start(text, _MAX_LINES, _MAX_CHARACTERS)
 
 
 def _print_style(terminal: Terminal, details: StyleDetails) -> None:
     for finding in details.findings:
-        place = f"{finding.file}, line {finding.line}" if finding.line else finding.file
+        place = finding.file
+        if finding.line:
+            place += f", line {finding.line}"
         terminal.item(printable(f"{place}: {finding.message}"), "red" if finding.banned else "")
     if not details.findings and not details.notes:
         terminal.say("No findings.", indent=2)
@@ -147,12 +151,14 @@ def _print_student_tests(terminal: Terminal, details: StudentTestsDetails) -> No
 
 
 def _print_bugs(terminal: Terminal, function: FunctionBugs) -> None:
-    missed = Counter(bug.hint for bug in function.bugs if not bug.caught)
-    caught = len(function.bugs) - missed.total()
+    caught = len(function.caught)
     terminal.say(f"{function.function}: caught {caught} of {count(len(function.bugs), 'bug')}", indent=2)
-    for hint, times in missed.items():
-        if hint:
-            terminal.say(hint if times == 1 else f"{hint} ({times} bugs)", indent=4, label="missed: ")
+    for hint, times in function.missed_hints.items():
+        if not hint:
+            continue
+        if times > 1:
+            hint += f" ({times} bugs)"
+        terminal.say(hint, indent=4, label="missed: ")
 
 
 def _print_notes(terminal: Terminal, notes: tuple[str, ...]) -> None:
@@ -161,13 +167,20 @@ def _print_notes(terminal: Terminal, notes: tuple[str, ...]) -> None:
 
 
 def _ranges(numbers: tuple[int, ...]) -> str:
+    """As in "3, 7-9"."""
     runs: list[list[int]] = []
     for number in sorted(numbers):
         if runs and number == runs[-1][-1] + 1:
             runs[-1].append(number)
         else:
             runs.append([number])
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ", ".join(map(_range, runs))
+
+
+def _range(run: list[int]) -> str:
+    if len(run) == 1:
+        return str(run[0])
+    return f"{run[0]}-{run[-1]}"
 
 
 def print_failure(terminal: Terminal, test: CheckedTest) -> None:

@@ -10,10 +10,13 @@ from rich.text import Text
 
 from harness.text import printable
 
-_UNLIMITED = 100_000
+_UNLIMITED_COLUMNS = 100_000
+_MIN_COLUMNS = 20  # For the text beside a margin.
 
 
 class _Console(Console):
+    """A console that falls silent when its reader has gone, instead of ending the program."""
+
     def on_broken_pipe(self) -> None:
         # `harness grade | head` must still grade everyone.
         self.quiet = True
@@ -21,17 +24,20 @@ class _Console(Console):
 
 
 class Terminal:
-    """All of its methods take untrusted text. Lines are wrapped on a screen, and left whole in a pipe or a file."""
+    """The standard output or error, with methods that all take untrusted text.
+
+    Lines are wrapped on a screen, and left whole in a pipe or a file.
+    """
 
     def __init__(self, stderr: bool = False) -> None:
-        on_screen = (sys.stderr if stderr else sys.stdout).isatty()
-        width = None if on_screen else _UNLIMITED
+        stream = sys.stderr if stderr else sys.stdout
+        width = None if stream.isatty() else _UNLIMITED_COLUMNS
         self.console = _Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
     def say(self, text: str = "", style: str = "", indent: int = 0, label: str = "") -> None:
         """Print text after an optional label. Further lines start under the first, so none can pass for ours."""
         margin = Text.assemble(" " * indent, (printable(label), "dim"))
-        room = max(20, self.console.width - margin.cell_len)
+        room = max(_MIN_COLUMNS, self.console.width - margin.cell_len)
         for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"):
             for piece in Text(printable(line.expandtabs(4)), style).wrap(self.console, room):
                 piece.rstrip()
@@ -55,13 +61,14 @@ class Terminal:
             self.say(f"... and {len(items) - limit} more", "dim", indent=2)
 
     def table(self, columns: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequence[str] = ()) -> None:
-        """Columns that `numeric` names are right-aligned and never cut; the others fold when room is short."""
+        """Print a table. Columns that `numeric` names are right-aligned and never cut; the others fold to fit."""
         table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="bold")
         for column in columns:
-            number = column in numeric
-            table.add_column(
-                Text(printable(column)), justify="right" if number else "left", no_wrap=number, overflow="fold"
-            )
+            heading = Text(printable(column))
+            if column in numeric:
+                table.add_column(heading, justify="right", no_wrap=True, overflow="fold")
+            else:
+                table.add_column(heading, overflow="fold")
         for row in rows:
             table.add_row(*(Text(printable(cell)) for cell in row))
         for segments in self.console.render_lines(table, pad=False):

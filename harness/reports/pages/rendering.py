@@ -22,7 +22,10 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def render(template: str, script: str = "", **values: object) -> bytes:
     """A whole page. `script` names the one script, in the templates' folder, that it may run."""
     style, style_hash = _inline("page.css")
-    code, code_hash = _inline(script) if script else ("", "'none'")
+    code = ""
+    code_hash = "'none'"
+    if script:
+        code, code_hash = _inline(script)
     policy = (
         f"default-src 'none'; style-src {style_hash}; script-src {code_hash}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
@@ -33,13 +36,17 @@ def render(template: str, script: str = "", **values: object) -> bytes:
 
 @functools.cache
 def _inline(name: str) -> tuple[Markup, str]:
+    """A file's text to put in a page, and the hash by which the policy allows it."""
     text = (_TEMPLATES / name).read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
     return Markup(text), f"'sha256-{digest}'"
 
 
 def _finalize(value: object) -> object:
-    return readable(value) if type(value) is str else value
+    """Jinja2 passes every value through this before it shows it."""
+    if type(value) is str:  # Markup is a subclass, and stays as it is.
+        return readable(value)
+    return value
 
 
 @functools.cache
@@ -56,11 +63,11 @@ def _environment() -> jinja2.Environment:
         bytecode_cache=_compiled_templates(),
     )
     # A class has few different scores, and rounding a Fraction is slow.
-    points, out_of = functools.lru_cache(4096)(wording.points), functools.lru_cache(4096)(wording.out_of)
+    cached = functools.lru_cache(maxsize=4096)
     environment.globals.update(
         words=wording,
-        points=points,
-        out_of=out_of,
+        points=cached(wording.points),
+        out_of=cached(wording.out_of),
         abridged=abridged,
         failure_facts=failure_facts,
         signature=Markup(SIGNATURE),
@@ -69,7 +76,10 @@ def _environment() -> jinja2.Environment:
 
 
 def _compiled_templates() -> jinja2.BytecodeCache:
-    """Compiling takes a tenth of a second. Keep the code beside our .pyc files, never in a shared folder."""
+    """A cache for compiled templates, since compiling takes a tenth of a second.
+
+    It lies beside our .pyc files, never in a shared folder.
+    """
     folder = Path(__file__).with_name("__pycache__")
     # Jinja2 notices a changed template or Python, but not changed options or its own upgrade.
     version = fingerprint(jinja2.__version__, Path(__file__).read_bytes())
@@ -77,7 +87,7 @@ def _compiled_templates() -> jinja2.BytecodeCache:
 
 
 class _BestEffortCache(jinja2.FileSystemBytecodeCache):
-    """The package may be installed where we cannot write."""
+    """A cache that ignores a failure to write, as the package may be installed where we cannot."""
 
     def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
         with contextlib.suppress(OSError):
