@@ -1,9 +1,10 @@
-"""Every bug that the set could hold, before it is cleaned: the written ones, mutmut's, and our operators'."""
+"""Every bug that the set could hold, before any is dropped: the written ones, mutmut's, and our operators'."""
 
 import ast
 import difflib
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from harness.assignment.syntax import parse_sources
 from harness.authoring.bugs.mutmut_mutants import mutmut_mutants
@@ -13,56 +14,95 @@ from harness.parts.student_tests.bug_set import Bug, Edit, mutant_digests, writt
 from harness.parts.student_tests.targets import Targets
 
 
+class _TargetFunction(NamedTuple):
+    """A public function of a target file."""
+
+    file: str
+    name: str
+
+
 def written_bugs(targets: Targets) -> list[Bug]:
-    """Each public function of the bugs file is named `function__label`, or `Class__method__label`."""
-    name = targets.rule.bugs
-    tree = parse_sources({name: written_bugs_source(targets.context.assignment, targets.rule)})[name]
-    prefixes = {
-        "__".join(part.strip("_") for part in function.split(".")) + "__": (file, function)
-        for file in targets.files
-        for function in targets.public_functions(file)
-    }
+    """The instructor's bugs: each public function of the bugs file.
+
+    It must be named `function__label`, or `Class__method__label`, and its docstring's
+    first paragraph is its hint.
+    """
+    bugs_file = targets.rule.bugs
+    source = written_bugs_source(targets.context.assignment, targets.rule)
+    tree = parse_sources({bugs_file: source})[bugs_file]
+    functions = _functions_by_prefix(targets)
     bugs: dict[str, Bug] = {}
     for node in tree.body:
         if not isinstance(node, ast.FunctionDef) or node.name.startswith("_"):
             continue
-        place = f"{name}:{node.lineno}: {node.name}"
-        prefix = max(filter(node.name.startswith, prefixes), key=len, default=None)
-        if prefix is None:
-            near = difflib.get_close_matches(node.name, prefixes, 1, 0)
-            example = f" such as {near[0]}label" if near else ""
-            raise InputError(f"{place} names no target function. Use a name{example}, or start a helper's name with _.")
-        hint = " ".join((ast.get_docstring(node) or "").partition("\n\n")[0].split())
-        if not hint or node.name in bugs:
-            raise InputError(f"{place} " + ("is defined twice." if hint else "needs a docstring, which is its hint."))
-        file, function = prefixes[prefix]
-        bugs[node.name] = Bug(node.name, file, function, hint, alone=targets.has_bugs_alone(file))
+        place = f"{bugs_file}:{node.lineno}: {node.name}"
+        function = functions[_longest_prefix(node.name, functions, place)]
+        first_paragraph = (ast.get_docstring(node) or "").partition("\n\n")[0]
+        hint = " ".join(first_paragraph.split())
+        if not hint:
+            raise InputError(f"{place} needs a docstring, which is its hint.")
+        if node.name in bugs:
+            raise InputError(f"{place} is defined twice.")
+        alone = targets.has_bugs_alone(function.file)
+        bugs[node.name] = Bug(node.name, function.file, function.name, hint, alone=alone)
     return list(bugs.values())
 
 
-def mutants(targets: Targets) -> Iterator[Bug]:
-    """A mutant of a private helper comes once for each function that it belongs to, with one id after the colon."""
+def _functions_by_prefix(targets: Targets) -> dict[str, _TargetFunction]:
+    """Each public function by how its written bugs' names start: `Deck.__init__` by `Deck__init__`."""
+    functions = {}
     for file in targets.files:
-        source, seen = targets.source_text(file), {ast.dump(targets.trees[file])}
-        ids: set[str] = set()
-        for mutated, hint in (*mutmut_mutants(file, source), *own_mutants(source)):
-            shape, edit = _shape(mutated), Edit.between(source, mutated)
-            function = _function_at(targets, file, edit.line)
-            if shape is None or shape in seen or function is None:
-                continue
-            seen.add(shape)
-            names = (f"{function}-{digest}" for digest in mutant_digests(file, source, edit))
-            name = next(name for name in names if name not in ids)
-            ids.add(name)
-            for owner in targets.owners(file, function):
-                yield Bug(f"{owner}:{name}", file, owner, hint, edit, targets.has_bugs_alone(file))
+        for name in targets.public_functions(file):
+            prefix = "".join(f"{part.strip('_')}__" for part in name.split("."))
+            functions[prefix] = _TargetFunction(file, name)
+    return functions
+
+
+def _longest_prefix(bug_name: str, prefixes: Collection[str], place: str) -> str:
+    matching = [prefix for prefix in prefixes if bug_name.startswith(prefix)]
+    if matching:
+        return max(matching, key=len)
+    advice = "Use a name"
+    if nearest := difflib.get_close_matches(bug_name, prefixes, n=1, cutoff=0):
+        advice += f" such as {nearest[0]}label"
+    raise InputError(f"{place} names no target function. {advice}, or start a helper's name with _.")
+
+
+def mutants(targets: Targets) -> Iterator[Bug]:
+    """Each different mutant that compiles and lies in a function, with the id "owner:name".
+
+    A mutant of a private helper comes once for each public function that owns it, under
+    one name.
+    """
+    for file in targets.files:
+        yield from _mutants_of_file(targets, file)
+
+
+def _mutants_of_file(targets: Targets, file: str) -> Iterator[Bug]:
+    source = targets.source_text(file)
+    alone = targets.has_bugs_alone(file)
+    seen_trees = {ast.dump(targets.trees[file])}
+    taken_names: set[str] = set()
+    for mutation in [*mutmut_mutants(file, source), *own_mutants(source)]:
+        tree = _dump_if_it_compiles(mutation.source)
+        edit = Edit.between(source, mutation.source)
+        function = _function_at(targets, file, edit.line)
+        if tree is None or tree in seen_trees or function is None:
+            continue
+        seen_trees.add(tree)
+        names = (f"{function}-{digest}" for digest in mutant_digests(file, source, edit))
+        name = next(name for name in names if name not in taken_names)
+        taken_names.add(name)
+        for owner in targets.owners(file, function):
+            yield Bug(f"{owner}:{name}", file, owner, mutation.hint, edit, alone)
 
 
 def mutant_name(bug: Bug) -> str:
+    """A mutant's id without its owner, as the rubric's `equivalent` lists it. For a written bug, its id."""
     return bug.id.rpartition(":")[2]
 
 
-def _shape(source: str) -> str | None:
+def _dump_if_it_compiles(source: str) -> str | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -8,10 +8,12 @@ from pathlib import Path
 import libcst as cst
 from mutmut.mutation.file_mutation import create_mutations
 
+from harness.authoring.bugs.mutation import Mutation
 
-def mutmut_mutants(name: str, source: str) -> Iterator[tuple[str, str]]:
-    """Each mutated source, with a hint about the kind of change."""
-    here = os.getcwd()
+
+def mutmut_mutants(name: str, source: str) -> Iterator[Mutation]:
+    """Each mutation that mutmut makes of the file with this name and source."""
+    working_folder = os.getcwd()
     with tempfile.TemporaryDirectory() as folder:
         # mutmut reads its configuration from the working directory, and raises without any.
         Path(folder, "setup.cfg").write_text("[mutmut]\nsource_paths=source\n", encoding="utf-8")
@@ -19,11 +21,11 @@ def mutmut_mutants(name: str, source: str) -> Iterator[tuple[str, str]]:
         try:
             module, mutations, *_ = create_mutations(name, source)
         finally:
-            os.chdir(here)
+            os.chdir(working_folder)
     for mutation in mutations:
         mutated = module.deep_replace(mutation.original_node, mutation.mutated_node)
         assert isinstance(mutated, cst.Module)
-        yield mutated.code, _hint(mutation.original_node)
+        yield Mutation(mutated.code, _hint(mutation.original_node))
 
 
 def _hint(node: cst.CSTNode) -> str:
