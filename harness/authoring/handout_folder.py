@@ -10,6 +10,7 @@ from harness.assignment.model import (
     HANDOUT_GRADER_FOLDER,
     HANDOUT_RECORD,
     RECORDINGS_FOLDER,
+    REFERENCE_FOLDER,
     STARTER_FOLDER,
     Assignment,
 )
@@ -31,25 +32,40 @@ class HandoutRecord(msgspec.Struct):
 
 
 def write_handout(assignment: Assignment, files: Files, out: Path) -> None:
+    """Make `out` hold these files and their record. Raises InputError if that would lose anyone's work."""
     _check_place(assignment, out)
     present = read_files(out)
-    written = _written_before(out, present.pop(_RECORD, None))
-    foreign = [
-        name for name, data in present.items() if written.get(name) != fingerprint(data) and files.get(name) != data
-    ]
-    if foreign:
-        raise InputError(
-            f"{out} holds work that is not from an untouched handout: {listed(foreign, most=3)}. "
-            "Nothing was written. Give a new or empty folder as --out."
-        )
+    record_data = present.pop(_RECORD, None)
+    _refuse_other_work(out, present, files, _recorded_fingerprints(out, record_data))
     for name in present.keys() - files.keys():
         (out / name).unlink()
-    for cache in [*out.glob("__pycache__"), *out.glob("[!.]*/**/__pycache__")]:  # It may hold a solution, compiled.
-        shutil.rmtree(cache)
+    _delete_caches(out)
     for name, data in files.items():
         write_atomically(out / name, data)
-    record = HandoutRecord(_FORMAT, {name: fingerprint(data) for name, data in sorted(files.items())})
-    write_atomically(out / _RECORD, msgspec.json.format(msgspec.json.encode(record)) + b"\n")
+    fingerprints = {name: fingerprint(data) for name, data in sorted(files.items())}
+    record = msgspec.json.encode(HandoutRecord(_FORMAT, fingerprints))
+    write_atomically(out / _RECORD, msgspec.json.format(record) + b"\n")
+
+
+def _refuse_other_work(out: Path, present: Files, new_files: Files, recorded: dict[str, str]) -> None:
+    """Raise InputError if a file in the folder is neither the earlier handout's nor the new one's."""
+    other_work = []
+    for name, data in present.items():
+        is_untouched = recorded.get(name) == fingerprint(data)
+        if not is_untouched and new_files.get(name) != data:
+            other_work.append(name)
+    if other_work:
+        raise InputError(
+            f"{out} holds work that is not from an untouched handout: {listed(other_work, most=3)}. "
+            "Nothing was written. Give a new or empty folder as --out."
+        )
+
+
+def _delete_caches(out: Path) -> None:
+    """Delete Python's caches outside hidden folders, since one may hold a solution, compiled."""
+    caches = [*out.glob("__pycache__"), *out.glob("[!.]*/**/__pycache__")]
+    for cache in caches:
+        shutil.rmtree(cache)
 
 
 def _check_place(assignment: Assignment, out: Path) -> None:
@@ -58,12 +74,13 @@ def _check_place(assignment: Assignment, out: Path) -> None:
     if assignment.root.is_relative_to(out.resolve()):
         raise InputError(f"{out} holds the assignment itself. Give a new or empty folder as --out.")
     suites = [suite.folder for suite in assignment.rubric.suites]
-    for folder in ["reference", STARTER_FOLDER, EXAMPLE_CLASS, RECORDINGS_FOLDER, *suites]:
+    for folder in [REFERENCE_FOLDER, STARTER_FOLDER, EXAMPLE_CLASS, RECORDINGS_FOLDER, *suites]:
         if out.resolve().is_relative_to(assignment.root / folder):
             raise InputError(f"{out} lies in the assignment's {folder}/. Give a folder outside it as --out.")
 
 
-def _written_before(out: Path, data: bytes | None) -> dict[str, str]:
+def _recorded_fingerprints(out: Path, data: bytes | None) -> dict[str, str]:
+    """Those in an earlier handout's record, given its content. There are none if it has no record."""
     if data is None:
         return {}
     try:

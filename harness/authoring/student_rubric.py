@@ -7,52 +7,93 @@ from typing import Any
 
 import yaml
 
-from harness.assignment.model import Rubric
+from harness.assignment.model import Deadline, Rubric
 from harness.assignment.rubric.top_level import FORMAT
 
 _HEADER = "# `harness check` reads this file. Changing it does not change your grade.\n"
+_MOST_DECIMALS = 3  # A number that needs more is written as a fraction.
+
+# The fields of each part's rule that students may know.
+_PUBLIC_SUITE_FIELDS = ("points", "together", "weights")
+_HIDDEN_SUITE_FIELDS = ("points",)
+_STYLE_FIELDS = ("points", "banned", "banned_modules", "banned_penalty", "private_state")
+_STUDENT_TESTS_FIELDS = ("points", "max_calls", "repeated_item_note")
+
+Section = dict[str, Any]
 
 
 def student_rubric(rubric: Rubric, starters: Collection[str], style_files: Collection[str]) -> str:
-    parts: dict[str, dict[str, Any]] = {
-        suite.name: _changed(suite, "points", *(("together", "weights") if suite.name == "public" else ()))
-        for suite in rubric.suites
-    }
-    if rubric.style:
-        parts["style"] = _changed(rubric.style, "points", "banned", "banned_modules", "banned_penalty", "private_state")
-        parts["style"]["files"] = tuple(style_files)
-    if tests := rubric.student_tests:
-        parts["student_tests"] = _changed(tests, "points", "max_calls", "repeated_item_note")
-        parts["student_tests"] |= {"file": tests.file, "target": [name for name in tests.targets if name in starters]}
+    """The text of the handout's rubric.yaml. `style_files` are those that share the style points."""
     content = {
         "format": FORMAT,
         "name": rubric.name,
         "handout": True,
         "files": {"provided": rubric.provided, "submitted": rubric.submitted},
-        "parts": parts,
-        "deadline": rubric.deadline and _changed(rubric.deadline) | {"due": f"{rubric.deadline.due:%Y-%m-%d %H:%M:%S}"},
-        "tokens": _changed(rubric.tokens),
-        "limits": _changed(rubric.limits),
+        "parts": _parts(rubric, starters, style_files),
+        "deadline": _deadline(rubric.deadline),
+        "tokens": _non_defaults(rubric.tokens),
+        "limits": _non_defaults(rubric.limits),
         "libraries": rubric.libraries,
     }
-    text = yaml.safe_dump(_plain(content), sort_keys=False, default_flow_style=None, allow_unicode=True, width=120)
+    text = yaml.safe_dump(
+        _for_yaml(content),
+        sort_keys=False,
+        default_flow_style=None,
+        allow_unicode=True,
+        width=120,
+    )
     return _HEADER + text
 
 
-def _changed(rule: Any, *names: str) -> dict[str, Any]:
-    """The named fields (or all) that differ from their defaults."""
-    fields = [field for field in dataclasses.fields(rule) if field.name in names or not names]
-    return {field.name: getattr(rule, field.name) for field in fields if getattr(rule, field.name) != field.default}
+def _parts(rubric: Rubric, starters: Collection[str], style_files: Collection[str]) -> dict[str, Section]:
+    parts = {}
+    for suite in rubric.suites:
+        fields = _PUBLIC_SUITE_FIELDS if suite.name == "public" else _HIDDEN_SUITE_FIELDS
+        parts[suite.name] = _non_defaults(suite, fields)
+    if rubric.style:
+        section = _non_defaults(rubric.style, _STYLE_FIELDS)
+        section["files"] = tuple(style_files)
+        parts["style"] = section
+    if tests := rubric.student_tests:
+        section = _non_defaults(tests, _STUDENT_TESTS_FIELDS)
+        section["file"] = tests.file
+        section["target"] = [name for name in tests.targets if name in starters]
+        parts["student_tests"] = section
+    return parts
 
 
-def _plain(value: Any) -> Any:
+def _deadline(deadline: Deadline | None) -> Section:
+    if deadline is None:
+        return {}
+    return _non_defaults(deadline) | {"due": f"{deadline.due:%Y-%m-%d %H:%M:%S}"}
+
+
+def _non_defaults(rule: Any, only: Collection[str] | None = None) -> Section:
+    """The fields of a dataclass that differ from their defaults, or `only` some of those."""
+    section = {}
+    for field in dataclasses.fields(rule):
+        value = getattr(rule, field.name)
+        is_wanted = only is None or field.name in only
+        if is_wanted and value != field.default:
+            section[field.name] = value
+    return section
+
+
+def _for_yaml(value: Any) -> Any:
+    """The value in types that YAML can write, and without its empty entries."""
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items() if item not in (None, {}, (), [])}
+        empty: tuple[object, ...] = (None, {}, (), [])
+        return {key: _for_yaml(item) for key, item in value.items() if item not in empty}
     if isinstance(value, (tuple, list)):
         return list(value)
     if isinstance(value, (Fraction, float)):
-        exact = Fraction(str(value))
-        if exact.denominator == 1:
-            return int(exact)
-        return float(exact) if 1000 % exact.denominator == 0 else str(exact)
+        return _exact_number(Fraction(str(value)))
     return value
+
+
+def _exact_number(number: Fraction) -> int | float | str:
+    if number.denominator == 1:
+        return int(number)
+    if round(number, _MOST_DECIMALS) == number:
+        return float(number)
+    return str(number)

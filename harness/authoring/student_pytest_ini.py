@@ -1,0 +1,47 @@
+"""The handout's pytest.ini, with which plain pytest runs the public suite and the student's own tests."""
+
+import ast
+
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric
+from harness.assignment.syntax import parse_valid_sources
+from harness.files import Files
+
+_KNOWN_MARKS = {"parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "weight"}
+
+_PYTEST_INI = """\
+[pytest]
+testpaths = {paths}
+python_files = {patterns}
+pythonpath = . public_tests
+norecursedirs = {grader} .* __pycache__
+markers =
+    weight(n): how much a test counts, against 1 for an unmarked test
+"""
+
+
+def student_pytest_ini(rubric: Rubric, public_suite: Files) -> str:
+    paths = []
+    patterns = ["test_*.py", "*_test.py"]
+    if rubric.suite("public"):
+        paths.append("public_tests")
+    if rubric.student_tests:
+        paths.append(rubric.student_tests.file)
+        patterns.append(rubric.student_tests.file)
+    text = _PYTEST_INI.format(
+        paths=" ".join(paths) or ".",
+        patterns=" ".join(patterns),
+        grader=HANDOUT_GRADER_FOLDER,
+    )
+    # pytest warns of any mark that is not declared.
+    for mark in sorted(_marks_used(public_suite) - _KNOWN_MARKS):
+        text += f"    {mark}\n"
+    return text
+
+
+def _marks_used(files: Files) -> set[str]:
+    marks = set()
+    for tree in parse_valid_sources(files).values():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Attribute) and ast.unparse(node.value) in ("pytest.mark", "mark"):
+                marks.add(node.attr)
+    return marks

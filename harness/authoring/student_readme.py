@@ -1,0 +1,82 @@
+"""The handout's README.md, which tells students how to run the tests and check their work."""
+
+import re
+
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric
+from harness.text import backquoted
+
+_README = """\
+# {name}
+
+{read_first}You write {written}.{provided}
+
+## Run the tests
+
+You need Python 3.10 or later. In a terminal, go to this folder and run:
+
+```
+python -m pip install {needs}
+python -m pytest
+```
+
+The tests fail until you have written your code. If your computer has no `python`, type `python3` or `py` instead.
+
+## Check your work as the grader will
+
+Install the checker once:
+
+```
+python -m pip install {wheel}
+```
+
+Then, from this folder:
+
+| Command | What it does |
+|---|---|
+| `python -m harness check` | Runs the checks that you may see, and explains each failure |
+| `python -m harness check --zip submission.zip` | Also packs the files to hand in |
+
+Leave the folder `{grader}` as it is. It has untouched copies of the files, in case you need to start again.
+{style}"""
+
+
+def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, style_rules: str) -> str:
+    """The README's text.
+
+    `text_file` is the name of the assignment's own text, if it has one. `style_rules`
+    is empty if there are none, or if that text gives them.
+    """
+    read_first = ""
+    if text_file:
+        read_first = f"Read [{text_file}]({text_file}) first. "
+
+    written = list(rubric.submitted)
+    if rubric.student_tests:
+        written.append(rubric.student_tests.file)
+
+    provided = ""
+    if rubric.provided:
+        names = backquoted(rubric.provided, before_last=" and ")
+        provided = f" Do not change {names}: the grader has its own copy of each provided file."
+
+    style = ""
+    if style_rules:
+        style = f"\n## Style\n\n{style_rules}"
+
+    return _README.format(
+        name=rubric.name,
+        read_first=read_first,
+        written=backquoted(written, before_last=" and "),
+        provided=provided,
+        needs=" ".join(["pytest", *map(_quoted_for_shell, rubric.libraries)]),
+        wheel=wheel_path,
+        grader=HANDOUT_GRADER_FOLDER,
+        style=style,
+    )
+
+
+def _quoted_for_shell(requirement: str) -> str:
+    """The requirement, in double quotes unless it is a bare name. Those work on Windows too."""
+    if re.fullmatch(r"[\w.-]+", requirement):
+        return requirement
+    return f'"{requirement}"'
