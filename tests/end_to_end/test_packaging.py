@@ -1,6 +1,8 @@
+import ast
 import base64
 import csv
 import hashlib
+import importlib.metadata
 import io
 import os
 import shutil
@@ -10,13 +12,14 @@ import sysconfig
 import zipfile
 
 import pytest
+from hatchling.metadata.core import ProjectMetadata
 from helpers.support import ROOT, need_program, write_tree
 from ruff import find_ruff_bin
 
-from harness.assignment.bundled import BUNDLED, EXAMPLE_CLASS, assignment_files
-from harness.assignment.model import PARTS
+from harness.assignment.bundled import BUNDLED, EXAMPLE_CLASS, TEMPLATE, assignment_files
+from harness.assignment.model import PARTS, library_name
 from harness.authoring.student_wheel import student_wheel
-from harness.files import read_files
+from harness.files import PACKAGE, read_files
 
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 GRADE = """
@@ -77,6 +80,45 @@ def project(tmp_path):
     run(git, "add", ".", cwd=folder)
     run(git, "-c", "user.name=Ada", "-c", "user.email=ada@example.org", "commit", "-qm", "Copy", cwd=folder)
     return folder
+
+
+def declared_libraries():
+    """The dependencies in pyproject.toml, and those of the extra `cluster`."""
+    # Python 3.10 has no tomllib, so the build tool reads the file.
+    table = ProjectMetadata(str(ROOT), None).config["project"]
+    requirements = table["dependencies"] + table["optional-dependencies"]["cluster"]
+    return [library_name(requirement) for requirement in requirements]
+
+
+def packages_of(library):
+    """The top-level names that a library installs, as PyYAML does `yaml`."""
+    try:
+        paths = importlib.metadata.files(library)
+    except importlib.metadata.PackageNotFoundError:  # It is for another system.
+        return {library}
+    return {path.parts[0].removesuffix(".py") for path in paths}
+
+
+def imported_packages(path):
+    """The top-level packages that a file imports anywhere, also inside a function."""
+    modules = []
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            modules.append(node.module)
+    return {module.partition(".")[0] for module in modules}
+
+
+def test_every_library_that_the_harness_imports_is_declared():
+    allowed = {"harness", *sys.stdlib_module_names}
+    for library in declared_libraries():
+        allowed |= packages_of(library)
+    undeclared = []
+    for path in sorted(PACKAGE.rglob("*.py")):
+        if not path.is_relative_to(TEMPLATE):
+            undeclared += [f"{path} imports {package}" for package in imported_packages(path) - allowed]
+    assert undeclared == []
 
 
 def test_the_students_wheel_is_valid_and_holds_no_assignment():
