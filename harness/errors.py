@@ -4,6 +4,8 @@ import enum
 
 
 class Exit(enum.IntEnum):
+    """The exit status of a command."""
+
     DONE = 0
     FAILED = 1  # `check` or `verify` found a failure, or `release` was declined.
     BAD_INPUT = 2

@@ -1,14 +1,12 @@
 """`harness adjust`."""
 
 import argparse
-from collections.abc import Sequence
-from datetime import datetime
 
 from harness.assignment.model import Rubric
 from harness.cli import options
-from harness.cli.show import add_assignment_check, open_results
 from harness.errors import Exit, InputError
-from harness.reports.publish import grades_kept_current, publish
+from harness.grading.adjust_grade import AdjustedGrade, add_adjustments, withdraw_adjustment
+from harness.reports import publish
 from harness.reports.terminal import class_grades
 from harness.reports.terminal.printer import Terminal
 from harness.results import adjustments
@@ -33,45 +31,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--withdraw", type=int, metavar="NUMBER", help="take an adjustment back")
     parser.add_argument("--reason", metavar="TEXT", help="why; the student's feedback shows it")
     options.add_results(parser)
-    add_assignment_check(parser)
+    options.add_assignment_check(parser)
 
 
 def run(args: argparse.Namespace) -> Exit:
-    store, terminal = open_results(args), Terminal()
+    store = options.open_results(args)
+    terminal = Terminal()
     terminal.say(f"Assignment: {store.rubric.name}")
     if args.list:
-        _list(terminal, store.adjustments(), args.student and store.read(args.student).student)
+        _print_adjustments(terminal, store, args.student)
         return Exit.DONE
     with store.lock(class_grades.waiting_notice(store)):
-        ledger = list(store.adjustments())
-        student, lines = (_add if args.withdraw is None else _withdraw)(args, store, ledger)
-        before = store.read(student)
-        _apply(store, ledger)
-        after = store.read(student)
-    for line in lines:
-        terminal.say(printable(line))
-    terminal.say(printable(f"{student}: {describe_change(before, after)}"), "bold")
-    for advice in _advice(args, after, store.rubric):
+        adjusted = _adjust(args, store)
+    for adjustment in adjusted.adjustments:
+        terminal.say(printable(_describe(adjustment, adjusted)))
+    change = describe_change(adjusted.before, adjusted.after)
+    terminal.say(printable(f"{adjusted.after.student}: {change}"), "bold")
+    for advice in _advice(args, adjusted.after, store.rubric):
         terminal.say(advice)
     class_grades.warn_if_unfinished(store)
     return Exit.DONE
 
 
-def _add(args: argparse.Namespace, store: Store, ledger: list[Adjustment]) -> tuple[str, list[str]]:
+def _adjust(args: argparse.Namespace, store: Store) -> AdjustedGrade:
+    if args.withdraw is not None:
+        return withdraw_adjustment(store, args.withdraw, args.student, publish)
     if args.student is None:
         raise InputError("name the STUDENT to adjust.")
-    student, requests = store.read(args.student).student, _requests(args, store.rubric)
-    reason = " ".join((args.reason or "").encode("utf-8", "replace").decode().split())
-    if not reason:
-        raise InputError("give a --reason. It is kept with the grade, and the student's feedback shows it.")
-    lines = []
-    for request in requests:
-        made, new = adjustments.add(
-            ledger, student, request, reason, datetime.now().astimezone().replace(microsecond=0)
-        )
-        remark = "" if new else " It was already recorded, so it does not count again."
-        lines.append(f"Adjustment {made.number}: {describe_adjustment(made)}.{remark}")
-    return student, lines
+    student = store.read(args.student).student
+    return add_adjustments(store, student, _requests(args, store.rubric), args.reason or "", publish)
 
 
 def _requests(args: argparse.Namespace, rubric: Rubric) -> list[AdjustmentRequest]:
@@ -79,27 +67,18 @@ def _requests(args: argparse.Namespace, rubric: Rubric) -> list[AdjustmentReques
         return [adjustments.request_add(args.add, rubric)]
     if args.extend is not None:
         return [adjustments.request_extend(args.extend, rubric)]
-    return (
-        [adjustments.request_set(text, rubric) for text in args.set] if args.set else [AdjustmentRequest(Action.EXCUSE)]
-    )
+    if args.set:
+        return [adjustments.request_set(text, rubric) for text in args.set]
+    return [AdjustmentRequest(Action.EXCUSE)]
 
 
-def _withdraw(args: argparse.Namespace, store: Store, ledger: list[Adjustment]) -> tuple[str, list[str]]:
-    gone = adjustments.withdraw(ledger, args.withdraw, args.student and store.read(args.student).student)
-    return gone.student, [f"Withdrew adjustment {gone.number}: {describe_adjustment(gone)}."]
-
-
-def _apply(store: Store, ledger: Sequence[Adjustment]) -> None:
-    stopped = store.unfinished
-    grading_stopped = store.results_before_unfinished() is not None  # Only `grade` can finish that.
-    if not stopped:
-        store.mark_unfinished()
-    with grades_kept_current(store):
-        changed = adjustments.apply(store, ledger)
-    results = store.read_all()
-    publish(store, results, {result.student for result in results} if stopped else changed)
-    if not grading_stopped:
-        store.mark_finished()
+def _describe(adjustment: Adjustment, adjusted: AdjustedGrade) -> str:
+    text = f"{adjustment.number}: {describe_adjustment(adjustment)}."
+    if adjustment.withdrawn:
+        return f"Withdrew adjustment {text}"
+    if adjustment in adjusted.repeated:
+        return f"Adjustment {text} It was already recorded, so it does not count again."
+    return f"Adjustment {text}"
 
 
 def _advice(args: argparse.Namespace, result: Result, rubric: Rubric) -> list[str]:
@@ -117,18 +96,18 @@ def _advice(args: argparse.Namespace, result: Result, rubric: Rubric) -> list[st
     return lines
 
 
-def _list(terminal: Terminal, ledger: Sequence[Adjustment], student: str | None) -> None:
-    shown = [adjustment for adjustment in ledger if student in (None, adjustment.student)]
-    rows = [
-        (
-            str(a.number),
-            a.student,
-            describe_adjustment(a) + (" (withdrawn)" if a.withdrawn else ""),
-            a.made_at.date().isoformat(),
-            a.reason,
-        )
-        for a in shown
-    ]
+def _print_adjustments(terminal: Terminal, store: Store, student: str | None) -> None:
+    if student:
+        student = store.read(student).student
+    rows = []
+    for adjustment in store.adjustments():
+        if student not in (None, adjustment.student):
+            continue
+        description = describe_adjustment(adjustment)
+        if adjustment.withdrawn:
+            description += " (withdrawn)"
+        made = adjustment.made_at.date().isoformat()
+        rows.append((str(adjustment.number), adjustment.student, description, made, adjustment.reason))
     if rows:
         terminal.table(("#", "student", "adjustment", "made", "reason"), rows, numeric=("#", "made"))
     else:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from harness.assignment.model import View
 from harness.cli import options
-from harness.cli.show import add_assignment_check, open_results
 from harness.errors import Exit
 from harness.reports.pages.feedback import write_feedback
 from harness.reports.terminal.class_grades import warn_if_unfinished
@@ -27,11 +26,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write ID.html into")
     parser.add_argument("--junit", action="store_true", help="also write ID.xml, the same view as JUnit XML")
     options.add_results(parser)
-    add_assignment_check(parser)
+    options.add_assignment_check(parser)
 
 
 def run(args: argparse.Namespace) -> Exit:
-    store = open_results(args)
+    store = options.open_results(args)
     results = store.read_all()
     warn_if_unfinished(store)
     others = write_feedback(store, results, View(args.view), args.out, args.junit)

@@ -16,7 +16,8 @@ from harness.reports.terminal.printer import Terminal
 from harness.results.wording import count
 
 _MINUTES = range(1, 41)  # What Gradescope allows.
-_CONTAINER_MB, _OUR_MB = 768, 256
+_CONTAINER_MB = 768  # The default container's memory.
+_OUR_MB = 256  # What the harness needs beside the student's limit.
 _SLOWDOWN = 2  # The default container has half a CPU.
 
 
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> Exit:
     assignment = find_assignment(args.assignment)
     terminal.say(describe_assignment(assignment))
     _check_usage(args, assignment)
-    _ = AssignmentGrader(assignment).keys  # A missing or stale bug set is refused here, not on Gradescope.
+    AssignmentGrader(assignment).require_ready()  # A missing or stale bug set is refused here, not on Gradescope.
     write_atomically(args.out, autograder_zip(assignment, args.minutes))
     terminal.say(f"Wrote {args.out}. It holds the solution and the hidden tests, so keep it from students.")
     terminal.section("On Gradescope", list(_steps(assignment.rubric, args.minutes)))
@@ -52,7 +53,8 @@ def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
 
 
 def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
-    limits, total = rubric.limits, sum(rubric.points.values(), Fraction(0))
+    limits = rubric.limits
+    total = sum(rubric.points.values(), Fraction(0))
     yield f"Make a programming assignment, with the autograder worth {count(total, 'point')}."
     yield "Upload the zip under Configure Autograder, with Ubuntu 22.04 or later as the base image."
     if minutes != 10:

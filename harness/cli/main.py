@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from harness import INSTRUCTORS_LIBRARIES, __version__
 from harness.errors import Exit, HarnessError
+from harness.text import printable
 
 # Each is a module of this package with `add_arguments(parser)` and `run(args) -> Exit`, imported only when it runs.
 COMMANDS = {
@@ -25,6 +26,7 @@ COMMANDS = {
     "new": "Start an assignment, blank or from a bundled one",
     "doctor": "Say, by trying it, what this machine isolates",
 }
+_WRONG_PATH = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError, PermissionError)
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -42,7 +44,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 def _complain(message: str, status: Exit) -> int:
     # A message may quote a student's file name, which must not drive the terminal.
-    shown = "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in message)
+    shown = "\n".join(map(printable, message.split("\n")))
     print(f"harness: {shown}", file=sys.stderr)
     return status
 
@@ -64,8 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Exit.DONE
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        wrong_path = isinstance(error, (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError))
-        status = Exit.BAD_INPUT if wrong_path or isinstance(error, PermissionError) else Exit.FAULT
+        status = Exit.BAD_INPUT if isinstance(error, _WRONG_PATH) else Exit.FAULT
         return _complain(f"{place}{error.strerror or error}", status)
     except Exception as error:
         if os.environ.get("HARNESS_DEBUG"):

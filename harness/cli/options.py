@@ -2,6 +2,10 @@
 
 import argparse
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from harness.results.store import Store
 
 
 def add_assignment(parser: argparse.ArgumentParser) -> None:
@@ -16,3 +20,30 @@ def add_results(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--results", type=Path, default=Path("results"), metavar="DIR", help="where grades are kept (default: results)"
     )
+
+
+def add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=_positive, metavar="N", help="how many to grade at once (default: one per core)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on the Dask cluster at this address")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
+    return int(text)
+
+
+def add_assignment_check(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--assignment", metavar="PATH_OR_NAME", help="stop unless the results are this assignment's")
+
+
+def open_results(args: argparse.Namespace) -> "Store":
+    """The folder that --results names. It knows its assignment, so one is loaded only if the user names it."""
+    from harness.results.store import Store
+
+    store = Store.open(args.results)
+    if args.assignment is not None:
+        from harness.assignment.find import find_assignment
+
+        store.refuse_other_assignment(find_assignment(args.assignment))
+    return store

@@ -8,7 +8,6 @@ from harness.errors import Exit
 from harness.reports.terminal.class_grades import warn_if_unfinished
 from harness.reports.terminal.one_grade import print_result
 from harness.reports.terminal.printer import Terminal
-from harness.results.store import Store
 from harness.results.views import visible
 
 
@@ -21,28 +20,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the most hidden tier whose details are shown (default: all)",
     )
     options.add_results(parser)
-    add_assignment_check(parser)
+    options.add_assignment_check(parser)
 
 
 def run(args: argparse.Namespace) -> Exit:
-    store = open_results(args)
+    store = options.open_results(args)
     warn_if_unfinished(store)
     result = store.read(args.student)
     terminal = Terminal()
     terminal.say(f"Assignment: {store.rubric.name}")
     print_result(terminal, visible(result, View(args.view), store.rubric))
     return Exit.DONE
-
-
-def add_assignment_check(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--assignment", metavar="PATH_OR_NAME", help="stop unless the results are this assignment's")
-
-
-def open_results(args: argparse.Namespace) -> Store:
-    """The results folder knows its assignment, so one is loaded only if the user names it."""
-    store = Store.open(args.results)
-    if args.assignment is not None:
-        from harness.assignment.find import find_assignment
-
-        store.refuse_other_assignment(find_assignment(args.assignment))
-    return store

@@ -14,17 +14,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Exit:
-    terminal, assignment, failed = Terminal(), find_assignment(args.assignment), 0
+    terminal = Terminal()
+    assignment = find_assignment(args.assignment)
     assignment.refuse_handout("Run `harness check` here, or `harness verify` on the assignment.")
     terminal.say(describe_assignment(assignment))
+    has_failed = False
     with terminal.console.status("Checking") as status:
         for check in verify(assignment, lambda done, total: status.update(f"Trying bug {done + 1} of {total}")):
             status.update("Checking")
-            failed += not check.passed
-            terminal.say(
-                check.summary, "" if check.passed else "bold red", label="ok    " if check.passed else "FAIL  "
-            )
+            if check.passed:
+                terminal.say(check.summary, label="ok    ")
+            else:
+                has_failed = True
+                terminal.say(check.summary, "bold red", label="FAIL  ")
             for line in check.details:
                 terminal.say(line, indent=6)
-    terminal.heading("Mend what failed, and verify again." if failed else "The assignment is ready to release.")
-    return Exit.FAILED if failed else Exit.DONE
+    if has_failed:
+        terminal.heading("Fix what failed, and verify again.")
+        return Exit.FAILED
+    terminal.heading("The assignment is ready to release.")
+    return Exit.DONE

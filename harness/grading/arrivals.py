@@ -18,7 +18,8 @@ def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tup
     """The work of each student in `submissions` as it now stands, and warnings."""
     submissions = [_storable(submission) for submission in submissions]
     same_as = _known_by_another_id({student: work.submission for student, work in known.items()}, submissions)
-    works, warnings = {}, []
+    works = {}
+    warnings = []
     for new in submissions:
         student = same_as.get(new.student, new.student)
         if student not in known:
@@ -27,11 +28,16 @@ def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tup
         old = known[student].submission
         if student != new.student and new.student not in old.aliases:
             warnings.append(f"'{new.student}' was taken to be '{student}', who is already in these results.")
-        if warning := _older(new, old):
+        if new.missing:
+            chosen = old
+        elif warning := _warning_if_older(new, old):
             warnings.append(warning)
-        chosen = old if new.missing or warning else _with_known_time(new, old)
+            chosen = old
+        else:
+            chosen = _with_known_time(new, old)
         aliases = dict.fromkeys(alias for alias in (*old.aliases, *new.aliases, new.student) if alias != student)
-        chosen = dataclasses.replace(chosen, student=student, name=_fuller(new.name, old.name), aliases=tuple(aliases))
+        name = _fuller_name(new.name, old.name)
+        chosen = dataclasses.replace(chosen, student=student, name=name, aliases=tuple(aliases))
         works[student] = replace(known[student], submission=chosen)
     return works, warnings
 
@@ -47,14 +53,19 @@ def _storable(submission: Submission) -> Submission:
 def _known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Submission]) -> dict[str, str]:
     """Match ids such as a login and an LMS's number, where a roster has tied them together beyond doubt."""
     arriving = {new.student for new in arrivals}
-    absent: dict[str, set[str]] = {}
+    absent: dict[str, set[str]] = {}  # The known students who are not arriving, by each of their ids.
     for student, old in known.items():
-        for label in () if student in arriving else (student, *old.aliases):
+        if student in arriving:
+            continue
+        for label in (student, *old.aliases):
             absent.setdefault(label.casefold(), set()).add(student)
     matches = {}
     for new in arrivals:
-        labels = () if new.student in known else (new.student, *new.aliases)
-        found = {student for label in labels for student in absent.get(label.casefold(), ())}
+        if new.student in known:
+            continue
+        found: set[str] = set()
+        for label in (new.student, *new.aliases):
+            found |= absent.get(label.casefold(), set())
         found = {student for student in found if _may_be_one_person(new, known[student])}
         if len(found) == 1:
             matches[new.student] = found.pop()
@@ -66,19 +77,23 @@ def _may_be_one_person(new: Submission, old: Submission) -> bool:
     if not new.aliases and not old.aliases:
         return False  # Folders named Ada and ada are two students.
     # One student's number in the LMS can be another's number at the registry.
-    ours, theirs = (set(re.findall(r"\w+", name.casefold())) for name in (new.name, old.name))
-    return len(ours) < 2 or len(theirs) < 2 or ours <= theirs or theirs <= ours
+    new_words = set(re.findall(r"\w+", new.name.casefold()))
+    old_words = set(re.findall(r"\w+", old.name.casefold()))
+    if len(new_words) < 2 or len(old_words) < 2:
+        return True
+    return new_words <= old_words or old_words <= new_words
 
 
-def _older(new: Submission, old: Submission) -> str:
-    ours, theirs = new.submitted_at, old.submitted_at
-    if new.missing or old.missing or ours is None or theirs is None or new.files == old.files:
+def _warning_if_older(new: Submission, old: Submission) -> str:
+    new_time = new.submitted_at
+    old_time = old.submitted_at
+    if old.missing or new_time is None or old_time is None or new.files == old.files:
         return ""
-    if (ours.tzinfo is None) != (theirs.tzinfo is None) or ours >= theirs:
+    if (new_time.tzinfo is None) != (old_time.tzinfo is None) or new_time >= old_time:
         return ""
     return (
-        f"{old.student}: kept the submission of {format_time(theirs)}, "
-        f"which is newer than this one of {format_time(ours)}. "
+        f"{old.student}: kept the submission of {format_time(old_time)}, "
+        f"which is newer than this one of {format_time(new_time)}. "
         "To use the older one, delete the student's folder in the results and grade again."
     )
 
@@ -90,19 +105,24 @@ def _with_known_time(new: Submission, old: Submission) -> Submission:
     return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=new.marked_late or old.marked_late)
 
 
-def _fuller(new: str, old: str) -> str:
+def _fuller_name(new: str, old: str) -> str:
     # Canvas's file names give "quillada" for the roster's "Quill, Ada".
-    return old if not new or (" " in old and " " not in new) else new
+    is_squashed = " " in old and " " not in new
+    if not new or is_squashed:
+        return old
+    return new
 
 
 def mend(work: Work, copy: Submission) -> Work:
-    """Lay the copy's files over the student's, so it need hold only those that were mended."""
-    student, original = work.submission.student, work.submission.files
+    """Lay the copy's files over the student's, so it need hold only those that were edited."""
+    student = work.submission.student
+    original = work.submission.files
     if copy.held:
         raise InputError(f"the mended copy cannot be used: {copy.held}")
     if not copy.files:
         raise InputError("the mended copy holds none of the files that students submit.")
-    base = work.files if work.mend and work.mend.of == work.original_fingerprint else original
+    has_current_copy = work.mend and work.mend.of == work.original_fingerprint
+    base = work.files if has_current_copy else original
     files = {**base, **_storable(copy).files}
     changed = tuple(sorted(name for name in files if files[name] != original.get(name)))
     if not changed and not work.submission.held:

@@ -3,13 +3,14 @@
 import contextlib
 import functools
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from harness.assignment.model import Assignment
+from harness.grading.grader_setup import GraderSetup
 from harness.grading.job import Job, Outcome
 from harness.grading.keys import engine_key, part_keys, recording_key
 from harness.parts.student_tests.bug_set import BugSet, load_bug_set
@@ -32,15 +33,9 @@ def shortcuts_are_on() -> bool:
     return os.environ.get(SHORTCUTS_SETTING) != "0"
 
 
-def _open_submission_grader(
-    assignment: Assignment, hidden: Sequence[Path], bug_set: BugSet | None, shortcuts: bool
-) -> "SubmissionGrader":
-    from harness.grading.submission_grader import SubmissionGrader
-
-    return SubmissionGrader(assignment, hidden, bug_set, shortcuts)
-
-
 class AssignmentGrader:
+    """The grader of one assignment. It records the reference's runs, and hands each job to a SubmissionGrader."""
+
     def __init__(
         self, assignment: Assignment, cache: Path | None = None, hidden: Sequence[Path] = (), *, fresh: bool = False
     ) -> None:
@@ -50,7 +45,9 @@ class AssignmentGrader:
         """
         assignment.refuse_handout(CANNOT_GRADE_A_HANDOUT)  # Its hidden suites are empty, so everyone would pass them.
         self.assignment = assignment.with_snapshot()
-        self._cache, self._hidden, self._fresh = cache, [path.resolve() for path in hidden], fresh
+        self._cache = cache
+        self._hidden = tuple(path.resolve() for path in hidden)
+        self._fresh = fresh
         self._shortcuts = shortcuts_are_on()
         self._recordings: dict[str, Recording] = {}
         self._stack = contextlib.ExitStack()
@@ -62,7 +59,7 @@ class AssignmentGrader:
         self._stack.close()
 
     @functools.cached_property
-    def _sources(self) -> dict[str, SuiteFiles]:
+    def _suites(self) -> dict[str, SuiteFiles]:
         return {rule.name: SuiteFiles(self.assignment, rule) for rule in self.assignment.rubric.suites}
 
     @functools.cached_property
@@ -74,6 +71,7 @@ class AssignmentGrader:
 
     @functools.cached_property
     def engine(self) -> str:
+        """A fingerprint of the code that grades."""
         return engine_key(self.assignment.rubric, self._shortcuts)
 
     @property
@@ -84,42 +82,52 @@ class AssignmentGrader:
     @functools.cached_property
     def keys(self) -> dict[str, str]:
         """By part, a fingerprint of all beside the submission that can change its details."""
-        return part_keys(self.assignment, self._sources, self._bug_set, self.engine)
+        return part_keys(self.assignment, self._suites, self._bug_set, self.engine)
+
+    def require_ready(self) -> None:
+        """Raises InputError if the assignment cannot be graded yet, as when its bug set is missing or stale."""
+        _ = self.keys
+
+    @property
+    def _setup(self) -> GraderSetup:
+        return GraderSetup(self.assignment, self._hidden, self._bug_set, self._shortcuts)
 
     @functools.cached_property
     def _submission_grader(self) -> "SubmissionGrader":
-        submission_grader = self._stack.enter_context(
-            _open_submission_grader(self.assignment, self._hidden, self._bug_set, self._shortcuts)
-        )
-        submission_grader.recordings = self._recordings
-        return submission_grader
+        grader = self._stack.enter_context(self._setup.open())
+        grader.recordings = self._recordings
+        return grader
 
     def _cache_path(self, suite: str) -> Path | None:
-        key = recording_key(self.assignment, self._sources[suite], self.engine)
-        return self._cache / f"{suite}-{key}.recording" if self._cache else None
+        if self._cache is None:
+            return None
+        key = recording_key(self.assignment, self._suites[suite], self.engine)
+        return self._cache / f"{suite}-{key}.recording"
 
-    def _unrecorded(self, parts: Iterable[str]) -> list[str]:
-        wanted = set(parts)
-        for name in () if self._fresh else self._sources:
-            if name in wanted and name not in self._recordings and (found := load_recording(self._cache_path(name))):
-                self._recordings[name] = found
-        return [name for name in self._sources if name in wanted and name not in self._recordings]
+    def _still_to_record(self, parts: Collection[str]) -> list[str]:
+        """Load the cached recordings of the suites among these parts, and return the suites that have none."""
+        missing = [name for name in self._suites if name in parts and name not in self._recordings]
+        if not self._fresh:
+            for name in missing:
+                if recording := load_recording(self._cache_path(name)):
+                    self._recordings[name] = recording
+        return [name for name in missing if name not in self._recordings]
 
-    def _keep(self, suite: str, recording: Recording) -> None:
+    def _keep_recording(self, suite: str, recording: Recording) -> None:
         self._recordings[suite] = recording
         if path := self._cache_path(suite):
             save_recording(path, recording)
 
-    def _record(self, parts: Iterable[str]) -> None:
-        for name in self._unrecorded(parts):
-            self._keep(name, self._submission_grader.record(name))
+    def _record(self, parts: Collection[str]) -> None:
+        for name in self._still_to_record(parts):
+            self._keep_recording(name, self._submission_grader.record(name))
 
     @functools.cache  # noqa: B019
     def _current_tests(self, suite: str) -> dict[str, CheckedTest]:
         from harness.runner.verdicts import blank_tests
 
         self._record([suite])
-        return blank_tests(self._recordings[suite].cases, self._sources[suite].rule)
+        return blank_tests(self._recordings[suite].cases, self._suites[suite].rule)
 
     def reweigh(self, part: str, details: SuiteDetails) -> SuiteDetails:
         """The same verdicts with today's weights. No student code runs."""
@@ -128,17 +136,16 @@ class AssignmentGrader:
         return replace(details, tests=tuple(tests))
 
     def grade(self, job: Job) -> Outcome:
-        parts = {*job.parts, *job.judged_earlier}
-        self._record(parts)
-        self._require_display(parts)
+        """In this process."""
+        self._record(job.all_parts)
+        self._require_display(job.all_parts)
         return self._submission_grader.grade(job)
 
-    def _require_display(self, parts: Iterable[str]) -> None:
+    def _require_display(self, parts: Collection[str]) -> None:
         """Refuse before anyone is graded, rather than hold every student."""
         from harness.sandbox.display import require_display
 
-        sources = [source for name, source in self._sources.items() if name in parts]
-        if any(source.window_files for source in sources):
+        if any(suite.window_files for name, suite in self._suites.items() if name in parts):
             require_display(allow_desktop=False)
 
     def grade_all(
@@ -148,7 +155,7 @@ class AssignmentGrader:
         from harness.grading.executors.pool import core_count
 
         jobs = list(jobs)
-        parts = {part for job in jobs for part in (*job.parts, *job.judged_earlier)}
+        parts = {part for job in jobs for part in job.all_parts}
         size = min(workers or core_count(), len(jobs))
         if scheduler:
             yield from self._on_cluster(jobs, parts, scheduler)
@@ -161,25 +168,20 @@ class AssignmentGrader:
         from harness.grading.executors.pool import Pool
 
         self._require_display(parts)
-        opener = functools.partial(
-            _open_submission_grader, self.assignment, self._hidden, self._bug_set, self._shortcuts
-        )
-        pool = self._stack.enter_context(contextlib.closing(Pool(opener, size)))
-        for name, recording in pool.run(self._unrecorded(parts)):
-            self._keep(str(name), recording)
-        pool.share(self._recordings)
-        for _, outcome in pool.run(jobs):
-            yield outcome
+        pool = self._stack.enter_context(contextlib.closing(Pool(self._setup, size)))
+        for name, recording in pool.record(self._still_to_record(parts)):
+            self._keep_recording(name, recording)
+        yield from pool.grade(jobs, self._recordings)
 
     def _on_cluster(self, jobs: list[Job], parts: set[str], address: str) -> Iterator[Outcome]:
         from harness.grading.executors.dask_client import connect
 
         with connect(address) as cluster:
             self._record(parts)
-            yield from cluster.grade(
-                self.assignment, self._bug_set, self._recordings, jobs, self._hidden, self._shortcuts
-            )
+            yield from cluster.grade(self._setup, self._recordings, jobs)
 
 
 def _reweighed(test: CheckedTest, current: CheckedTest | None) -> CheckedTest:
-    return replace(test, weight=current.weight if current else "0", title=current.title if current else test.title)
+    if current is None:
+        return replace(test, weight="0")
+    return replace(test, weight=current.weight, title=current.title)

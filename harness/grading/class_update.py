@@ -40,7 +40,7 @@ class _Task:
 class ClassUpdate:
     """The students of one results folder during one run. The caller holds the store's lock.
 
-    Say what has arrived, then iterate over `update`. Every stored student is brought up to date, named in this run or
+    Say what has arrived, then iterate over `run`. Every stored student is brought up to date, named in this run or
     not, so that a class never mixes two versions of the tests.
     """
 
@@ -54,11 +54,14 @@ class ClassUpdate:
         self.faults: set[str] = set()
         self.warnings: list[str] = []
         self.unprotected: dict[str, None] = {}  # An ordered set.
-        self._store, self._assignment, self._grader = store, grader.assignment, grader
-        self._fresh, self._cross_check = fresh, cross_check
+        self._store = store
+        self._assignment = grader.assignment
+        self._grader = grader
+        self._fresh = fresh
+        self._cross_check = cross_check
         self._file_fingerprint = functools.cache(file_fingerprint)
         self._keys = dict(grader.keys)
-        self._version = _version(self._assignment, self._keys)
+        self._version = _assignment_version(self._assignment, self._keys)
         self._adjustments = store.adjustments()
         self._results: dict[str, Result] = {}
         self._works: dict[str, Work] = {}
@@ -68,7 +71,9 @@ class ClassUpdate:
             self._load(folder)
         self.had_results = bool(self._results)
         earlier = store.results_before_unfinished()
-        self._before = tuple(map(without_details, self._results.values())) if earlier is None else earlier
+        if earlier is None:
+            earlier = tuple(map(without_details, self._results.values()))
+        self._before = earlier
         if store.unfinished:
             store.remove_drafts()
             self._unsaved.update(self._works)  # Their files and pages may be out of step.
@@ -81,26 +86,30 @@ class ClassUpdate:
             self.warnings.append(f"{folder / 'result.json'} was damaged, and has been discarded.")
             (folder / "result.json").unlink()
             result = None
-        student = work.submission.student if work else result.student if result else None
-        proper = folder if student is None else self._store.folder(student)
-        if not (proper.exists() and proper.samefile(folder)):
-            raise InputError(f"{folder} holds the records of '{student}'. Move it out, or give it back its name.")
         if work:
+            self._require_own_folder(work.submission.student, folder)
             self._works[work.submission.student] = work
+        elif result:
+            self._require_own_folder(result.student, folder)
         if result:
             self._results[result.student] = result
+
+    def _require_own_folder(self, student: str, folder: Path) -> None:
+        proper = self._store.folder(student)
+        if not (proper.exists() and proper.samefile(folder)):
+            raise InputError(f"{folder} holds the records of '{student}'. Move it out, or give it back its name.")
 
     def receive(self, submissions: Sequence[Submission]) -> None:
         works, warnings = arrivals.receive(self._works, submissions)
         self.warnings += warnings
         for work in works.values():
-            self._take(work)
+            self._accept(work)
 
     def mend(self, student: str, copy: Submission) -> None:
-        self._take(arrivals.mend(self._work_of(student), copy))
+        self._accept(arrivals.mend(self._work_of(student), copy))
 
     def unmend(self, student: str) -> None:
-        self._take(arrivals.unmend(self._work_of(student)))
+        self._accept(arrivals.unmend(self._work_of(student)))
 
     def _work_of(self, wanted: str) -> Work:
         student = wanted if wanted in self._works else find_student(wanted, self.results).student
@@ -108,7 +117,7 @@ class ClassUpdate:
             raise InputError(f"the submission of '{student}' is no longer in the results. Grade it again first.")
         return self._works[student]
 
-    def _take(self, work: Work) -> None:
+    def _accept(self, work: Work) -> None:
         student = work.submission.student
         self.named.add(student)
         if work != self._works.get(student):
@@ -120,10 +129,10 @@ class ClassUpdate:
         return [self._store.held_if_outdated(self._results[student]) for student in sorted(self._results)]
 
     @property
-    def moves(self) -> list[GradeChange]:
+    def grade_changes(self) -> list[GradeChange]:
         return changed_grades(self._before, self.results)
 
-    def update(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
+    def run(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
         """Grade and store each result as it arrives. Yields how many jobs are done, and out of how many."""
         tasks = self._tasks()
         total = len(tasks)
@@ -134,10 +143,10 @@ class ClassUpdate:
                 self.unprotected.update(dict.fromkeys(outcome.unprotected))
                 for student in tasks.pop(outcome.key).students:
                     self.ran.add(student)
-                    self._record(student, outcome)
+                    self._update_result(student, outcome)
                 yield total - len(tasks), total
         for student in sorted(self._works.keys() - self.ran):
-            self._record(student, None)
+            self._update_result(student, None)
         self._adopt_assignment()
         self.warnings += stale_mark_warnings(self._before, self.results)
 
@@ -156,49 +165,56 @@ class ClassUpdate:
         """The stored verdicts that this run keeps, with today's weights."""
         if not _can_be_run(self._works[student]):
             return {}
-        kept = self._still_true(student).items()
+        kept = self._current_details(student).items()
         return {part: self._grader.reweigh(part, found) for part, found in kept if isinstance(found, SuiteDetails)}
 
     def _parts_to_run(self, student: str) -> tuple[str, ...]:
-        work, old = self._works[student], self._results.get(student)
+        work = self._works[student]
+        old = self._results.get(student)
         if not _can_be_run(work):
             return ()
-        if old and old.hold and old.hold.cause is Cause.GRADING and self._settled(student) and not self._fresh:
+        was_held_in_grading = old and old.hold and old.hold.cause is Cause.GRADING
+        if was_held_in_grading and self._is_settled(student) and not self._fresh:
             return ()  # It would only be held again.
-        kept = self._still_true(student)
+        kept = self._current_details(student)
         return tuple(part for part in self._assignment.rubric.points if part not in kept)
 
-    def _settled(self, student: str) -> bool:
+    def _is_settled(self, student: str) -> bool:
+        """Whether an adjustment has dealt with the hold, and neither the files nor the assignment has changed."""
         old = self._results[student]
         same_files = old.graded_with.files == fingerprint(self._works[student].files)
         return same_files and old.graded_with.assignment == self._version and old.status is not Status.HELD
 
-    def _still_true(self, student: str) -> dict[str, Details]:
+    def _current_details(self, student: str) -> dict[str, Details]:
         """The stored details that neither a new submission nor a change to the assignment has touched."""
         old = self._results.get(student)
         if old is None or self._fresh or old.graded_with.files != fingerprint(self._works[student].files):
             return {}
-        return {
-            part: details
-            for part, details in details_of(old).items()
-            if part in self._keys and old.graded_with.parts.get(part) == self._keys[part]
-            if self._has_same_outside_files(details)
-        }
+        kept = {}
+        for part, details in details_of(old).items():
+            has_same_key = part in self._keys and old.graded_with.parts.get(part) == self._keys[part]
+            if has_same_key and self._has_same_outside_files(details):
+                kept[part] = details
+        return kept
 
     def _has_same_outside_files(self, details: Details) -> bool:
-        files = details.outside_files if isinstance(details, SuiteDetails) else {}
-        return all(self._file_fingerprint(path) == mark for path, mark in files.items())
+        if not isinstance(details, SuiteDetails):
+            return True
+        return all(self._file_fingerprint(path) == digest for path, digest in details.outside_files.items())
 
-    def _record(self, student: str, outcome: Outcome | None) -> None:
-        work, old = self._works[student], self._results.get(student)
-        if not _can_be_run(work):
-            details = {}
-            hold = Hold(cause=Cause.INTAKE, reason=work.submission.held) if work.submission.held else None
-        else:
-            details = {part: self._reweighed(part, kept) for part, kept in self._still_true(student).items()}
-            details.update(outcome.details if outcome else {})
-            finished = details.keys() >= self._assignment.rubric.points.keys()
-            hold = None if finished else _hold(outcome, old)
+    def _update_result(self, student: str, outcome: Outcome | None) -> None:
+        work = self._works[student]
+        old = self._results.get(student)
+        details = {}
+        hold = None
+        if _can_be_run(work):
+            details = {part: self._reweighed(part, kept) for part, kept in self._current_details(student).items()}
+            if outcome:
+                details.update(outcome.details)
+            if self._assignment.rubric.points.keys() - details.keys():
+                hold = _hold(outcome, old)
+        elif work.submission.held:
+            hold = Hold(cause=Cause.INTAKE, reason=work.submission.held)
         result = self._score(work, details, hold)
         if old is None or student in self._unsaved or json_files.encode(result) != json_files.encode(old):
             self._save(work, result)
@@ -209,15 +225,17 @@ class ClassUpdate:
         return self._grader.reweigh(part, details) if isinstance(details, SuiteDetails) else details
 
     def _score(self, work: Work, details: Mapping[str, Details], hold: Hold | None) -> Result:
-        submission, mend = work.submission, work.mend
-        mended = (
-            f"The instructor's mended copy of {', '.join(mend.changed) or 'these files'} was graded." if mend else ""
-        )
+        submission = work.submission
+        mend = work.mend
+        notes = submission.notes
+        if mend:
+            edited = ", ".join(mend.changed) or "these files"
+            notes += (f"The instructor's mended copy of {edited} was graded.",)
         facts = Result(
             student=submission.student,
             name=submission.name,
             aliases=submission.aliases,
-            notes=(*submission.notes, mended) if mend else submission.notes,
+            notes=notes,
             hold=hold,
             submitted=bool(mend) or not submission.missing,
             submitted_at=submission.submitted_at,
@@ -258,7 +276,8 @@ class ClassUpdate:
         self._begun = True
 
     def _adopt_assignment(self) -> None:
-        rubric, folder = self._assignment.rubric, str(self._assignment.root.resolve())
+        rubric = self._assignment.rubric
+        folder = str(self._assignment.root.resolve())
         self._store.save_assignment(
             replace(self._store.stored_assignment, rubric=rubric, folder=folder, version=self._version)
         )
@@ -269,6 +288,7 @@ def _can_be_run(work: Work) -> bool:
 
 
 def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
+    """Why a student still lacks some parts."""
     if old and old.hold and not (outcome and outcome.held):
         return old.hold
     if outcome is None or not outcome.held:
@@ -276,7 +296,7 @@ def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
     return Hold(cause=Cause.FAULT if outcome.fault else Cause.GRADING, reason=outcome.held)
 
 
-def _version(assignment: Assignment, keys: Mapping[str, str]) -> str:
+def _assignment_version(assignment: Assignment, keys: Mapping[str, str]) -> str:
     # The keys leave out weights, which are in the rubric and in the suites' marks.
     suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
     return fingerprint(json_files.encode(assignment.rubric, exact=True), json_files.encode(keys), suites)

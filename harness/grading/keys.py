@@ -20,7 +20,8 @@ def engine_key(rubric: Rubric, shortcuts: bool) -> str:
 def part_keys(
     assignment: Assignment, sources: Mapping[str, SuiteFiles], bug_set: BugSet | None, engine: str
 ) -> dict[str, str]:
-    rubric, common = assignment.rubric, _running_key(assignment, engine)
+    rubric = assignment.rubric
+    common = _running_key(assignment, engine)
     keys = {name: fingerprint(common, source.key) for name, source in sources.items()}
     if rubric.style:
         from harness.parts.style.key import style_key

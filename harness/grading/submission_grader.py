@@ -1,5 +1,6 @@
-"""Grades submissions one at a time, in one sandbox."""
+"""Grades one submission: turns its files into the details of each part."""
 
+import dataclasses
 import functools
 import importlib.metadata
 from collections.abc import Iterable, Mapping
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from harness.assignment.model import Assignment, library_name
 from harness.errors import GraderFault, NoVerdict
 from harness.files import Files
-from harness.grading.job import Job, Outcome
+from harness.grading.job import Job, Outcome, fault_outcome
 from harness.parts.student_tests.bug_set import BugSet
 from harness.parts.student_tests.judge import judge_student_tests
 from harness.parts.student_tests.targets import Targets
@@ -29,12 +30,14 @@ from harness.sandbox.time_budget import OutOfTime, TimeBudget
 
 
 class SubmissionGrader:
-    """Grades submissions one after another, in one sandbox."""
+    """A grader with one sandbox, which grades submissions one after another."""
 
     policy = FOR_GRADING
 
     def __init__(self, assignment: Assignment, hidden: Iterable[Path], bug_set: BugSet | None, shortcuts: bool) -> None:
-        self.assignment, self.bug_set, self._shortcuts = assignment, bug_set, shortcuts
+        self.assignment = assignment
+        self.bug_set = bug_set
+        self._shortcuts = shortcuts
         self.recordings: Mapping[str, Recording] = {}
         _require_libraries(assignment.rubric.libraries)
         self._hidden = (assignment.root, *hidden)
@@ -73,35 +76,39 @@ class SubmissionGrader:
         return self._suites[name]
 
     def record(self, name: str) -> Recording:
+        """Run a suite on the reference."""
         self.context.budget = TimeBudget()
         return record(self.suite(name))
 
     def grade(self, job: Job) -> Outcome:
-        """Whatever goes wrong holds this submission alone."""
+        """The job's outcome. Whatever goes wrong holds this submission alone."""
         details: dict[str, Details] = {}
-        undecided: list[str] = []
-        held, fault, out_of_time = "", False, False
+        outcome = self._grade_parts(job, details)
+        return dataclasses.replace(outcome, details=details, unprotected=isolation.unprotected())
+
+    def _grade_parts(self, job: Job, details: dict[str, Details]) -> Outcome:
+        """Add each finished part to `details`. The outcome says why any other is missing."""
+        undecided = ""
         try:
             self.context.budget = TimeBudget(self.assignment.rubric.limits.submission_seconds)
             for part in job.parts:
                 try:
                     details[part] = self._details(part, job.files)
                 except NoVerdict as reason:
-                    undecided.append(str(reason))
+                    undecided = undecided or str(reason)
             if job.cross_check:
-                details |= self._with_second_opinions(job.files, {**job.judged_earlier, **details})
+                details |= self._cross_checked(job.files, {**job.judged_earlier, **details})
         except OutOfTime as overrun:
-            out_of_time = True
             held = (
                 f"It used up its {overrun.seconds:g} seconds during the part {part}, so not every test was "
                 "run. Look for slow code, or raise limits.submission_seconds in the rubric."
             )
+            return Outcome(job.key, held=held, out_of_time=True)
         except Exception as error:
-            cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-            held, fault = f"A fault of the harness or the machine, not of the submission: {cause}", True
             self.close()
-        held = held or " ".join(undecided[:1])
-        return Outcome(job.key, details, held, fault, out_of_time, isolation.unprotected())
+            cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+            return fault_outcome(job, cause)
+        return Outcome(job.key, held=undecided)
 
     def differences(self, part: str, files: Files, details: SuiteDetails) -> list[Difference]:
         """Where plain pytest disagrees with these verdicts. Raises OutOfTime if it takes too long to say."""
@@ -110,8 +117,8 @@ class SubmissionGrader:
         with self.context.separate_budget(self.assignment.rubric.limits.submission_seconds):
             return cross_check(suite, files, details)
 
-    def _with_second_opinions(self, files: Files, parts: Mapping[str, Details]) -> dict[str, Details]:
-        """Nothing that goes wrong here may change a grade."""
+    def _cross_checked(self, files: Files, parts: Mapping[str, Details]) -> dict[str, Details]:
+        """The suites' details, each with what plain pytest says. Nothing that goes wrong here may change a grade."""
         checked: dict[str, Details] = {}
         for part, details in parts.items():
             if not isinstance(details, SuiteDetails):

@@ -14,7 +14,7 @@ _DECIDING_LIBRARIES = ("pytest", "ruff")  # Another version of these could give 
 
 
 def harness_on_disk() -> str:
-    """Two checkouts can differ under one version number, so the code counts too."""
+    """The version, with a fingerprint of the code: two checkouts can differ under one version number."""
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
     examples = ("bundled/", "authoring/template/")
     code = {name: path.read_bytes() for name, path in paths.items() if not name.startswith(examples)}
@@ -25,6 +25,7 @@ LOADED_HARNESS = harness_on_disk()
 
 
 def versions_of(names: Iterable[str]) -> dict[str, str]:
+    """The versions of these libraries, of the harness and of Python, by name."""
     own = {"harness": harness_on_disk(), "Python": f"{sys.version_info.major}.{sys.version_info.minor}"}
     return {name: own.get(name) or _library_version(name) for name in (*own, *names)}
 

@@ -44,7 +44,7 @@ def test_identical_files_make_one_job(graded_once, tmp_path):
     with AssignmentGrader(assignment) as grader:
         course = ClassUpdate(Store.create(tmp_path, assignment), grader)
         course.receive([Submission(student, files={"twice.py": code.encode()}) for student, code in work.items()])
-        assert next(course.update()) == (0, 2)
+        assert next(course.run()) == (0, 2)
 
 
 def test_show_needs_only_the_results_and_honours_the_view(course, tmp_path):

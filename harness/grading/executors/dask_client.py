@@ -15,15 +15,13 @@ import urllib.parse
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
-from harness.assignment.model import Assignment
 from harness.errors import GraderFault, HarnessError, InputError
 from harness.grading.executors.dask_payload import WorkerPayload, why_unfit
-from harness.grading.job import Job, Outcome
+from harness.grading.grader_setup import GraderSetup
+from harness.grading.job import Job, Outcome, fault_outcome
 from harness.grading.versions import versions_for
-from harness.parts.student_tests.bug_set import BugSet
 from harness.parts.suites.recording import Recording
 from harness.parts.suites.suite_files import needs_display
 
@@ -31,11 +29,10 @@ _CONNECT_SECONDS = 5  # To reach the scheduler, and again for its first worker t
 _ANSWER_SECONDS = 60  # After this, a silent scheduler counts as lost.
 _RESTART_SECONDS = 60  # How long a run waits when its last worker has gone.
 _CLOSE_SECONDS = 15
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 _TASKS_PER_THREAD = 3  # Enough that no worker waits for the network, and few enough to cancel at once.
 _CARRY_ON = "The grades so far are kept, and the same command carries on."
-_OURS = "A fault of the harness or the machine, not of the submission"
-_KILLED = f"{_OURS}: every worker that tried to grade it died."
+_WORKERS_DIED = "every worker that tried to grade it died."
 
 _T = TypeVar("_T")
 
@@ -48,6 +45,8 @@ def connect(address: str) -> Iterator["Cluster"]:
     from distributed import Client
 
     class QuietClient(Client):
+        """A client that does nothing when it is dropped."""
+
         def __del__(self) -> None:
             """Dask's own tries to close a client that never opened, which takes long and prints a traceback."""
 
@@ -68,8 +67,8 @@ def connect(address: str) -> Iterator["Cluster"]:
 def _check_address(address: str) -> None:
     with contextlib.suppress(ValueError):
         url = urllib.parse.urlsplit(address if "://" in address else f"tcp://{address}")
-        plain = address.endswith(url.netloc) and not url.username and len(address.split()) == 1
-        if url.scheme in ("tcp", "tls") and url.hostname and url.port and plain:
+        is_bare = address.endswith(url.netloc) and not url.username and len(address.split()) == 1
+        if url.scheme in ("tcp", "tls") and url.hostname and url.port and is_bare:
             return
     raise InputError(f"{address!r} is not a scheduler's address. Write it as tcp://HOST:PORT or tls://HOST:PORT.")
 
@@ -84,7 +83,7 @@ def _quieten_dask() -> None:
 
 
 def _within(seconds: float, call: Callable[[], _T]) -> _T:
-    """Many of Dask's calls wait for ever on a peer that is connected but silent."""
+    """The call's result, or TimeoutError. Many of Dask's calls wait for ever on a peer that is connected but silent."""
     answer: concurrent.futures.Future[_T] = concurrent.futures.Future()
 
     def work() -> None:
@@ -107,30 +106,34 @@ class Cluster:
     """A connection to a scheduler, for one run."""
 
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address = client, address
+        self._client = client
+        self._address = address
         self._run = f"harness-{uuid.uuid4().hex}"
         self._numbers = itertools.count()
         self._running: dict[Any, Job] = {}
-        self._threads, self._looked, self._empty_since = 0, 0.0, 0.0
-        self._installed = self._is_lost = False
+        self._threads = 0  # Of all workers together.
+        self._counted_at = 0.0  # When the threads were last counted.
+        self._had_workers_at = 0.0
+        self._installed = False
+        self._is_lost = False
 
     def close(self) -> None:
-        steps = [functools.partial(self._client.cancel, list(self._running))] if self._running else []
-        if self._installed:
-            steps.append(functools.partial(self._client.unregister_worker_plugin, self._run))
-        with contextlib.suppress(Exception):  # Whatever is left undone, the janitor does.
-            for step in () if self._is_lost else steps:
-                _within(_CLOSE_SECONDS, step)
+        if not self._is_lost:
+            with contextlib.suppress(Exception):  # Whatever is left undone, the CleanupPlugin does.
+                if self._running:
+                    _within(_CLOSE_SECONDS, functools.partial(self._client.cancel, list(self._running)))
+                if self._installed:
+                    _within(_CLOSE_SECONDS, functools.partial(self._client.unregister_worker_plugin, self._run))
         with contextlib.suppress(Exception):
             _within(_CONNECT_SECONDS, self._client.close)
 
-    def _lost(self, cause: str) -> GraderFault:
+    def _mark_lost(self, cause: str) -> GraderFault:
         self._is_lost = True
         return GraderFault(f"the scheduler at {self._address} was lost ({cause}). {_CARRY_ON}")
 
     def _ask(self, call: Callable[..., Any], *arguments: object, **options: object) -> Any:
         if self._client.status != "running":
-            raise self._lost("the connection closed")
+            raise self._mark_lost("the connection closed")
         try:
             return _within(_ANSWER_SECONDS, functools.partial(call, *arguments, **options))
         except (ImportError, AttributeError, pickle.UnpicklingError) as error:
@@ -139,13 +142,14 @@ class Cluster:
                 "Install there what is installed here, and restart it."
             ) from None
         except Exception as error:
-            raise self._lost(_cause(error)) from None
+            raise self._mark_lost(_cause(error)) from None
 
     def _count_threads(self) -> int:
         had_workers = self._threads > 0
-        self._threads, self._looked = sum(self._ask(self._client.nthreads).values()), time.monotonic()
+        self._threads = sum(self._ask(self._client.nthreads).values())
+        self._counted_at = time.monotonic()
         if had_workers:
-            self._empty_since = self._looked
+            self._had_workers_at = self._counted_at
         return self._threads
 
     def require_workers(self) -> None:
@@ -158,30 +162,24 @@ class Cluster:
                 )
             time.sleep(0.2)
 
-    def grade(
-        self,
-        assignment: Assignment,
-        bug_set: BugSet | None,
-        recordings: Mapping[str, Recording],
-        jobs: Sequence[Job],
-        hidden: Iterable[Path] = (),
-        shortcuts: bool = True,
-    ) -> Iterator[Outcome]:
+    def grade(self, setup: GraderSetup, recordings: Mapping[str, Recording], jobs: Sequence[Job]) -> Iterator[Outcome]:
         """One outcome for each job, in any order. A job that meets a fault of ours is tried again."""
-        folders = tuple(map(str, (assignment.root, *hidden)))
-        files = assignment.with_snapshot().snapshot or {}
-        payload = WorkerPayload(assignment.rubric, files, bug_set, dict(recordings), folders, shortcuts)
-        self._install(payload, needs_display(assignment, {part for job in jobs for part in job.parts}))
+        parts = {part for job in jobs for part in job.parts}
+        self._install(WorkerPayload.of(setup, recordings), needs_display(setup.assignment, parts))
         faulted: list[Job] = []
         suspects: list[Job] = []
         for job, outcome in self._attempt(jobs):
-            if outcome.fault:
-                (suspects if outcome.held == _KILLED else faulted).append(job)
-            else:
+            if not outcome.fault:
                 yield outcome
+            elif outcome == fault_outcome(job, _WORKERS_DIED):
+                suspects.append(job)
+            else:
+                faulted.append(job)
         # Dask blames every task that a dead worker had, also those that were waiting. So each suspect goes alone.
-        for batch in (faulted, *([job] for job in suspects)):
-            yield from (outcome for _, outcome in self._attempt(batch))
+        batches = [faulted] + [[job] for job in suspects]
+        for batch in batches:
+            for _, outcome in self._attempt(batch):
+                yield outcome
 
     def _install(self, payload: WorkerPayload, wants_display: bool) -> None:
         from harness.grading.executors.dask_worker import CleanupPlugin, GradingPlugin, unfit_message
@@ -201,7 +199,7 @@ class Cluster:
         try:
             self._ask(self._client.register_plugin, plugin, name=self._run)
         except GraderFault:
-            # A worker that dies just now fails the call, though the others have the station and later ones will.
+            # A worker that dies just now fails the call, though the others have the plugin and later ones will.
             if not self._is_lost:
                 raise
             self._is_lost = False
@@ -216,9 +214,9 @@ class Cluster:
                 self._submit(job).add_done_callback(finished.put)
             if not self._running:
                 return
-            self._keep_watch()
+            self._give_up_if_no_workers_return()
             try:
-                future = finished.get(timeout=_LOOK_SECONDS)
+                future = finished.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 continue
             if outcome := self._outcome(future):
@@ -234,26 +232,28 @@ class Cluster:
         self._running[future] = job
         return future
 
-    def _keep_watch(self) -> None:
-        due = time.monotonic() - self._looked >= _LOOK_SECONDS
-        if due and not self._count_threads() and self._looked - self._empty_since > _RESTART_SECONDS:
+    def _give_up_if_no_workers_return(self) -> None:
+        is_due = time.monotonic() - self._counted_at >= _POLL_SECONDS
+        if not is_due or self._count_threads():
+            return
+        if self._counted_at - self._had_workers_at > _RESTART_SECONDS:
             raise GraderFault(f"the scheduler at {self._address} has no workers left. {_CARRY_ON}")
 
     def _outcome(self, future: Any) -> Outcome | None:
         """None if the result went down with its worker, and is being made again."""
         from distributed import KilledWorker
 
-        key = self._running[future].key
+        job = self._running[future]
         try:
-            result = _within(5 * _LOOK_SECONDS, future.result)
+            result = _within(5 * _POLL_SECONDS, future.result)
         except KilledWorker:
-            return Outcome(key, held=_KILLED, fault=True)
+            return fault_outcome(job, _WORKERS_DIED)
         except Exception as error:
             if future.cancelled():
-                raise self._lost("it dropped this run's tasks") from None
+                raise self._mark_lost("it dropped this run's tasks") from None
             if future.status != "error":
                 return None
-            return Outcome(key, held=f"{_OURS}: a worker raised {type(error).__name__}: {error}", fault=True)
+            return fault_outcome(job, f"a worker raised {type(error).__name__}: {error}")
         if isinstance(result, HarnessError):
             raise GraderFault(f"{result} {_CARRY_ON}")
-        return result or Outcome(key, held=f"{_OURS}: its worker closed while grading it.", fault=True)
+        return result or fault_outcome(job, "its worker closed while grading it.")

@@ -1,4 +1,8 @@
-"""Grades in several processes at once."""
+"""Grades in several processes at once.
+
+The pools of libraries will not do. When one worker is killed, as a machine that is short of memory may do, those of
+concurrent.futures and loky fail every job. Pebble's stops when its idle workers are killed. All three need /dev/shm.
+"""
 
 import collections
 import contextlib
@@ -6,12 +10,13 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from harness.errors import GraderFault, HarnessError
-from harness.grading.job import Job, Outcome
+from harness.grading.grader_setup import GraderSetup
+from harness.grading.job import Job, Outcome, fault_outcome
 from harness.grading.submission_grader import SubmissionGrader
 from harness.parts.suites.recording import Recording
 
@@ -19,27 +24,19 @@ Task = Job | str  # A submission to grade, or the name of a suite to record.
 
 
 def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Pool:
-    """Unlike an executor of the standard library, it knows which task a dead worker had, and loses only that one."""
+    """Worker processes, each with a SubmissionGrader. A dead worker is replaced, and its task is tried once more."""
 
-    def __init__(self, open_submission_grader: Callable[[], SubmissionGrader], size: int) -> None:
-        self._open_submission_grader = open_submission_grader
-        self._workers: dict[Any, multiprocessing.process.BaseProcess] = {}
+    def __init__(self, setup: GraderSetup, size: int) -> None:
+        self._setup = setup
+        self._workers: dict[Any, multiprocessing.process.BaseProcess] = {}  # By our end of the connection.
         self._recordings: Mapping[str, Recording] = {}
-        self._idle = [self._start() for _ in range(size)]
-
-    def _start(self) -> Any:
-        context = multiprocessing.get_context("spawn")
-        ours, theirs = context.Pipe()
-        self._workers[ours] = context.Process(target=_work, args=(theirs, self._open_submission_grader), daemon=True)
-        self._workers[ours].start()
-        theirs.close()
-        if self._recordings:
-            ours.send(self._recordings)
-        return ours
+        self._idle = [self._start_worker() for _ in range(size)]
 
     def close(self) -> None:
         for connection in self._idle:
@@ -50,72 +47,101 @@ class Pool:
         for worker in self._workers.values():
             worker.join()
 
-    def share(self, recordings: Mapping[str, Recording]) -> None:
+    def record(self, suites: Iterable[str]) -> Iterator[tuple[str, Recording]]:
+        """Each suite's run on the reference, as they finish."""
+        for suite, recording in self._run(suites):
+            yield str(suite), recording
+
+    def grade(self, jobs: Iterable[Job], recordings: Mapping[str, Recording]) -> Iterator[Outcome]:
+        """One outcome for each job, as they finish."""
         self._recordings = dict(recordings)
         for connection in self._idle:
-            with contextlib.suppress(OSError):
-                connection.send(self._recordings)
+            _send(connection, self._recordings)
+        for _, outcome in self._run(jobs):
+            yield outcome
 
-    def run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Any]]:
-        """Each task with its result, as they finish."""
-        waiting: Iterator[Task] = iter(tasks)
-        retries: collections.deque[Task] = collections.deque()
+    def _start_worker(self) -> Any:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        worker = context.Process(target=_work, args=(theirs, self._setup), daemon=True)
+        self._workers[ours] = worker
+        worker.start()
+        theirs.close()
+        if self._recordings:
+            _send(ours, self._recordings)
+        return ours
+
+    def _run(self, tasks: Iterable[Task]) -> Iterator[tuple[Task, Any]]:
+        waiting = collections.deque(tasks)
         retried: list[Task] = []
         busy: dict[Any, Task] = {}
         finished: list[tuple[Task, Any]] = []
         while True:
-            while self._idle and (task := retries.popleft() if retries else next(waiting, None)) is not None:
-                busy[connection := self._idle.pop()] = task
-                with contextlib.suppress(OSError):
-                    connection.send(task)
+            while self._idle and waiting:
+                connection = self._idle.pop()
+                busy[connection] = waiting.popleft()
+                _send(connection, busy[connection])
             yield from finished  # Only now, so that no worker waits while the caller stores a result.
             finished.clear()
             if not busy:
                 return
-            ready: list[Any] = wait(list(busy))
-            for connection in ready:
+            for connection in wait(list(busy)):
                 task = busy.pop(connection)
-                try:
-                    result = connection.recv()
-                except (EOFError, OSError):
-                    self._workers.pop(connection).join()
-                    connection, result = self._start(), _lost(task) if task in retried else None
-                self._idle.append(connection)
-                if isinstance(result, HarnessError):
-                    raise result
-                if result is None:
-                    retries.append(task)
-                    retried.append(task)
-                else:
+                result = self._receive(connection)
+                if result is not None:
                     finished.append((task, result))
+                elif task in retried:
+                    finished.append((task, _give_up(task)))
+                else:
+                    retried.append(task)
+                    waiting.appendleft(task)
+
+    def _receive(self, connection: Any) -> Any:
+        """A busy worker's result, or None if it has died. Either way one more worker is idle afterwards."""
+        try:
+            result = connection.recv()
+        except (EOFError, OSError):
+            self._workers.pop(connection).join()
+            self._idle.append(self._start_worker())
+            return None
+        self._idle.append(connection)
+        if isinstance(result, HarnessError):
+            raise result
+        return result
 
 
-def _lost(task: Task) -> Outcome | GraderFault:
-    reason = "A fault of the harness or the machine, not of the submission: its grading process was killed twice."
+def _send(connection: Any, message: Task | Mapping[str, Recording]) -> None:
+    with contextlib.suppress(OSError):  # A dead worker is noticed when its answer is awaited.
+        connection.send(message)
+
+
+def _give_up(task: Task) -> Outcome:
     if isinstance(task, Job):
-        return Outcome(task.key, held=reason, fault=True)
-    return GraderFault(f"the process that ran the {task} tests on the reference was killed twice.")
+        return fault_outcome(task, "its grading process was killed twice.")
+    raise GraderFault(f"the process that ran the {task} tests on the reference was killed twice.")
 
 
-def _work(connection: Connection, open_submission_grader: Callable[[], SubmissionGrader]) -> None:
+def _work(connection: Connection, setup: GraderSetup) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process answers Ctrl-C, and ends this one.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         try:
-            with open_submission_grader() as submission_grader:
-                _serve(connection, submission_grader)
+            with setup.open() as grader:
+                _serve(connection, grader)
         except HarnessError as error:
             connection.send(error)
     os._exit(0)
 
 
-def _serve(connection: Connection, submission_grader: SubmissionGrader) -> None:
+def _serve(connection: Connection, grader: SubmissionGrader) -> None:
     while True:
-        task = connection.recv()
-        if isinstance(task, dict):
-            submission_grader.recordings = task
+        message = connection.recv()
+        if isinstance(message, dict):
+            grader.recordings = message
+        elif isinstance(message, Job):
+            connection.send(grader.grade(message))
         else:
-            connection.send(submission_grader.grade(task) if isinstance(task, Job) else submission_grader.record(task))
+            connection.send(grader.record(message))
 
 
 def _end_with_parent() -> None:

@@ -1,0 +1,69 @@
+"""The use case of `harness adjust`: record or withdraw an adjustment, and bring the grades and pages up to date."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from harness.errors import InputError
+from harness.grading.observer import Publisher
+from harness.results import adjustments
+from harness.results.adjustments import AdjustmentRequest
+from harness.results.model import Adjustment, Result
+from harness.results.store import Store
+
+
+@dataclass(frozen=True)
+class AdjustedGrade:
+    """One student's result before and after, and the adjustments that were made or withdrawn."""
+
+    before: Result
+    after: Result
+    adjustments: list[Adjustment]
+    repeated: list[Adjustment]  # Those among them that had been recorded already, and do not count again.
+
+
+def add_adjustments(
+    store: Store, student: str, requests: Sequence[AdjustmentRequest], reason: str, publisher: Publisher
+) -> AdjustedGrade:
+    """The caller holds the store's lock."""
+    before = store.read(student)
+    reason = " ".join(reason.encode("utf-8", "replace").decode().split())
+    if not reason:
+        raise InputError("give a --reason. It is kept with the grade, and the student's feedback shows it.")
+    now = datetime.now().astimezone().replace(microsecond=0)
+    ledger = list(store.adjustments())
+    made = []
+    repeated = []
+    for request in requests:
+        adjustment, is_new = adjustments.add(ledger, before.student, request, reason, now)
+        made.append(adjustment)
+        if not is_new:
+            repeated.append(adjustment)
+    _apply(store, ledger, publisher)
+    return AdjustedGrade(before, store.read(before.student), made, repeated)
+
+
+def withdraw_adjustment(store: Store, number: int, student: str | None, publisher: Publisher) -> AdjustedGrade:
+    """The caller holds the store's lock. If a student is named, the adjustment must be theirs."""
+    ledger = list(store.adjustments())
+    if student:
+        student = store.read(student).student
+    withdrawn = adjustments.withdraw(ledger, number, student)
+    before = store.read(withdrawn.student)
+    _apply(store, ledger, publisher)
+    return AdjustedGrade(before, store.read(withdrawn.student), [withdrawn], [])
+
+
+def _apply(store: Store, ledger: Sequence[Adjustment], publisher: Publisher) -> None:
+    was_unfinished = store.unfinished
+    grading_was_stopped = store.results_before_unfinished() is not None  # Only `grade` can finish that.
+    if not was_unfinished:
+        store.mark_unfinished()
+    with publisher.grades_kept_current(store):
+        changed = adjustments.apply(store, ledger)
+    results = store.read_all()
+    if was_unfinished:  # Any page may be out of date.
+        changed = {result.student for result in results}
+    publisher.publish(store, results, changed)
+    if not grading_was_stopped:
+        store.mark_finished()
