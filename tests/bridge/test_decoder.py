@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from harness.bridge.protocol import value_types
 from harness.bridge.protocol.codec import Codec
 from harness.bridge.protocol.messages import Interface, pack, read_answer, read_batch, read_request
-from harness.bridge.test_side.stand_ins import StandInCodec
+from harness.bridge.test_side.stand_in_codec import StandInCodec
 from harness.runner.events import read_event
 from harness.sandbox.frames import FrameSocket, MalformedMessage
 

@@ -1,7 +1,7 @@
 """Pins the hash of an object whose class does not define one.
 
 Python would use the object's address, so a set of such objects would have another order in every run, and a grade could
-depend on chance. Here the objects are numbered instead, in the order in which they are first hashed.
+change with it. Here the objects are numbered instead, in the order in which they are first hashed.
 """
 
 import builtins
@@ -13,12 +13,14 @@ from types import FunctionType
 from typing import Any
 
 _numbers: dict[int, int] = {}  # By address.
-_watchers: dict[int, object] = {}  # By address: what keeps the address from being used again unnoticed.
-_DEFINED_IN_PYTHON = 1 << 9  # A flag of a type.
+# By address: a weak reference or the object itself, so that the address is not used again unnoticed.
+_address_guards: dict[int, object] = {}
+_DEFINED_IN_PYTHON = 1 << 9  # Py_TPFLAGS_HEAPTYPE, a flag of a type.
 _counter = itertools.count(1)
 
 
 def numbered_hash(self: object) -> int:
+    """A `__hash__` that gives each object the next number when it is first hashed."""
     try:
         return _numbers[id(self)]
     except KeyError:
@@ -26,43 +28,48 @@ def numbered_hash(self: object) -> int:
 
 
 def numbered_id(value: object, /) -> int:
-    """For the module process to use as `id`, which is a common way to hash objects, and to break ties between them."""
-    return numbered_hash(value) if type(value).__flags__ & _DEFINED_IN_PYTHON else id(value)
+    """The `id` that student code gets, since `id` is a common way to hash objects and to break ties between them."""
+    if type(value).__flags__ & _DEFINED_IN_PYTHON:
+        return numbered_hash(value)
+    return id(value)
 
 
 def _give_number(value: object) -> int:
     address = id(value)
 
-    def forget(_: object, numbers: Any = _numbers, watchers: Any = _watchers) -> None:
+    def forget(_: object, numbers: Any = _numbers, guards: Any = _address_guards) -> None:
         numbers.pop(address, None)
-        watchers.pop(address, None)
+        guards.pop(address, None)
 
     try:
-        _watchers[address] = weakref.ref(value, forget)
+        _address_guards[address] = weakref.ref(value, forget)
     except TypeError:  # Its class has __slots__.
-        _watchers[address] = value
+        _address_guards[address] = value
     return _numbers.setdefault(address, next(_counter))
 
 
 def pin_hashes(folder: str) -> None:
-    """For the classes that files in this folder define from now on."""
-    build_class, make_dataclass = builtins.__build_class__, dataclasses._process_class  # type: ignore[attr-defined]
+    """Give `numbered_hash` to the classes without a hash that files in this folder define from now on."""
+    build_class = builtins.__build_class__
+    make_dataclass = dataclasses._process_class  # type: ignore[attr-defined]
 
-    def is_ours(module: dict[str, Any]) -> bool:
-        return str(module.get("__file__")).startswith(folder)
+    def is_in_folder(module_variables: dict[str, Any]) -> bool:
+        return str(module_variables.get("__file__")).startswith(folder)
 
     def build_pinned_class(body: FunctionType, /, *args: Any, **options: Any) -> Any:
         kind = build_class(body, *args, **options)
-        if isinstance(kind, type) and is_ours(body.__globals__):
+        if isinstance(kind, type) and is_in_folder(body.__globals__):
             _prefer_a_real_hash(kind)
             # A decorator may want to give the class a hash, and would take ours for the student's own.
-            if body.__code__.co_firstlineno == sys._getframe(1).f_lineno:
+            is_decorated = body.__code__.co_firstlineno != sys._getframe(1).f_lineno
+            if not is_decorated:
                 _pin(kind)
         return kind
 
     def make_pinned_dataclass(*args: Any, **options: Any) -> Any:
         kind = make_dataclass(*args, **options)
-        if is_ours(getattr(sys.modules.get(kind.__module__), "__dict__", {})):
+        module = sys.modules.get(kind.__module__)
+        if is_in_folder(getattr(module, "__dict__", {})):
             _pin(kind)
         return kind
 

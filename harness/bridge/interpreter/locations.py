@@ -5,26 +5,47 @@ import os
 import traceback
 from collections.abc import Iterable
 from types import FrameType
+from typing import NamedTuple
 
 from harness.text import encodable
 
+_LONGEST_CODE = 200
 
-def location_in(folder: str, frames: Iterable[tuple[FrameType, int]], skip: Iterable[str] = ()) -> tuple[str, str]:
-    """Where the last of these frames that lies in the folder is, and the text of its line."""
-    last, skipped = None, set(skip)
+
+class Location(NamedTuple):
+    """A line of student code."""
+
+    where: str  # As in "deck.py, line 12".
+    code: str  # The text of that line.
+
+
+NO_LOCATION = Location("", "")
+
+
+def location_in(folder: str, frames: Iterable[tuple[FrameType, int]], skip: Iterable[str] = ()) -> Location:
+    """The location of the last of these frames that lies in the folder, and not in a module named in `skip`."""
+    skipped = set(skip)
+    last = None
     for frame, line in frames:
         path = frame.f_code.co_filename
         if path.startswith(folder + os.sep) and frame.f_globals.get("__name__") not in skipped:
             last = (path, line or frame.f_code.co_firstlineno)
-    return describe_location(folder, *last) if last else ("", "")
+    if last is None:
+        return NO_LOCATION
+    return describe_location(folder, *last)
 
 
-def location_of(error: BaseException, folder: str, skip: Iterable[str] = ()) -> tuple[str, str]:
-    if isinstance(error, SyntaxError) and str(error.filename).startswith(folder + os.sep) and error.lineno:
-        return describe_location(folder, str(error.filename), error.lineno)
+def location_of(error: BaseException, folder: str, skip: Iterable[str] = ()) -> Location:
+    """The innermost line in the folder that led to this exception."""
+    if isinstance(error, SyntaxError):
+        path = str(error.filename)
+        if path.startswith(folder + os.sep) and error.lineno:
+            return describe_location(folder, path, error.lineno)
     return location_in(folder, traceback.walk_tb(error.__traceback__), skip)
 
 
-def describe_location(folder: str, path: str, line: int) -> tuple[str, str]:
+def describe_location(folder: str, path: str, line: int) -> Location:
+    """The location of a line in a file that lies in the folder."""
     name = path[len(folder) + 1 :].replace(os.sep, "/")
-    return encodable(f"{name}, line {line}"), encodable(linecache.getline(path, line).strip()[:200])
+    code = linecache.getline(path, line).strip()[:_LONGEST_CODE]
+    return Location(encodable(f"{name}, line {line}"), encodable(code))

@@ -8,29 +8,36 @@ _real_seed = random.Random.seed
 
 
 class RandomSeeder:
+    """A replacement for the operating system as the source of seeds. Making one installs it."""
+
     def __init__(self, side: str, on_seed: Callable[[], None] = lambda: None) -> None:
-        self._side, self._label, self._drawn = side, "", 0
-        hidden: random.Random = random.seed.__self__  # type: ignore[attr-defined]
+        """`side` is part of every seed. `on_seed` is called when code passes `random.seed` a seed of its own."""
+        self._side = side
+        self._label = ""
+        self._seeds_made = 0
+        default_generator: random.Random = random.seed.__self__  # type: ignore[attr-defined]
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             if a is None:  # This would ask the operating system.
-                self._drawn += 1
-                a = f"{self._side} {self._label} {self._drawn}"
-            elif generator is hidden:
+                self._seeds_made += 1
+                a = f"{self._side} {self._label} {self._seeds_made}"
+            elif generator is default_generator:
                 on_seed()
             _real_seed(generator, a, version)
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
-        random.seed = hidden.seed
+        random.seed = default_generator.seed
         self.restart("")
 
     def restart(self, label: str) -> None:
-        """Each test gets its own sequence, so that it does not depend on which tests ran before."""
-        self._label, self._drawn = label, 0
+        """Begin the sequence of the test with this label, which does not depend on which tests ran before."""
+        self._label = label
+        self._seeds_made = 0
         random.seed()
 
 
 def current_state() -> list[int]:
+    """The state of `random`, in the form that `adopt_state` takes."""
     return list(random.getstate()[1])
 
 

@@ -10,17 +10,22 @@ import marshal
 import sys
 from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.bridge.interpreter.student_imports import forget_modules
 from harness.bridge.protocol.messages import CompiledBug, Interface
 
 
 class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """An import hook that loads the reference's modules from compiled code, and plants the bug if there is one."""
+
     def __init__(
         self, interface: Interface, compiled: dict[str, bytes], bug_code: CompiledBug | None, folder: str
     ) -> None:
-        self._interface, self._compiled, self._bug_code, self._folder = interface, compiled, bug_code, folder
+        self._interface = interface
+        self._compiled = compiled
+        self._bug = bug_code
+        self._folder = folder
         self._replacement: Callable[..., Any] | None = None  # What the tests get in place of the bug's function.
         self._mutation: _Mutation | None = None
         forget_modules((*compiled, *interface.provided))
@@ -30,7 +35,7 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
     def attribute(self, module: ModuleType, name: str) -> Any:
         """A module's attribute, as the tests see it."""
-        bug = self._bug_code
+        bug = self._bug
         if bug and self._replacement and (module.__name__, name) == (bug.module, bug.function):
             return self._replacement
         if self._mutation:
@@ -45,11 +50,15 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return importlib.machinery.ModuleSpec(name, self, is_package=name in self._interface.packages)
 
     def exec_module(self, module: ModuleType) -> None:
-        name, bug_code = module.__name__, self._bug_code
-        tail = "/__init__.py" if name in self._interface.packages else ".py"
-        module.__file__ = f"{self._folder}/{name.replace('.', '/')}{tail}"
-        bug = bug_code if bug_code and bug_code.module == name else None
-        if bug and not bug.alone and not bug.replacement:
+        name = module.__name__
+        path = f"{self._folder}/{name.replace('.', '/')}"
+        if name in self._interface.packages:
+            path += "/__init__"
+        module.__file__ = f"{path}.py"
+        bug = None
+        if self._bug and self._bug.module == name:
+            bug = self._bug
+        if bug and not bug.alone and not bug.replacement:  # Its code is the whole mutated module.
             exec(marshal.loads(bug.code), vars(module))
             return
         if name not in self._compiled:  # A package without an __init__.py.
@@ -59,7 +68,8 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if bug and bug.replacement:
             self._plant_written_bug(module, bug)
         elif bug:
-            self._plant_mutant(module, bug, _Mutation(module, correct, marshal.loads(bug.code)))
+            mutation = _Mutation(module, correct, marshal.loads(bug.code))
+            self._plant_mutant(module, bug, mutation)
 
     def _plant_written_bug(self, module: ModuleType, bug: CompiledBug) -> None:
         names = {name: vars(module)[name] for name in ("__name__", "__package__", "__file__")}
@@ -79,31 +89,56 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._replacement = with_mutation
 
 
+class _Version(NamedTuple):
+    """The parts of a function that a mutation replaces."""
+
+    code: CodeType
+    defaults: tuple[Any, ...] | None
+    keyword_defaults: dict[str, Any] | None
+
+    @classmethod
+    def of(cls, function: FunctionType) -> "_Version":
+        return cls(function.__code__, function.__defaults__, function.__kwdefaults__)
+
+
 class _Mutation:
-    """Swaps the code of one function in place, so that the bug shares every variable with the rest of its module."""
+    """A switch between the correct and the mutated code of one function.
+
+    The code is swapped in place, so that the bug shares every variable with the rest of its module.
+    """
 
     def __init__(self, module: ModuleType, module_code: CodeType, definition: CodeType) -> None:
         defined: dict[str, FunctionType] = {}
         exec(definition, vars(module), defined)
         ((name, mutant),) = defined.items()
-        *_, code = (part for part in module_code.co_consts if isinstance(part, CodeType) and part.co_name == name)
-        # The module's name for the function may be bound to a decorator's wrapper.
-        function = next(user for user in gc.get_referrers(code) if isinstance(user, FunctionType))
-        self._module, self._function = module, function
-        self._correct = (function.__code__, function.__defaults__, function.__kwdefaults__)
-        same_defaults = (mutant.__defaults__, mutant.__kwdefaults__) == self._correct[1:]
-        defaults = function if same_defaults else mutant  # A default value can hold state too.
-        self._mutated = (mutant.__code__, defaults.__defaults__, defaults.__kwdefaults__)
+        self._module = module
+        self._function = _function_defined_as(name, module_code)
+        correct = _Version.of(self._function)
+        mutated = _Version.of(mutant)
+        if (mutated.defaults, mutated.keyword_defaults) == (correct.defaults, correct.keyword_defaults):
+            # A default value can hold state too, so both versions get the very same ones.
+            mutated = correct._replace(code=mutated.code)
+        self._correct = correct
+        self._mutated = mutated
         self._is_on = False
 
     def switch(self, *, on: bool) -> None:
         if on == self._is_on:
             return
-        self._is_on, function = on, self._function
-        function.__code__, function.__defaults__, function.__kwdefaults__ = self._mutated if on else self._correct
+        self._is_on = on
+        version = self._mutated if on else self._correct
+        self._function.__code__ = version.code
+        self._function.__defaults__ = version.defaults
+        self._function.__kwdefaults__ = version.keyword_defaults
         for value in vars(self._module).values():
             if hasattr(type(value), "cache_clear"):  # What one version has cached must not answer for the other.
                 value.cache_clear()
+
+
+def _function_defined_as(name: str, module_code: CodeType) -> FunctionType:
+    """The function that a module's last `def` of this name made. The name itself may mean a decorator's wrapper."""
+    *_, code = (part for part in module_code.co_consts if isinstance(part, CodeType) and part.co_name == name)
+    return next(user for user in gc.get_referrers(code) if isinstance(user, FunctionType))
 
 
 def _patch(module: ModuleType, path: str, bug: Callable[..., Any]) -> None:
@@ -111,20 +146,24 @@ def _patch(module: ModuleType, path: str, bug: Callable[..., Any]) -> None:
     *classes, name = path.split(".")
     owner: Any = functools.reduce(getattr, classes, module)
     member = inspect.getattr_static(owner, name)
-    correct = member.fget if isinstance(member, property) else getattr(member, "__func__", member)
-    inside = False
+    correct: Any = getattr(member, "__func__", member)
+    if isinstance(member, property):
+        correct = member.fget
+    in_bug = False
 
-    def either(*args: Any, **kwargs: Any) -> Any:
-        nonlocal inside
-        if inside:
-            return correct(*args, **kwargs)  # type: ignore[misc]
-        inside = True
+    def bug_or_correct(*args: Any, **kwargs: Any) -> Any:
+        nonlocal in_bug
+        if in_bug:
+            return correct(*args, **kwargs)
+        in_bug = True
         try:
             return bug(*args, **kwargs)
         finally:
-            inside = False
+            in_bug = False
 
     if isinstance(member, property):
-        setattr(owner, name, member.getter(either))
+        setattr(owner, name, member.getter(bug_or_correct))
+    elif isinstance(member, (staticmethod, classmethod)):
+        setattr(owner, name, type(member)(bug_or_correct))
     else:
-        setattr(owner, name, type(member)(either) if isinstance(member, (staticmethod, classmethod)) else either)
+        setattr(owner, name, bug_or_correct)

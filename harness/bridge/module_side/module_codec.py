@@ -9,30 +9,31 @@ from types import ModuleType
 from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_hash
-from harness.bridge.protocol import value_types
-from harness.bridge.protocol.codec import Codec
+from harness.bridge.protocol import handles, value_types
+from harness.bridge.protocol.codec import Codec, Encoder
 from harness.bridge.protocol.exceptions import error_text
-from harness.bridge.protocol.messages import OPERATORS, Encoded, Interface, is_public
-
-_CARRIED = (tuple, int, float, str)  # A handle on a subclass of one of these carries its plain value too.
+from harness.bridge.protocol.messages import Encoded, Interface, is_public
 
 
 class ModuleCodec(Codec):
+    """The codec of the module process, with its table of the objects and classes that have handles."""
+
     marks_copies = True
 
     def __init__(
         self,
         interface: Interface,
-        is_own: Callable[[str], bool],
+        is_own_module: Callable[[str], bool],
         find_module: Callable[[str], ModuleType],
         attribute: Callable[[Any, str], Any],
     ) -> None:
         super().__init__(interface)
-        self._is_own = is_own
-        self._objects: dict[str, Any] = {}
-        self._keys: dict[int, str] = {}
-        self._described: set[str] = set()
-        self._test, self._count = "", 0
+        self._is_own_module = is_own_module
+        self._objects: dict[str, Any] = {}  # By key.
+        self._keys: dict[int, str] = {}  # By id().
+        self._described: set[str] = set()  # The keys of the classes that this test has been told of.
+        self._test = ""
+        self._keys_made = 0
         self._decoders |= {
             "handle": self._objects.__getitem__,
             "class": self._objects.__getitem__,
@@ -41,19 +42,21 @@ class ModuleCodec(Codec):
         }
 
     def begin(self, test: str) -> None:
-        """Keys are numbered within a test, so that its messages are the same whichever tests ran before."""
+        """Start a test. Keys are numbered within it, so that its messages are the same whichever tests ran before."""
         self.begin_test()
-        self._test, self._count = test, 0
+        self._test = test
+        self._keys_made = 0
         self._described.clear()
 
     def new_key(self) -> str:
-        self._count += 1
-        return f"{self._test}.{self._count}"
+        self._keys_made += 1
+        return f"{self._test}.{self._keys_made}"
 
     def is_own(self, kind: type) -> bool:
-        return self._is_own(str(getattr(kind, "__module__", "")))
+        """Whether the code under test defines this class."""
+        return self._is_own_module(str(getattr(kind, "__module__", "")))
 
-    def encoder_for(self, kind: type) -> Callable[[Any], Encoded]:
+    def encoder_for(self, kind: type) -> Encoder:
         if record := self.classes.known_record(kind):  # The test's own, on its way back.
             return self.record_encoder(kind, record)
         if self.is_own(kind) and (kind.__name__ in self.interface.classes or issubclass(kind, BaseException)):
@@ -65,18 +68,25 @@ class ModuleCodec(Codec):
         encoder = super().encoder_for(kind)
         if encoder != self.encode_other:
             return encoder
-        if kind.__module__ == "numpy" and issubclass(kind, sys.modules["numpy"].generic) and hasattr(kind, "item"):
-            return lambda value: (
-                self.encode(value.item()) if type(value.item()) is not kind else self.encode(float(value))
-            )
+        if _is_numpy_scalar(kind):
+            return self._encode_numpy_scalar
         return self._base_encoder(kind) or encoder
 
-    def _base_encoder(self, kind: type) -> Callable[[Any], Encoded] | None:
-        """A subclass that the assignment does not know crosses as its base, without the methods that it adds."""
+    def _encode_numpy_scalar(self, value: Any) -> Encoded:
+        item = value.item()
+        if type(item) is type(value):  # Python has no type as precise.
+            item = float(value)
+        return self.encode(item)
+
+    def _base_encoder(self, kind: type) -> Encoder | None:
+        """The encoder of the class's nearest base that crosses by value, if it has one.
+
+        A subclass that the assignment does not know crosses as that base, without the methods that it adds.
+        """
         for base in kind.__mro__[1:]:
             if base in value_types.SCALARS:
-                return lambda value: self.encode(_plain_value(value, base))
-            if base is not object and (encoder := self.plain_encoder(base)):
+                return lambda value: self.encode(_as_base_type(value, base))
+            if encoder := self.standard_encoder(base):
                 return encoder
         return None
 
@@ -86,12 +96,19 @@ class ModuleCodec(Codec):
         if isinstance(value, ModuleType) and value.__name__ in self.interface.names:
             return ["module", value.__name__]
         if inspect.isfunction(value):
-            module, name = value.__module__, value.__name__
-            if module in self.interface.names and is_public(name) and vars(sys.modules[module]).get(name) is value:
-                return ["method", ["module", module], name]
-            if name := self.classes.by_name(value):  # type: ignore[assignment]
+            if self._is_public_function(value):
+                return ["method", ["module", value.__module__], value.__name__]
+            if name := self.classes.by_name(value):
                 return name
         return self._encode_handle(value)
+
+    def _is_public_function(self, function: Any) -> bool:
+        """Whether a module under test has this very function under its own, public name."""
+        module = function.__module__
+        name = function.__name__
+        if module not in self.interface.names or not is_public(name):
+            return False
+        return vars(sys.modules[module]).get(name) is function
 
     def _encode_handle(self, value: Any) -> Encoded:
         key = self._keys.get(id(value))
@@ -101,50 +118,93 @@ class ModuleCodec(Codec):
         carried = None
         if isinstance(value, BaseException):
             carried = [error_text(value), *self.encode_all(value.args)]
-        elif isinstance(value, _CARRIED):
-            carried = [self.encode(_plain_value(value, next(base for base in _CARRIED if isinstance(value, base))))]
+        elif isinstance(value, handles.CARRIED_BASES):
+            base = next(base for base in handles.CARRIED_BASES if isinstance(value, base))
+            carried = [self.encode(_as_base_type(value, base))]
         return ["handle", key, self._describe(type(value)), carried]
 
     def encode_class(self, kind: type) -> Encoded:
         return self.classes.known_record(kind) or self.classes.by_name(kind) or self._describe(kind)
 
     def _describe(self, kind: type) -> Encoded:
+        """A class's key, and its description too the first time in each test."""
         key = self._keys.get(id(kind))
         if key is None:
-            key = f"{kind.__module__}:{kind.__qualname__}"
-            key += f":{self.new_key()}" if key in self._objects else ""
-            self._keys[id(kind)], self._objects[key] = key, kind
+            key = self._new_class_key(kind)
         if key in self._described:
             return ["class", key]
         self._described.add(key)
-        traits = {
-            "enum": issubclass(kind, enum.Enum),
-            "unhashable": kind.__hash__ is None,
-            "foreign": not self.is_own(kind),
-        }
-        operators = [name for name in sorted(OPERATORS) if any(vars(base).get(name) for base in kind.__mro__[:-1])]
-        if inspect.getattr_static(kind, "__hash__") is numbered_hash:  # The stand-in has as good a hash of its own.
-            operators.remove("__hash__")
-        bases = [
-            self.classes.by_name(base) or self._describe(base)
-            for base in _bases(kind, self.is_own, self.classes.by_name)
-        ]
-        fields = [field.name for field in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else None
-        return ["class", key, kind.__name__, bases, operators, [name for name in traits if traits[name]], fields]
+        bases = [self.classes.by_name(base) or self._describe(base) for base in self._knowable_bases(kind)]
+        description = handles.ClassDescription(
+            name=kind.__name__,
+            bases=bases,
+            operators=_operators_of(kind),
+            traits=self._traits_of(kind),
+            fields=_fields_of(kind),
+        )
+        return ["class", key, *description]
+
+    def _new_class_key(self, kind: type) -> str:
+        key = f"{kind.__module__}:{kind.__qualname__}"
+        if key in self._objects:  # Another class has the same name, as after a reload.
+            key += f":{self.new_key()}"
+        self._keys[id(kind)] = key
+        self._objects[key] = kind
+        return key
+
+    def _traits_of(self, kind: type) -> list[str]:
+        traits = []
+        if issubclass(kind, enum.Enum):
+            traits.append(handles.ENUM)
+        if kind.__hash__ is None:
+            traits.append(handles.UNHASHABLE)
+        if not self.is_own(kind):
+            traits.append(handles.FOREIGN)
+        return traits
+
+    def _knowable_bases(self, kind: type) -> list[type]:
+        """The nearest bases that the test can know: the module's own, provided ones and standard ones."""
+        found: list[type] = []
+        for base in kind.__bases__:
+            if base is object:
+                continue
+            if self.is_own(base) or self.classes.by_name(base):
+                found.append(base)
+            else:
+                found += self._knowable_bases(base)
+        return list(dict.fromkeys(found))
 
 
-def _bases(kind: type, is_own: Callable[[type], bool], by_name: Callable[[type], Any]) -> list[type]:
-    """The nearest bases that the test can know: the module's own, provided ones and standard ones."""
-    found: list[type] = []
-    for base in kind.__bases__:
-        if base is not object:
-            found += [base] if is_own(base) or by_name(base) else _bases(base, is_own, by_name)
-    return list(dict.fromkeys(found))
+def _operators_of(kind: type) -> list[str]:
+    """The operators that the class has from anywhere but `object`."""
+    bases = kind.__mro__[:-1]
+    operators = []
+    for name in sorted(handles.OPERATORS):
+        if any(vars(base).get(name) for base in bases):
+            operators.append(name)
+    if inspect.getattr_static(kind, "__hash__") is numbered_hash:  # The stand-in has as good a hash of its own.
+        operators.remove("__hash__")
+    return operators
 
 
-def _plain_value(value: Any, base: Any) -> Any:
+def _fields_of(kind: type) -> list[str] | None:
+    if not dataclasses.is_dataclass(kind):
+        return None
+    return [field.name for field in dataclasses.fields(kind)]
+
+
+def _is_numpy_scalar(kind: type) -> bool:
+    if kind.__module__ != "numpy":
+        return False
+    return issubclass(kind, sys.modules["numpy"].generic) and hasattr(kind, "item")
+
+
+def _as_base_type(value: Any, base: Any) -> Any:
+    """The value as an object of exactly this base type, got without running any method that its own class adds."""
     if base is tuple:
         return tuple(tuple.__iter__(value))
     if base is str:
         return str.__str__(value)
-    return bytes(memoryview(value)) if base is bytes else base.__pos__(value)
+    if base is bytes:
+        return bytes(memoryview(value))
+    return base.__pos__(value)

@@ -1,4 +1,4 @@
-"""Gives a Python program that a test starts what the module process has: the modules, and no dependence on chance."""
+"""Gives a Python program that a test starts what the module process has: the modules, pinned hashes and a seed."""
 
 import faulthandler
 import os
@@ -26,6 +26,7 @@ def program_variables(modules_folder: str, libraries: tuple[str, ...]) -> dict[s
 
 
 def prepare(modules_at_start: set[str]) -> None:
+    """Set up this interpreter. `modules_at_start` are those that it had before it imported any of ours."""
     folder = os.environ.get(_MODULES_VARIABLE, os.getcwd())
     pin_hashes(folder)
     if seed := os.environ.get(SEED_VARIABLE):
@@ -44,7 +45,10 @@ def prepare(modules_at_start: set[str]) -> None:
 
 
 def _report_refusal(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """The module process looks for these words, so that the student is held rather than failed."""
+    """Print an uncaught exception, and say so if the sandbox refused a semaphore.
+
+    The module process looks for those words, so that the student is held rather than failed.
+    """
     sys.__excepthook__(kind, error, trace)
     if semaphores.is_refusal(error):
         print(semaphores.REFUSED, file=sys.stderr)

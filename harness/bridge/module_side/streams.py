@@ -9,24 +9,28 @@ Ask = Callable[[str, Any], Any]  # Takes the name of what to do with the test's 
 
 
 class _Sink(io.RawIOBase):
-    def __init__(self, streams: "Streams", number: int) -> None:
-        self._streams, self._number = streams, number
+    """The bytes that have been printed to one stream and not yet sent."""
+
+    def __init__(self, descriptor: int, limit: int, on_flood: Callable[[], Any]) -> None:
+        self._descriptor = descriptor
+        self._limit = limit
+        self._on_flood = on_flood
         self.data = bytearray()
 
     def writable(self) -> bool:
         return True
 
     def fileno(self) -> int:
-        return self._number
+        return self._descriptor
 
     def close(self) -> None:
         pass
 
     def write(self, data: Any) -> int:
         self.data += data
-        if len(self.data) > self._streams.limit:
-            del self.data[self._streams.limit :]
-            self._streams.on_flood()
+        if len(self.data) > self._limit:
+            del self.data[self._limit :]
+            self._on_flood()
         return len(data)
 
     def take(self) -> str:
@@ -36,6 +40,8 @@ class _Sink(io.RawIOBase):
 
 
 class _Output(io.TextIOWrapper):
+    """Standard output or standard error. It still works after it has been detached."""
+
     def __init__(self, sink: Any) -> None:
         super().__init__(sink, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
@@ -43,7 +49,11 @@ class _Output(io.TextIOWrapper):
         return self.buffer
 
 
-class _BinaryInput(io.BufferedIOBase):
+class _InputBase(io.IOBase):
+    """A stream whose reads are done by the test's side, on its own standard input."""
+
+    _prefix = ""  # Before a method's name, it says which of the test's streams is meant.
+
     def __init__(self, ask: Ask) -> None:
         self._ask = ask
 
@@ -54,34 +64,27 @@ class _BinaryInput(io.BufferedIOBase):
         pass
 
     def read(self, size: int | None = -1, /) -> Any:
-        return self._ask("buffer.read", size)
-
-    read1 = read
+        return self._ask(f"{self._prefix}read", size)
 
     def readline(self, size: int | None = -1, /) -> Any:
-        return self._ask("buffer.readline", size)
+        return self._ask(f"{self._prefix}readline", size)
 
 
-class _Input(io.TextIOBase):
-    """Has a buffer, or can be reconfigured, just if the test's own standard input has or can."""
+class _BinaryInput(_InputBase, io.BufferedIOBase):
+    """`sys.stdin.buffer`."""
+
+    _prefix = "buffer."
+    read1 = _InputBase.read
+
+
+class _Input(_InputBase, io.TextIOBase):
+    """`sys.stdin`. It has a buffer, or can be reconfigured, just if the test's own standard input has or can."""
 
     encoding = "utf-8"
 
     def __init__(self, ask: Ask) -> None:
-        self._ask = ask
+        super().__init__(ask)
         self._buffer = _BinaryInput(ask)
-
-    def readable(self) -> bool:
-        return True
-
-    def close(self) -> None:
-        pass
-
-    def read(self, size: int | None = -1, /) -> Any:
-        return self._ask("read", size)
-
-    def readline(self, size: int = -1, /) -> Any:  # type: ignore[override]
-        return self._ask("readline", size)
 
     @property
     def buffer(self) -> _BinaryInput:
@@ -98,17 +101,26 @@ class _Input(io.TextIOBase):
 
 
 class Streams:
+    """The three standard streams that student code gets, and the `input` that goes with them."""
+
     def __init__(self, limit: int, on_flood: Callable[[], Any], ask: Ask) -> None:
-        self.limit, self.on_flood = limit, on_flood
-        self.out, self.err = _Sink(self, 1), _Sink(self, 2)
-        self._streams = (_Input(ask), _Output(self.out), _Output(self.err))
+        """`on_flood` is called when one call has printed more than `limit` bytes to one stream."""
+        self.out = _Sink(1, limit, on_flood)
+        self.err = _Sink(2, limit, on_flood)
+        self._stdin = _Input(ask)
+        self._stdout = _Output(self.out)
+        self._stderr = _Output(self.err)
         real_input = input
 
         def typed(prompt: object = "", /) -> Any:
-            return ask("input", str(prompt)) if sys.stdin is self._streams[0] else real_input(prompt)
+            if sys.stdin is self._stdin:
+                return ask("input", str(prompt))
+            return real_input(prompt)
 
         self.input = typed
 
     def install(self) -> None:
-        """Called before every call, so that streams which student code replaced do not stay replaced."""
-        sys.stdin, sys.stdout, sys.stderr = self._streams
+        """Make these the standard streams. Done before every call, since student code may have replaced them."""
+        sys.stdin = self._stdin
+        sys.stdout = self._stdout
+        sys.stderr = self._stderr

@@ -12,14 +12,16 @@ Encoded = Any  # A value as codec.py writes it.
 
 
 class Op(enum.IntEnum):
+    """What a request asks the module process to do. The list is closed: nothing else can be asked."""
+
     MARK = 0  # A test begins.
     IMPORT = 1  # With an argument, the module runs again: in its old namespace if that is true.
-    GET = 2
+    GET = 2  # Read an attribute.
     SET = 3
     DELETE = 4
-    CALL = 5
-    METHOD = 6
-    OPERATOR = 7
+    CALL = 5  # Call a class.
+    METHOD = 6  # Call a function of a module, or a method, by its name.
+    OPERATOR = 7  # Apply one of the operators that handles.py lists.
     SCRIPT = 8  # Run a file in the module process, as `runpy` does.
     TYPED = 9  # What the test's standard input gave.
     PROGRAM = 10  # Run Python as a process of its own.
@@ -29,35 +31,47 @@ class Op(enum.IntEnum):
 
 
 class AnswerKind(enum.IntEnum):
+    """How a request turned out, which says what the answer's value means."""
+
     VALUE = 0
     RAISED = 1
-    IS_METHOD = 2
+    IS_METHOD = 2  # The attribute is a function or method, which the test can call by its name.
     WANTS_INPUT = 3  # The call is not over: it goes on with a TYPED request.
-    CANNOT_CROSS = 4
+    CANNOT_CROSS = 4  # The value says what could not.
     FATAL = 5  # The module process is gone. The value says why.
     ABANDON = 6  # The grader wants no more of this test.
+
+
+USUAL_DEPTH = -1  # As `Extras.depth`: the test has put the usual recursion limit back.
 
 
 class Extras(Struct, omit_defaults=True):
     """What a message carries besides its value. Most carry none of it."""
 
-    changed: list[tuple[int | str, list[Encoded]]] = []
+    # Shared objects (see shared_objects.py).
+    changed: list[tuple[int | str, list[Encoded]]] = []  # Each one's key and new contents.
     kept: list[tuple[int, str]] = []  # Objects of this exchange that the module goes on holding, with their keys.
-    forgotten: list[str] = []
-    variables: list[tuple[str, str, Encoded]] = []  # Of provided code: the key of their holder, a name and a new value.
-    environment: dict[str, str | None] = {}
+    forgotten: list[str] = []  # The keys of those that the test has let go of.
+    # Variables of provided code (see provided_state.py): the key of their holder, a name and a new value.
+    variables: list[tuple[str, str, Encoded]] = []
+    # Changes to the state of the process.
+    environment: dict[str, str | None] = {}  # None for a variable that was removed.
     random: list[int] = []
-    folder: str = ""
+    folder: str = ""  # The working folder, or "." for the one that the process started in.
     argv: list[str] = []
-    depth: int = 0  # The recursion limit that the test has set, or -1 once it has put the usual one back.
+    depth: int = 0  # The recursion limit that the test has set, or USUAL_DEPTH.
+    # What the call warned of and printed.
     warned: list[Encoded] = []
     out: str = ""
     err: str = ""
+    # The line at which the call raised or was stopped, as in a Location.
     where: str = ""
     code: str = ""
 
 
 class Request(Struct, array_like=True, omit_defaults=True):
+    """A message from the test process: one operation on a module, class or object (the subject)."""
+
     op: Op
     subject: Encoded = None
     name: str = ""
@@ -67,6 +81,8 @@ class Request(Struct, array_like=True, omit_defaults=True):
 
 
 class Answer(Struct, array_like=True, omit_defaults=True):
+    """The message that comes back for one request."""
+
     kind: AnswerKind
     value: Encoded = None
     extras: Extras | None = None
@@ -93,16 +109,19 @@ class CompiledBug(Struct, frozen=True):
 
 
 class HostSetup(Struct, frozen=True):
+    """The first message to a module process, which says what it is to hold."""
+
     interface: Interface
     folder: str  # Where the modules' files are.
     output_limit: int
-    # Where the modules are secret, they arrive compiled instead of as files, and no answer says where it came from.
+    # The reference arrives compiled instead of as files, and then no answer says which line it came from.
     compiled_reference: dict[str, bytes] | None = None
     bug_code: CompiledBug | None = None
 
 
 # The first byte of a frame from the grader to a module process.
-ONE, BATCH = b"1", b"B"
+ONE = b"1"  # One request follows.
+BATCH = b"B"  # A list of requests follows, and the answers go back as one list.
 
 # Copying large values is our work, not the student's. These frames, which are no answers, say when it ends or begins.
 UNPACKED = b"\x00"  # A large request has been read, and student code now runs.
@@ -114,28 +133,11 @@ TOO_LARGE = "a value that is too large to copy"
 UNREADABLE_ANSWER = "sent an answer that the grader cannot read"
 TYPES_NOTHING = "the code asked for input, but this test types nothing"
 
-# What a handle offers besides public names.
-_BINARY = "add sub mul matmul truediv floordiv mod divmod pow lshift rshift and or xor".split()  # noqa: SIM905
-COMPARING = frozenset(
-    f"__{name}__"
-    for name in (
-        *("eq", "ne", "lt", "le", "gt", "ge", "contains"),
-        *(prefix + name for name in _BINARY for prefix in ("", "r", "i")),
-    )
-)
-OPERATORS = COMPARING | {
-    f"__{name}__"
-    for name in (
-        *("hash", "bool", "len", "iter", "next", "reversed", "getitem", "setitem", "delitem", "call"),
-        *("str", "repr", "format", "bytes", "int", "float", "complex", "index", "round", "floor", "ceil", "trunc"),
-        *("neg", "pos", "abs", "invert", "enter", "exit"),
-    )
-}
-COPYING = ("__copy__", "__deepcopy__")
 _PUBLIC_ANYWAY = frozenset({"__doc__", "_asdict", "_replace", "_make", "_fields"})
 
 
 def is_public(name: str) -> bool:
+    """Whether a test may reach an attribute of this name across the bridge."""
     return not name.startswith("_") or name in _PUBLIC_ANYWAY
 
 
@@ -168,8 +170,10 @@ def read_batch(frame: bytes) -> list[bytes]:
 
 
 def op_of(request: bytes) -> int | None:
-    """Without decoding it: after the array's header, a small number is one byte."""
-    return request[1] if len(request) > 1 else None
+    """A request's Op, or an answer's kind, read without decoding the message."""
+    if len(request) < 2:
+        return None
+    return request[1]  # After the array's header, a small number is one byte.
 
 
 def is_fatal(answer: bytes) -> bool:

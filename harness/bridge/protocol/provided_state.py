@@ -2,7 +2,8 @@
 
 Each side imports its own copy of a provided module and, straight after, gives a key to all in it that can change:
 the variables of the module, of its classes, functions and closures, and the mutable objects that those reach.
-A key is the path to the thing, so both sides arrive at the same keys without telling each other.
+A key is the path to the thing, so both sides arrive at the same keys without telling each other. For example,
+"=probe/history" is the key of the list in `probe.history`.
 """
 
 import builtins
@@ -19,8 +20,8 @@ from types import CellType, FunctionType, ModuleType
 from typing import Any
 
 from harness.bridge.protocol import value_types
-from harness.bridge.protocol.common_classes import is_frozen
-from harness.bridge.protocol.shared_objects import Key, SharedObjects
+from harness.bridge.protocol.common_classes import is_frozen_dataclass
+from harness.bridge.protocol.shared_objects import Key, SharedObject, SharedObjects
 
 _PREFIX = "="  # No other key starts so.
 _ABSENT = object()
@@ -29,9 +30,11 @@ _CACHED_FUNCTION = type(functools.cache(abs))
 
 def variable_of(key: Key, name: str = "") -> str:
     """The module's variable, as "module.name", under which this object or name lies. Empty for any other object."""
-    if not str(key).startswith(_PREFIX):
+    if not isinstance(key, str) or not key.startswith(_PREFIX):
         return ""
-    return ".".join(f"{key[1:]}/{name}".split("/")[:2])  # type: ignore[index]
+    path = f"{key.removeprefix(_PREFIX)}/{name}"
+    module, variable, *_ = path.split("/")
+    return f"{module}.{variable}"
 
 
 class _Holder:
@@ -39,7 +42,7 @@ class _Holder:
 
     def __init__(self, owner: Any) -> None:
         self.owner = owner
-        self.agreed = dict(self.variables())
+        self.agreed = dict(self.variables())  # The values that both sides last had.
 
     def variables(self) -> Mapping[str, Any]:
         if type(self.owner) is not CellType:
@@ -55,20 +58,21 @@ class _ModuleState:
     """All that can change in one module, as it was when the module had just been imported."""
 
     holders: dict[str, _Holder] = field(default_factory=dict)
-    objects: dict[str, tuple[Any, list[Any]]] = field(default_factory=dict)  # Each with its contents.
+    objects: dict[str, SharedObject] = field(default_factory=dict)
 
 
 class ProvidedState(importlib.abc.MetaPathFinder):
-    """One side's record of the provided modules' variables."""
+    """One side's record of the provided modules' variables. As an import hook, it records each module as it loads."""
 
     def __init__(self, modules: Sequence[str], shared_objects: SharedObjects) -> None:
-        self._modules, self._shared_objects = modules, shared_objects
+        self._modules = modules
+        self._shared_objects = shared_objects
         self.on_import: Callable[[str], None] = lambda name: None
         self.uncopyable: dict[str, Any] = {}  # By variable: iterators and caches, whose state cannot be copied.
-        self._seen: dict[int, Any] = {}
-        self._unshared: dict[str, _ModuleState] = {}
+        self._seen: dict[int, Any] = {}  # By id(): what has a key already.
+        self._unshared: dict[str, _ModuleState] = {}  # By name: imported, but not yet shared.
         self._holders: dict[str, _Holder] = {}
-        self._last_values: list[Any] = []
+        self._last_values: list[Any] = []  # Of all holders, to tell quickly that nothing changed.
 
     def install(self) -> None:
         sys.meta_path.insert(0, self)
@@ -76,7 +80,9 @@ class ProvidedState(importlib.abc.MetaPathFinder):
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:
-        spec = importlib.machinery.PathFinder.find_spec(name, path) if name in self._modules else None
+        if name not in self._modules:
+            return None
+        spec = importlib.machinery.PathFinder.find_spec(name, path)
         if spec is None or spec.loader is None:
             return None
         execute = spec.loader.exec_module
@@ -93,16 +99,23 @@ class ProvidedState(importlib.abc.MetaPathFinder):
         """From now on, report the changes to a module, beginning with those made since it was imported."""
         state = self._unshared.pop(name, _ModuleState())
         self._holders |= state.holders
-        for key, (value, contents) in state.objects.items():
-            self._shared_objects.keep(key, value, contents)
+        for key, shared in state.objects.items():
+            self._shared_objects.keep(key, shared)
 
     def changes(self, *, with_code: bool) -> Iterator[tuple[str, str, Any]]:
-        """The variables that have new values. Only `with_code` are replaced functions and classes among them."""
-        values = list(itertools.chain.from_iterable(holder.variables().values() for holder in self._holders.values()))
+        """Each variable that has a new value: its holder's key, its name and the value.
+
+        Functions and classes that were replaced are left out, unless `with_code`.
+        """
+        by_holder = (holder.variables().values() for holder in self._holders.values())
+        values = list(itertools.chain.from_iterable(by_holder))
         unchanged = len(values) == len(self._last_values) and all(map(is_, values, self._last_values))
         self._last_values = values
-        for key, holder in () if unchanged else self._holders.items():
-            before, holder.agreed = holder.agreed, dict(holder.variables())
+        if unchanged:
+            return
+        for key, holder in self._holders.items():
+            before = holder.agreed
+            holder.agreed = dict(holder.variables())
             for name, value in holder.agreed.items():
                 old = before.get(name, _ABSENT)
                 if value is old or name.startswith("__") or isinstance(value, ModuleType):
@@ -111,11 +124,16 @@ class ProvidedState(importlib.abc.MetaPathFinder):
                     yield key, name, value
 
     def assign(self, key: str, name: str, value: Any, *, with_code: bool) -> None:
-        """Follow the other side's change. Student code must not replace what the test's copy of a module runs."""
+        """Make a change that the other side has made to a variable.
+
+        Functions and classes are replaced only `with_code`: student code must not change what the test's side runs.
+        """
         holder = self._holders.get(key)
         if holder is None or name.startswith("__"):
             return
-        old = getattr(holder.owner, name, _ABSENT) if holder.variables() else _ABSENT
+        old = _ABSENT
+        if holder.variables():  # An empty cell raises ValueError when it is read.
+            old = getattr(holder.owner, name, _ABSENT)
         if old is _ABSENT and isinstance(holder.owner, ModuleType):
             old = getattr(builtins, name, _ABSENT)
         if with_code or not _is_code(old):
@@ -124,17 +142,20 @@ class ProvidedState(importlib.abc.MetaPathFinder):
             self._last_values = []
 
     def _record(self, module: ModuleType) -> None:
+        """Give keys to all that can change in a module, and note how it is now."""
         state = self._unshared[module.__name__] = _ModuleState()
         self._seen.pop(id(module), None)  # It may have been reloaded.
         waiting: list[tuple[str, Any]] = [(_PREFIX + module.__name__, module)]
         for key, value in waiting:  # The list grows meanwhile.
-            if id(value) not in self._seen:
-                self._seen[id(value)] = value
-                parts = self._record_one(state, key, value, module)
-                waiting += [(f"{key}/{label}", part) for label, part in parts if type(part) not in value_types.ATOMS]
+            if id(value) in self._seen:
+                continue
+            self._seen[id(value)] = value
+            for label, part in self._record_one(state, key, value, module):
+                if type(part) not in value_types.ATOMS:
+                    waiting.append((f"{key}/{label}", part))
 
     def _record_one(self, state: _ModuleState, key: str, value: Any, module: ModuleType) -> Iterable[tuple[Any, Any]]:
-        """Returns what the value holds, each thing with a label."""
+        """Record the value if it can change. Returns what it holds, each thing with a label."""
         kind = type(value)
         if value is module or kind is CellType or self._is_provided_code(value):
             holder = state.holders[key] = _Holder(value)
@@ -142,11 +163,13 @@ class ProvidedState(importlib.abc.MetaPathFinder):
             return parts + list(enumerate(_captured_by(value)))
         if kind in value_types.MUTABLE.values() or self._is_mutable_instance(value):
             contents = value_types.contents(value)
-            state.objects[key] = (value, contents)
-            return () if isinstance(value, set) else enumerate(contents)  # A set's order may differ on the other side.
+            state.objects[key] = SharedObject(value, contents)
+            if isinstance(value, set):  # Its order may differ on the other side.
+                return ()
+            return enumerate(contents)
         if issubclass(kind, tuple):
             return enumerate(tuple.__iter__(value))
-        if kind.__module__ in self._modules and is_frozen(kind):
+        if kind.__module__ in self._modules and is_frozen_dataclass(kind):
             return enumerate(value_types.contents(value))
         if kind in (classmethod, staticmethod):
             return [(0, value.__func__)]
@@ -161,7 +184,7 @@ class ProvidedState(importlib.abc.MetaPathFinder):
 
     def _is_mutable_instance(self, value: Any) -> bool:
         kind = type(value)
-        is_immutable = is_frozen(kind) or issubclass(kind, (tuple, enum.Enum, type))
+        is_immutable = is_frozen_dataclass(kind) or issubclass(kind, (tuple, enum.Enum, type))
         return kind.__module__ in self._modules and not is_immutable
 
 
@@ -169,7 +192,10 @@ def _captured_by(value: Any) -> list[Any]:
     """A function's closure and default values, in which it can keep state too."""
     if type(value) is not FunctionType:
         return []
-    return [*(value.__closure__ or ()), *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+    cells = value.__closure__ or ()
+    defaults = value.__defaults__ or ()
+    keyword_defaults = value.__kwdefaults__ or {}
+    return [*cells, *defaults, *keyword_defaults.values()]
 
 
 def _is_code(value: Any) -> bool:

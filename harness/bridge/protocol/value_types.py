@@ -5,24 +5,28 @@ import datetime
 import decimal
 import fractions
 import functools
+import itertools
 import pathlib
 import zoneinfo
-from collections.abc import Callable
-from types import MappingProxyType, SimpleNamespace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
 from typing import Any, NamedTuple
 
 
 class Immutable(NamedTuple):
+    """How the values of one immutable type cross."""
+
     kind: type
-    parts: Callable[[Any], Any]
-    build: Callable[..., Any]
+    parts: Callable[[Any], Any]  # Takes a value apart.
+    build: Callable[..., Any]  # Makes an equal value from those parts.
 
 
-def _clock(value: datetime.time | datetime.datetime) -> tuple[Any, ...]:
+def _time_parts(value: datetime.time | datetime.datetime) -> tuple[Any, ...]:
     return (value.hour, value.minute, value.second, value.microsecond, value.tzinfo, value.fold)
 
 
 _PATH = type(pathlib.Path())
+# The keys of IMMUTABLE and MUTABLE are the tags that the types have in a message.
 IMMUTABLE = {
     "tuple": Immutable(tuple, tuple.__iter__, lambda *items: items),
     "frozenset": Immutable(frozenset, frozenset.__iter__, lambda *items: frozenset(items)),
@@ -33,11 +37,11 @@ IMMUTABLE = {
     "Decimal": Immutable(decimal.Decimal, lambda v: (decimal.Decimal.__str__(v),), decimal.Decimal),
     "datetime": Immutable(
         datetime.datetime,
-        lambda v: (v.year, v.month, v.day, *_clock(v)),
+        lambda v: (v.year, v.month, v.day, *_time_parts(v)),
         lambda *parts: datetime.datetime(*parts[:-1], fold=parts[-1]),
     ),
     "date": Immutable(datetime.date, lambda v: (v.year, v.month, v.day), datetime.date),
-    "time": Immutable(datetime.time, _clock, lambda *parts: datetime.time(*parts[:-1], fold=parts[-1])),
+    "time": Immutable(datetime.time, _time_parts, lambda *parts: datetime.time(*parts[:-1], fold=parts[-1])),
     "timedelta": Immutable(datetime.timedelta, lambda v: (v.days, v.seconds, v.microseconds), datetime.timedelta),
     "timezone": Immutable(datetime.timezone, lambda v: v.__getinitargs__(), datetime.timezone),
     "zone": Immutable(zoneinfo.ZoneInfo, lambda v: (v.key,), zoneinfo.ZoneInfo),
@@ -74,7 +78,19 @@ TYPES: dict[str, type] = {
 
 def empty(kind: Any) -> Any:
     """A new object of a type in MUTABLE, for `fill`."""
-    return kind.__new__(kind) if kind in _WRAPPERS else kind()
+    if kind in _WRAPPERS:
+        return kind.__new__(kind)
+    return kind()
+
+
+def flatten(mapping: Mapping[Any, Any]) -> list[Any]:
+    """Its keys and values in turn: [key, value, key, value, ...]."""
+    return list(itertools.chain.from_iterable(mapping.items()))
+
+
+def pairs(flat: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """The reverse of `flatten`. Raises ValueError if a key has no value."""
+    return zip(flat[::2], flat[1::2], strict=True)
 
 
 def contents(value: Any) -> list[Any]:
@@ -84,12 +100,14 @@ def contents(value: Any) -> list[Any]:
     if isinstance(value, collections.deque):
         return [value.maxlen, *value]
     if isinstance(value, dict):
-        flat = [part for item in value.items() for part in item]
-        return [value.default_factory, *flat] if isinstance(value, collections.defaultdict) else flat
+        flat = flatten(value)
+        if isinstance(value, collections.defaultdict):
+            return [value.default_factory, *flat]
+        return flat
     kind: type = type(value)
     slots = [name for name in _slots(kind) if hasattr(value, name)]
-    attributes = {name: getattr(value, name) for name in slots} | getattr(value, "__dict__", {})
-    return [part for item in attributes.items() for part in item]
+    attributes = {name: getattr(value, name) for name in slots}
+    return flatten(attributes | getattr(value, "__dict__", {}))
 
 
 def fill(value: Any, flat: list[Any]) -> None:
@@ -104,12 +122,13 @@ def fill(value: Any, flat: list[Any]) -> None:
         collections.deque.__init__(value, flat[1:], flat[0])
     elif isinstance(value, dict):
         if isinstance(value, collections.defaultdict):
-            value.default_factory, flat = flat[0], flat[1:]
+            value.default_factory = flat[0]
+            flat = flat[1:]
         value.clear()
-        for key, item in zip(flat[::2], flat[1::2], strict=True):
+        for key, item in pairs(flat):
             value[key] = item
     else:
-        _fill_attributes(value, dict(zip(flat[::2], flat[1::2], strict=True)))
+        _fill_attributes(value, dict(pairs(flat)))
 
 
 def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
@@ -127,8 +146,9 @@ def _fill_attributes(value: Any, attributes: dict[Any, Any]) -> None:
 
 @functools.cache
 def _slots(kind: type) -> list[str]:
-    members = [item for base in kind.__mro__ for item in vars(base).items()]
-    return [name for name, member in members if type(member) is _MEMBER and name != "__dict__"]
-
-
-_MEMBER = type(vars(slice)["start"])
+    names = []
+    for base in kind.__mro__:
+        for name, member in vars(base).items():
+            if type(member) is MemberDescriptorType and name != "__dict__":
+                names.append(name)
+    return names

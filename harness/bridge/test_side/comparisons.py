@@ -13,8 +13,8 @@ ALWAYS_EQUAL = "has an __eq__ that says True whatever it is given, so the test c
 def comparison(name: str, is_expected_class: bool) -> Callable[..., Any]:
     """The stand-in's method for one binary operator.
 
-    An object of a class that the assignment does not have may stand where a plain value belongs. It is never shown the
-    value that the test expects, unless it has first shown that it holds that value.
+    An object of a class that the assignment does not have may stand where a built-in value, such as a list, belongs.
+    It is never shown the value that the test expects, unless it has first shown that it holds that value.
     """
     is_equality = name in ("__eq__", "__ne__")
 
@@ -27,7 +27,8 @@ def comparison(name: str, is_expected_class: bool) -> Callable[..., Any]:
             return answer
         if is_equality:
             _refuse_if_always_equal(self)
-        if not is_equality or (other is not None and not _can_convert(self, other)):
+        is_surely_unequal = is_equality and (other is None or _can_convert(self, other))
+        if not is_surely_unequal:
             codec.caller.doubt(
                 f"{type(self).__name__}.{name} was not called, since the assignment has no such class, "
                 f"and the test expected a {type(other).__name__}"
@@ -40,15 +41,18 @@ def comparison(name: str, is_expected_class: bool) -> Callable[..., Any]:
 
 
 def _refuse_if_always_equal(value: Any) -> None:
-    codec, kind = value._codec, type(value)
+    """Interrupt the test if the object's `__eq__` says True to anything. Each class is asked about once."""
+    codec = value._codec
+    kind = type(value)
     if kind not in codec.always_equal:
-        codec.always_equal[kind] = codec.caller.request(Op.ALWAYS_EQUAL, value, "") is not False
+        answer = codec.caller.request(Op.ALWAYS_EQUAL, value, "")
+        codec.always_equal[kind] = answer is not False
     if codec.always_equal[kind]:
         codec.caller.interrupt(ALWAYS_EQUAL)
 
 
 def _holds(value: Any, expected: Any) -> bool:
-    """Whether the object, converted to the type of a plain value that it has not seen, equals that value."""
+    """Whether the object, converted to the type of a built-in value that it has not seen, equals that value."""
     if not _can_convert(value, expected):
         return False
     try:
@@ -68,6 +72,7 @@ def _holds(value: Any, expected: Any) -> bool:
 
 
 def _can_convert(value: Any, expected: Any) -> bool:
+    """Whether the object has the operators with which it could be converted to the expected value's type."""
     operators = value._operators
     if isinstance(expected, (list, tuple, collections.deque, set, frozenset, dict)):
         is_iterator = "__next__" in operators  # Looking would use it up.

@@ -7,24 +7,39 @@ import sys
 from types import FrameType
 
 _INTERNAL_NAMES = frozenset(
-    f"__{name}__"
-    for name in (
-        *("annotations", "closure", "code", "dataclass_params", "defaults", "dict", "dir", "func", "globals"),
-        *("kwdefaults", "signature", "slots", "wrapped"),
-    )
+    {
+        "__annotations__",
+        "__closure__",
+        "__code__",
+        "__dataclass_params__",
+        "__defaults__",
+        "__dict__",
+        "__dir__",
+        "__func__",
+        "__globals__",
+        "__kwdefaults__",
+        "__signature__",
+        "__slots__",
+        "__wrapped__",
+    }
 )
 CLASS_INTERNALS = frozenset({"__abstractmethods__", "__init__", "__repr__", "__subclasses__"})
-_ASK_FOR_OTHERS = ("annotationlib", "dis", "doctest", "inspect", "pydoc", "typing")
+# These look inside things on behalf of whoever called them.
+_INSPECTION_MODULES = ("annotationlib", "dis", "doctest", "inspect", "pydoc", "typing")
 _NOT_TESTS = sys.stdlib_module_names | {"_pytest", "harness", "pluggy"}
 
 
 def is_internal(name: str) -> bool:
+    """Whether the name is private, or one by which Python shows how a thing is built."""
     return name in _INTERNAL_NAMES or (name.startswith("_") and not name.endswith("__"))
 
 
 def is_asked_by_a_test(frame: FrameType | None) -> bool:
-    """pytest and the standard library look at such names for reasons of their own, which does no harm."""
-    while frame is not None and _package(frame) in _ASK_FOR_OTHERS:
+    """Whether the code in this frame is a test's, or is inspecting something for a test.
+
+    pytest and the standard library look at internal names for reasons of their own, which does no harm.
+    """
+    while frame is not None and _package(frame) in _INSPECTION_MODULES:
         frame = frame.f_back
     return frame is not None and _package(frame) not in _NOT_TESTS
 

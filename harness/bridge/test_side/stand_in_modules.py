@@ -7,35 +7,47 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
+from harness.bridge.interpreter.locations import NO_LOCATION, Location
 from harness.bridge.interpreter.student_imports import forget_modules
 from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import Interface, Op, is_public
+from harness.bridge.test_side.caller import StandInRegistry
 from harness.bridge.test_side.internals import is_internal
 from harness.bridge.test_side.stand_ins import MissingName
 from harness.sandbox.frames import MalformedMessage
 
-if TYPE_CHECKING:
-    from harness.bridge.test_side.client import Client
+
+class _ImportProblem(NamedTuple):
+    """Why a name cannot be imported. It is reported only to the tests that use the name."""
+
+    message: str
+    location: Location
 
 
 class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    def __init__(self, client: "Client", interface: Interface, folder: str) -> None:
-        self._client, self._interface, self.folder = client, interface, folder
-        self.note_look_inside = client.note_look_inside
-        self._names: set[str] = set()
+    """An import hook that gives stand-ins for the submitted modules, and does the work behind their attributes."""
+
+    def __init__(self, codec: StandInRegistry, interface: Interface, folder: str) -> None:
+        self._codec = codec
+        self._caller = codec.caller
+        self._interface = interface
+        self.folder = folder
+        self.note_look_inside = codec.caller.note_look_inside
+        self._names: set[str] = set()  # The modules that get stand-ins.
         self._modules: dict[str, ModuleType] = {}
         self._imported: set[str] = set()
         self._reloading: set[str] = set()  # Those that no new import has asked for since they last ran.
-        self._problems: dict[str, tuple[str, tuple[str, str]]] = {}
+        self._problems: dict[str, _ImportProblem] = {}  # By module: why its import failed during collection.
         # For a student's tests: their own version of a module, which supplies the names that the reference lacks.
         self.own_version: Callable[[str], ModuleType] | None = None
 
     def install(self, names: Iterable[str]) -> None:
         self._names = set(names)
         for name in self._names:
-            forget_modules([name] if "." not in name else [])
+            if "." not in name:  # A package's submodules are forgotten with it.
+                forget_modules([name])
         sys.meta_path.insert(0, self)
 
     def find_spec(
@@ -43,10 +55,13 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     ) -> importlib.machinery.ModuleSpec | None:
         if name not in self._names:
             return None
-        place, is_package = os.path.join(self.folder, *name.split(".")), name in self._interface.packages
-        origin = os.path.join(place, "__init__.py") if is_package else place + ".py"
-        spec = importlib.machinery.ModuleSpec(name, self, origin=origin)
-        spec.has_location, spec.submodule_search_locations = True, [place] if is_package else None
+        path = os.path.join(self.folder, *name.split("."))
+        if name in self._interface.packages:
+            spec = importlib.machinery.ModuleSpec(name, self, origin=os.path.join(path, "__init__.py"))
+            spec.submodule_search_locations = [path]
+        else:
+            spec = importlib.machinery.ModuleSpec(name, self, origin=path + ".py")
+        spec.has_location = True
         return spec
 
     def create_module(self, spec: importlib.machinery.ModuleSpec) -> ModuleType:
@@ -54,75 +69,94 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return self.get(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        name, client = module.__name__, self._client
-        # Tests reset a module with `importlib.reload`, or by importing it after taking it out of sys.modules.
-        again = (name in self._reloading,) if name in self._imported else ()
+        name = module.__name__
+        caller = self._caller
+        args = []
+        if name in self._imported:
+            # Tests reset a module with `importlib.reload`, or by importing it after taking it out of sys.modules.
+            is_reload = name in self._reloading
+            args.append(is_reload)
         self._imported.add(name)
         self._reloading.add(name)
         try:
-            client.request(Op.IMPORT, None, name, again)
+            caller.request(Op.IMPORT, None, name, args)
         except (Exception, SystemExit) as error:
-            if not client.collecting:
-                client.call_log.import_error = (error, _import_problem(name, error))
+            message = _explain_import_error(name, error)
+            if not caller.collecting:
+                caller.call_log.import_error = (error, message)
                 raise
-            self._problems[name] = (_import_problem(name, error), client.call_log.place)
+            self._problems[name] = _ImportProblem(message, caller.call_log.place)
 
     def get(self, name: str) -> ModuleType:
+        """The one stand-in for a module, whether or not it has been imported."""
         if name not in self._interface.names:
             raise MalformedMessage("an unknown module")
         if name not in self._modules:
             self._modules[name] = module = _StandInModule(name)
             module.__modules__ = self
-            self._client.codec.keys[id(module)] = ["module", name]
+            self._codec.keys[id(module)] = ["module", name]
         return self._modules[name]
 
     def attribute(self, module: ModuleType, name: str) -> Any:
-        client, own = self._client, self.own_version
-        expected = self._interface.names[module.__name__] + self._interface.imported.get(module.__name__, ())
+        """A module's attribute. During collection, one that the student's module lacks is a MissingName."""
+        caller = self._caller
+        defined = self._interface.names[module.__name__]
+        imported = self._interface.imported.get(module.__name__, ())
+        is_expected = name in defined or name in imported
         submodule = f"{module.__name__}.{name}"
         if name == "__all__":
-            return self._everything(module)
-        if name.startswith("__") or client.muted:
+            return self._star_names(module)
+        if name.startswith("__") or caller.muted:
             raise AttributeError(name)
-        if own and name not in expected and submodule not in self._names:
-            return getattr(own(module.__name__), name)
+        if self.own_version and not is_expected and submodule not in self._names:
+            return getattr(self.own_version(module.__name__), name)
         if not is_public(name):
             raise AttributeError(f"the private name {name} cannot be reached from a test")
         problem = self._problems.get(module.__name__)
         if problem is None:
             try:
-                return client.attribute(module, name)
+                return caller.attribute(module, name)
             except AttributeError:
                 if submodule in self._names:
                     return importlib.import_module(submodule)
-                if not client.collecting or name not in expected:
+                if not caller.collecting or not is_expected:
                     raise
-            problem = (f"{_file(module.__name__)} does not define {name}. Check its spelling.", ("", ""))
+            message = f"{_file(module.__name__)} does not define {name}. Check its spelling."
+            problem = _ImportProblem(message, NO_LOCATION)
 
         def complain() -> NoReturn:
-            client.call_log.import_problem, client.call_log.place = problem
-            raise ImportError(problem[0])
+            caller.call_log.import_problem = problem.message
+            caller.call_log.place = problem.location
+            raise ImportError(problem.message)
 
-        return MissingName(name, complain) if client.collecting else complain()
+        if not caller.collecting:
+            complain()
+        return MissingName(name, complain)
 
-    def _everything(self, module: ModuleType) -> list[str]:
-        """What `from module import *` gives."""
+    def _star_names(self, module: ModuleType) -> list[str]:
+        """The names that `from module import *` gives."""
         names = list(self._interface.names[module.__name__])
         if self.own_version:
-            extra = vars(self.own_version(module.__name__))
-            return list(dict.fromkeys([*names, *(name for name in extra if not name.startswith("_"))]))
-        imported = self._interface.imported.get(module.__name__, ())
-        return names + [name for name in imported if not isinstance(getattr(module, name), MissingName)]
+            own_names = vars(self.own_version(module.__name__))
+            names += [name for name in own_names if not name.startswith("_")]
+            return list(dict.fromkeys(names))
+        for name in self._interface.imported.get(module.__name__, ()):
+            if not isinstance(getattr(module, name), MissingName):
+                names.append(name)
+        return names
 
     def change(self, op: Op, module: ModuleType, name: str, *value: Any) -> None:
+        """Set a module's attribute to the value, or delete it."""
         if value and f"{module.__name__}.{name}" in self._names and isinstance(value[0], ModuleType):
             return  # The import system attaches a submodule; the module process has done the same.
         if not is_public(name):
             raise CannotCross(f"a change to the private name {name}")
-        self._client.request(op, module, name, value)
+        self._caller.request(op, module, name, value)
 
 
 class _StandInModule(ModuleType):
+    """What a test holds in place of a submitted module."""
+
     def __getattribute__(self, name: str) -> Any:
         if is_internal(name):
             _modules_of(self).note_look_inside(name, sys._getframe(1))
@@ -154,13 +188,16 @@ def _file(module: str) -> str:
     return module.replace(".", "/") + ".py"
 
 
-def _import_problem(module: str, error: BaseException) -> str:
+def _explain_import_error(module: str, error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and str(error).endswith("was not submitted"):
         return f"{error}."
     if isinstance(error, SyntaxError):
-        cause = f"{type(error).__name__}: {error.args[0] if error.args else ''}"
+        detail = error.args[0] if error.args else ""
+        cause = f"{type(error).__name__}: {detail}"
     elif isinstance(error, SystemExit):
         cause = "it calls exit() outside any function"
+    elif isinstance(error, ChildProcessError):  # The grader's account of why the module process was stopped.
+        cause = str(error)
     else:
-        cause = str(error) if isinstance(error, ChildProcessError) else f"{type(error).__name__}: {error}"
+        cause = f"{type(error).__name__}: {error}"
     return f"{_file(module)} could not be imported: {cause}"

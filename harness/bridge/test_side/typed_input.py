@@ -13,7 +13,7 @@ from harness.text import encodable
 def read_for_module(wanted: Encoded) -> Request:
     """The request that gives the module what it asked for, or the name of an exception for it to raise."""
     try:
-        found = _perform(wanted)
+        found = _read(wanted)
     except MalformedMessage:
         raise
     except OSError:  # pytest's own standard input refuses to be read.
@@ -24,14 +24,16 @@ def read_for_module(wanted: Encoded) -> Request:
         return Request(Op.TYPED, name="OSError", args=["the code asked for more input than this test types"])
     if wanted[0] in ("require", "reconfigure"):
         return Request(Op.TYPED, args=[None])
-    return Request(Op.TYPED, args=[["bytes", found] if type(found) is bytes else encodable(str(found))])
+    if type(found) is bytes:
+        return Request(Op.TYPED, args=[["bytes", found]])
+    return Request(Op.TYPED, args=[encodable(str(found))])
 
 
-def _perform(wanted: Encoded) -> Any:
+def _read(wanted: Encoded) -> Any:
     stdin: Any = sys.stdin
     match wanted:
         case ["input", str(prompt)]:
-            return _input(prompt)
+            return _call_input(prompt)
         case ["read" | "readline" as how, int() | None as size]:
             return getattr(stdin, how)(size)
         case ["buffer.read" | "buffer.readline" as how, int() | None as size]:
@@ -45,9 +47,11 @@ def _perform(wanted: Encoded) -> Any:
     raise MalformedMessage("an unknown kind of input")
 
 
-def _input(prompt: str) -> Any:
-    """A test's stand-in for `input` often fits only the way that the reference calls it, with a prompt or without."""
-    arguments = [prompt]
+def _call_input(prompt: str) -> Any:
+    """Call `input`, without the prompt if the test has replaced it by a function that takes none.
+
+    Such a replacement often fits only the way that the reference calls it.
+    """
     if inspect.isfunction(builtins.input) and not inspect.signature(builtins.input).parameters:
-        arguments.clear()
-    return builtins.input(*arguments)
+        return builtins.input()
+    return builtins.input(prompt)

@@ -8,7 +8,8 @@ import sys
 def _prepare() -> None:
     modules_at_start = set(sys.modules)
     # A sandbox may read the package, but not always the folder that holds it.
-    package = os.path.normpath(os.path.join(__file__, *[os.pardir] * 4))
+    startup = os.path.dirname(__file__)
+    package = os.path.normpath(os.path.join(startup, os.pardir, os.pardir, os.pardir))
     spec = importlib.util.spec_from_file_location("harness", os.path.join(package, "__init__.py"))
     assert spec is not None
     sys.modules["harness"] = importlib.util.module_from_spec(spec)

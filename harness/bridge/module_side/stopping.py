@@ -1,0 +1,64 @@
+"""Ends the module process in the middle of a call, after saying where student code was and what it had printed."""
+
+import os
+import signal
+import sys
+import traceback
+from types import FrameType
+from typing import NoReturn
+
+from harness.bridge.interpreter.locations import Location, location_in
+from harness.bridge.module_side.channel import Channel
+from harness.bridge.module_side.programs import Program
+from harness.bridge.module_side.streams import Streams
+from harness.bridge.protocol.messages import Answer, AnswerKind, Extras, HostSetup, pack
+from harness.sandbox.frames import STOP_REPORT, FrameSocket
+
+_MOST_PRINTED = 2000
+exit_at_once = os._exit  # Student code may replace the name.
+
+
+class Stopper:
+    """The two ways in which the module process ends early: by its own decision, or on the grader's signal."""
+
+    def __init__(self, setup: HostSetup, frames: FrameSocket, channel: Channel, streams: Streams) -> None:
+        self._setup = setup
+        self._frames = frames
+        self._channel = channel
+        self._streams = streams
+        self.program: Program | None = None  # While one runs, the report is about it.
+
+    def listen_for_signal(self) -> None:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, self._on_signal)
+
+    def stop(self, reason: str, location: Location) -> NoReturn:
+        """Give a FATAL answer, and exit."""
+        try:
+            self._channel.drop_waiting()
+            self._channel.put(Answer(AnswerKind.FATAL, reason, self._report(location)))
+        finally:
+            exit_at_once(1)
+
+    def _on_signal(self, _: int, frame: FrameType | None) -> NoReturn:
+        try:
+            report = self._report(self.current_location(frame))
+            self._frames.send(STOP_REPORT + pack(report))
+        finally:
+            exit_at_once(1)
+
+    def current_location(self, frame: FrameType | None = None) -> Location:
+        """The innermost line of student code that is running."""
+        if self.program:
+            return self.program.location()
+        innermost_first = list(traceback.walk_stack(frame or sys._getframe()))
+        return location_in(self._setup.folder, reversed(innermost_first), self._setup.interface.provided)
+
+    def _report(self, location: Location) -> Extras:
+        if self._setup.compiled_reference is not None:  # Nothing of the reference or a bug may be shown.
+            return Extras()
+        if self.program:
+            printed = self.program.out[:_MOST_PRINTED].decode("utf-8", "replace")
+        else:
+            printed = self._streams.out.take()
+        return Extras(out=printed[:_MOST_PRINTED], where=location.where, code=location.code)

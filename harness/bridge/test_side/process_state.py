@@ -1,0 +1,82 @@
+"""Notices the changes that a test makes to its own process, so that module_side/process_state.py can make them too."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from harness.bridge.interpreter import seeding
+from harness.bridge.protocol.messages import USUAL_DEPTH, Extras
+from harness.text import encodable
+
+
+class ProcessStateTracker:
+    """What the module process was last told of this one's environment, `random`, folder, argv and recursion limit."""
+
+    def __init__(self, is_outside_one_test: Callable[[], bool]) -> None:
+        """`is_outside_one_test` says whether the code that is running serves many tests, as a shared fixture does."""
+        self._is_outside_one_test = is_outside_one_test
+        self._seeder = seeding.RandomSeeder("test", self._on_seed)
+        self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
+        self._is_seeded_for_all_tests = False
+        self._first_folder = self._folder = os.getcwd()
+        self._argv = list(sys.argv)
+        self._usual_recursion_limit = self._recursion_limit = sys.getrecursionlimit()
+        self._environment: dict[str, str | None] = {}  # Changes that the module process has yet to be told.
+
+    def track_environment(self) -> None:
+        """Note each change to an environment variable from now on."""
+        # `os.environ` calls these.
+        os.putenv = self._noting(os.putenv)
+        os.unsetenv = self._noting(os.unsetenv)
+
+    def _noting(self, change: Callable[..., None]) -> Callable[..., None]:
+        def change_and_note(name: Any, *value: Any) -> None:
+            change(name, *value)
+            variable = os.fsdecode(name)
+            if variable == "PYTEST_CURRENT_TEST":  # It holds a hidden test's name.
+                return
+            if value:
+                self._environment[variable] = encodable(os.fsdecode(value[0]))
+            else:
+                self._environment[variable] = None
+
+        return change_and_note
+
+    def _on_seed(self) -> None:
+        self._random = []
+        if self._is_outside_one_test():
+            self._is_seeded_for_all_tests = True
+
+    def reseed(self, test: str) -> bool:
+        """Give `random` this test's own sequence, unless it was seeded for all tests. Returns whether it did."""
+        if self._is_seeded_for_all_tests:
+            return False
+        self._random = None
+        self._seeder.restart(test)
+        return True
+
+    def write_changes(self, extras: Extras) -> None:
+        """Add to a request what has changed since the last one."""
+        extras.environment = self._environment
+        self._environment = {}
+        if self._random is not None:
+            state = seeding.current_state()
+            if state != self._random:
+                self._random = extras.random = state
+        folder = os.getcwd()
+        if folder != self._folder:
+            self._folder = folder
+            extras.folder = os.curdir if folder == self._first_folder else folder
+        if sys.argv != self._argv:
+            self._argv = extras.argv = [str(word) for word in sys.argv]
+        limit = sys.getrecursionlimit()
+        if limit != self._recursion_limit:
+            self._recursion_limit = limit
+            extras.depth = USUAL_DEPTH if limit == self._usual_recursion_limit else limit
+
+    def adopt_random(self, state: list[int]) -> None:
+        """Take over the state in which the module left `random`, if the test has seeded it."""
+        if self._random is not None:
+            seeding.adopt_state(state)
+            self._random = state

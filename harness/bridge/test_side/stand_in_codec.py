@@ -1,0 +1,139 @@
+"""The test process's codec: each handle becomes a stand-in, and each stand-in goes back as its handle."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+from harness.bridge.protocol import handles, value_types
+from harness.bridge.protocol.codec import CannotCross, Codec, Encoder
+from harness.bridge.protocol.messages import Encoded, Interface
+from harness.bridge.test_side.caller import Caller
+from harness.bridge.test_side.iterators import Drain
+from harness.bridge.test_side.stand_in_objects import make_stand_in_class
+from harness.bridge.test_side.stand_ins import MissingName, StandInMethod, StandInType
+from harness.sandbox.frames import MalformedMessage
+
+
+class StandInCodec(Codec):
+    """The codec of the test process, with its table of stand-ins."""
+
+    is_test_side = True
+
+    def __init__(self, interface: Interface, caller: Caller) -> None:
+        super().__init__(interface)
+        self.caller = caller
+        self.foreign: list[str] = []  # Types seen in this test that neither cross by value nor are the module's own.
+        self.keys: dict[int, Encoded] = {}  # By id(): how each stand-in is written in a message.
+        self.error_texts: dict[int, str] = {}  # By id(): the `str` of each exception's stand-in.
+        self.always_equal: dict[type, bool] = {}  # By class: whether its `__eq__` says True to anything.
+        self.drain = Drain()
+        self._stand_ins: dict[str, Any] = {}  # By key.
+        self._decoders |= {
+            "handle": self._decode_handle,
+            "class": self._decode_class,
+            "module": caller.module,
+            "method": lambda subject, name: caller.method(self._decode(subject), str(name)),
+        }
+
+    def begin_test(self) -> None:
+        super().begin_test()
+        self.foreign.clear()
+        self.drain.iterator = None
+        self.drain.items.clear()
+
+    def export_paths(self, translate: Callable[[str], str]) -> None:
+        """Pass every string and path through `translate` on its way to the module."""
+        encode_text = self._encoders[str]
+        path_type = value_types.IMMUTABLE["Path"].kind
+        self._encoders[str] = lambda text: encode_text(translate(text))
+        self._encoders[path_type] = lambda path: ["Path", encode_text(translate(str(path)))]
+
+    def class_name(self, key: str) -> str:
+        """The name of the class that has this key, or of the class of the object that has."""
+        stand_in = self._stand_ins[key]
+        if isinstance(stand_in, type):
+            return stand_in.__name__
+        return type(stand_in).__name__
+
+    def has_key(self, value: Any) -> bool:
+        """Whether this is a stand-in for an object, a class or a module."""
+        return id(value) in self.keys
+
+    def is_stand_in(self, value: Any) -> bool:
+        """Whether this is a stand-in for an object."""
+        return isinstance(type(value), StandInType)
+
+    def encoder_for(self, kind: type) -> Encoder:
+        if isinstance(kind, StandInType):
+            return lambda value: self.keys[id(value)]
+        encoder = super().encoder_for(kind)
+        if encoder == self.encode_other:
+            record = self.classes.describe_record(kind)
+            if record and not _has_methods(kind):
+                return self.record_encoder(kind, record)
+        return encoder
+
+    def encode_other(self, value: Any) -> Encoded:
+        if id(value) in self.keys:
+            return self.keys[id(value)]
+        if isinstance(value, StandInMethod):
+            return ["method", self.encode(value._subject), value.__name__]
+        if isinstance(value, MissingName):
+            value()  # It raises the error that says why it is missing.
+        is_class = isinstance(value, type)
+        if not is_class and type(value) is not FunctionType:
+            raise CannotCross(f"an object of type {type(value).__name__}")
+        if name := self.classes.by_name(value):
+            return name
+        if not is_class:
+            raise CannotCross(f"the test's own function {value.__name__}")
+        if issubclass(value, BaseException):  # The test's own exception class crosses as its base.
+            return self.encode(value.__mro__[1])
+        raise CannotCross(f"the test's own class {value.__name__}")
+
+    def _decode_handle(self, key: str, encoded_class: Encoded, encoded_carried: list[Encoded] | None) -> Any:
+        kind = self._decode(encoded_class)
+        carried = self._decode_all(encoded_carried or [])
+        if not isinstance(kind, StandInType) or type(key) is not str:
+            raise MalformedMessage("a handle has no class")
+        if kind._foreign:
+            self.foreign.append(kind.__name__)
+        if key not in self._stand_ins:
+            stand_in = self._new_stand_in(kind, carried)
+            self._stand_ins[key] = stand_in
+            self.keys[id(stand_in)] = ["handle", key]
+        return self._stand_ins[key]
+
+    def _new_stand_in(self, kind: Any, carried: list[Any]) -> Any:
+        """An object of a stand-in class. `carried` is an exception's text and arguments, or a base type's value."""
+        if issubclass(kind, BaseException):
+            built_in = next(base for base in kind.__mro__ if base.__module__ == "builtins")
+            error = built_in.__new__(kind)
+            object.__setattr__(error, "args", tuple(carried[1:]))
+            self.error_texts[id(error)] = str(carried[0])
+            return error
+        for base in handles.CARRIED_BASES:
+            if issubclass(kind, base):
+                return base.__new__(kind, carried[0])
+        return object.__new__(kind)
+
+    def _decode_class(self, key: str, *described: Any) -> Any:
+        """The stand-in for a class. Its description comes with its first use in each test."""
+        if not described:
+            return self._stand_ins[key]
+        if key in self._stand_ins:
+            self._decode_all(described[1])  # Its bases, which may be described here for the first time.
+            return self._stand_ins[key]
+        description = handles.ClassDescription(*described)
+        is_expected = description.name in self.interface.classes and handles.FOREIGN not in description.traits
+        bases = self._decode_all(description.bases)
+        kind = make_stand_in_class(self, description, bases, is_expected=is_expected)
+        self._stand_ins[key] = kind
+        self.keys[id(kind)] = ["class", key]
+        return kind
+
+
+def _has_methods(kind: type) -> bool:
+    """Whether a test has given its own record public methods, which would be missing on the other side."""
+    members = [member for name, member in vars(kind).items() if not name.startswith("_")]
+    return any(isinstance(member, (FunctionType, property, classmethod, staticmethod)) for member in members)
