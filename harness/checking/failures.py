@@ -13,10 +13,11 @@ from harness.text import printable, shorten
 
 _UNWRITTEN = "not written yet"
 _MOST_LISTED = 12
-_LINE = 160
+_LONGEST_LINE = 160
 
 
 def _cause(test: CheckedTest) -> Hashable:
+    """A key that is the same for tests which fail for the same reason."""
     failure = test.failure or Failure()
     if failure.actual.startswith("raised NotImplementedError"):
         return _UNWRITTEN
@@ -25,16 +26,17 @@ def _cause(test: CheckedTest) -> Hashable:
         return failure.where  # A file that cannot be imported. Each part words that in its own way.
     if failure.where and is_error:
         return (failure.where, failure.message, failure.actual)
-    # Two tests that fail alike with nothing to show for it may well have different causes.
-    return replace(failure, case="") if failure.call or failure.message else test.id
+    if failure.call or failure.message:
+        return replace(failure, case="")
+    return test.id  # Two tests that fail alike with nothing to show for it may well have different causes.
 
 
-class Causes:
-    """Remembers what has been explained, since one mistake often fails the public tests and the student's own."""
+class FailurePrinter:
+    """A printer that explains each cause once: one mistake often fails the public tests and the student's own."""
 
     def __init__(self, terminal: Terminal) -> None:
         self._terminal = terminal
-        self._told: set[Hashable] = set()
+        self._explained: set[Hashable] = set()
 
     def explain(self, tests: Sequence[CheckedTest]) -> None:
         groups: dict[Hashable, list[CheckedTest]] = {}
@@ -45,11 +47,11 @@ class Causes:
             self._terminal.say()
             title = f"{first.name}: {first.title}" if first.title else first.name
             self._terminal.say(printable(title), "bold", 2, f"{first.verdict.value.upper()} ")
-            if cause in self._told and first.failure and not first.failure.call:
+            if cause in self._explained and first.failure and not first.failure.call:
                 self._terminal.say("The cause is the same as above.", indent=4)
             else:
                 print_failure(self._terminal, first)
-            self._told.add(cause)
+            self._explained.add(cause)
             if others:
                 self._terminal.say(f"The same cause fails {count(len(others), 'more test')}:", indent=4)
                 self._list([_in_brief(test) for test in others], indent=6)
@@ -68,7 +70,7 @@ class Causes:
 
     def _list(self, lines: Sequence[str], indent: int, most: int = _MOST_LISTED) -> None:
         for line in lines[:most]:
-            self._terminal.item(shorten(printable(line), _LINE), indent=indent)
+            self._terminal.item(shorten(printable(line), _LONGEST_LINE), indent=indent)
         if lines[most:]:
             self._terminal.say(f"... and {len(lines) - most} more", "dim", indent)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from harness.assignment.model import Rubric
-from harness.checking.failures import Causes
+from harness.checking.failures import FailurePrinter
 from harness.reports.terminal.one_grade import print_details
 from harness.reports.terminal.printer import Terminal
 from harness.results.details import Details, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
@@ -19,23 +19,25 @@ TITLES = {"public": "Public tests", "student_tests": "Your tests", "style": "Sty
 
 @dataclass(frozen=True)
 class Summary:
+    """One part's line in the summary."""
+
     text: str
     failed: bool = False
     to_do: bool = False  # Nothing failed, but points are still to be earned.
 
 
 def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
-    causes = Causes(terminal)
+    failure_printer = FailurePrinter(terminal)
     for part, found in details.items():
         terminal.heading(TITLES[part], "bold underline")
         if isinstance(found, SuiteDetails):
             terminal.say(f"{_passed(found)}.", indent=2)
-            causes.explain(found.failed_tests)
+            failure_printer.explain(found.failed_tests)
         elif isinstance(found, StudentTestsDetails):
             # Until the tests pass, the lines that they miss are beside the point.
             unrun = found.unrun_lines if found.rule is ScoringRule.SCORED else {}
             print_details(terminal, replace(found, failing=(), unrun_lines=unrun))
-            causes.explain(found.failing)
+            failure_printer.explain(found.failing)
         else:
             print_details(terminal, found)
 
@@ -56,7 +58,8 @@ def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
 
 
 def _style(details: StyleDetails, score: str, rubric: Rubric) -> Summary:
-    text = f"{count(len(details.findings), 'thing') if details.findings else 'nothing'} to mend ({score})"
+    things = count(len(details.findings), "thing") if details.findings else "nothing"
+    text = f"{things} to fix ({score})"
     if rubric.style and rubric.style.banned_penalty and any(finding.banned for finding in details.findings):
         text += f"; a banned construct also takes {points(rubric.style.banned_penalty)} off your total"
     return Summary(text, failed=bool(details.findings))
@@ -73,12 +76,19 @@ def _own_tests(details: StudentTestsDetails, possible: Fraction) -> Summary:
     return Summary(f"{count(details.test_count, 'test')} passed{lines} (the grader scores them by the bugs they catch)")
 
 
+def _mark(summary: Summary) -> tuple[str, str]:
+    """The word that starts its line, and the line's colour."""
+    if summary.failed:
+        return "FAILED", "red"
+    if summary.to_do:
+        return "TO DO", "yellow"
+    return "OK", "green"
+
+
 def print_summary(terminal: Terminal, summaries: Mapping[str, Summary], rubric: Rubric) -> None:
     terminal.heading("Summary", "bold underline")
     for title, summary in summaries.items():
-        mark, colour = (
-            ("FAILED", "red") if summary.failed else ("TO DO", "yellow") if summary.to_do else ("OK", "green")
-        )
+        mark, colour = _mark(summary)
         terminal.say(summary.text, colour, 2, f"{mark:<7}{title + ':':<14}")
     if hidden := sum(rule.points for rule in rubric.suites if rule.name != "public"):
         terminal.say(f"The grader also runs tests that you do not have, worth {count(hidden, 'point')}.", indent=2)

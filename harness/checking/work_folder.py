@@ -20,7 +20,7 @@ from harness.intake.model import Submission
 from harness.results.tokens import TOKEN_REQUEST_FILE
 from harness.text import listed
 
-_MARKER_TEXT = b"This file asks the autograder to spend a release token on this upload.\n"
+_TOKEN_REQUEST_TEXT = b"This file asks the autograder to spend a release token on this upload.\n"
 
 
 @functools.singledispatch
@@ -59,8 +59,10 @@ def read_work(source: Path, assignment: Assignment) -> Submission:
     work = repair(Submission(""), [entry for entry in entries if entry not in copies], expected)
     strays = _stray_data(work.files, expected)
     notes = [*work.notes]
-    notes += [f"Left out, as spare copies: {listed(sorted(entry.shown for entry in copies))}."] if copies else []
-    notes += [f"Left out, as your code does not mention them: {listed(strays)}."] if strays else []
+    if copies:
+        notes.append(f"Left out, as spare copies: {listed(sorted(entry.shown for entry in copies))}.")
+    if strays:
+        notes.append(f"Left out, as your code does not mention them: {listed(strays)}.")
     files = {name: data for name, data in work.files.items() if name not in (*strays, TOKEN_REQUEST_FILE)}
     return dataclasses.replace(work, files=files, notes=tuple(notes))
 
@@ -83,7 +85,9 @@ def _stray_data(files: Files, expected: ExpectedFiles) -> list[str]:
     code = "\n".join(data.decode() for name, data in files.items() if name.endswith(".py"))
 
     def is_wanted(path: PurePosixPath) -> bool:
-        clues = [*path.parts, *(f"{path.suffix}{quote}" for quote in "'\"" if path.suffix)]
+        clues = list(path.parts)
+        if path.suffix:
+            clues += [f"{path.suffix}'", f'{path.suffix}"']
         is_listed = any(covers(name, str(path)) for name in expected.names)
         return path.suffix == ".py" or is_listed or any(clue in code for clue in clues)
 
@@ -95,8 +99,10 @@ def missing_files(files: Files, assignment: Assignment) -> list[str]:
 
 
 def pack(files: Files, path: Path, token: bool) -> None:
+    if token:
+        files = {**files, TOKEN_REQUEST_FILE: _TOKEN_REQUEST_TEXT}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in {**files, **({TOKEN_REQUEST_FILE: _MARKER_TEXT} if token else {})}.items():
+        for name, data in files.items():
             archive.writestr(name, data)
     write_atomically(path, buffer.getvalue())

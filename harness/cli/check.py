@@ -81,10 +81,12 @@ def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Pat
     if outcome.fault:
         raise GraderFault(outcome.held)
     unfinished = _TOO_SLOW if outcome.out_of_time else Summary(f"not finished. {outcome.held}", True)
-    summaries = {
-        TITLES[part]: summarise(part, outcome.details[part], rubric) if part in outcome.details else unfinished
-        for part in parts
-    }
+    summaries = {}
+    for part in parts:
+        if part in outcome.details:
+            summaries[TITLES[part]] = summarise(part, outcome.details[part], rubric)
+        else:
+            summaries[TITLES[part]] = unfinished
     if missing := [name for name in missing_files(files, assignment) if name in rubric.submitted]:
         summaries["Files"] = Summary(f"missing: {listed(missing)}", failed=True)
     print_summary(terminal, summaries, rubric)

@@ -5,13 +5,12 @@ from fractions import Fraction
 from pathlib import Path
 
 from harness.atomic import write_atomically
-from harness.cli.options import add_assignment, add_results
+from harness.cli.options import add_assignment, add_results, open_results
 from harness.errors import Exit, InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import Column, find_column, parse_number
 from harness.reports.gradebooks.fill import fill
 from harness.reports.terminal.printer import Terminal
-from harness.results.store import Store
 from harness.results.wording import count, points
 
 
@@ -44,19 +43,10 @@ def _scaling(column: Column, possible: Fraction) -> str:
     return f"Grades were scaled from the rubric's {points(possible)} points to the column's {points(column.maximum)}."
 
 
-def _open_results(args: argparse.Namespace) -> Store:
-    store = Store.open(args.results)
-    if args.assignment:
-        from harness.assignment.find import find_assignment
-
-        store.refuse_other_assignment(find_assignment(args.assignment))
+def run(args: argparse.Namespace) -> Exit:
+    store = open_results(args)
     if store.unfinished:
         raise InputError(f"grading into {args.results} has not finished. Let it end, or run `harness grade` again.")
-    return store
-
-
-def run(args: argparse.Namespace) -> Exit:
-    store = _open_results(args)
     results = store.read_all()
     if not results:
         raise InputError(f"{args.results} holds no students yet.")

@@ -39,7 +39,8 @@ def autograder_zip(assignment: Assignment, minutes: int) -> bytes:
         for name, data in (scripts | {wheel_name: wheel} | files).items():
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the modes count even if the zip was made on Windows.
-            member.external_attr = (0o100755 if name in scripts else 0o100644) << 16
+            mode = 0o100755 if name in scripts else 0o100644
+            member.external_attr = mode << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 

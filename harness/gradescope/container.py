@@ -6,9 +6,14 @@ ASSIGNMENT_FOLDER = "assignment"  # Inside the zip.
 
 
 class ContainerPaths:
+    """The files and folders under the container's /autograder."""
+
     def __init__(self, root: Path) -> None:
-        source, results = root / "source", root / "results"
-        self.assignment, self.cache = source / ASSIGNMENT_FOLDER, source / "cache"
-        self.submission, self.metadata = root / "submission", root / "submission_metadata.json"
+        source = root / "source"
+        results = root / "results"
+        self.assignment = source / ASSIGNMENT_FOLDER
+        self.cache = source / "cache"
+        self.submission = root / "submission"
+        self.metadata = root / "submission_metadata.json"
         self.results_file = results / "results.json"
         self.hidden = (source, results, self.submission, self.metadata)

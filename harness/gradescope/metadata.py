@@ -30,14 +30,18 @@ class ExtraData(Record, frozen=True, kw_only=True):
 
 @dataclass(frozen=True)
 class History:
+    """When this upload was made, and the tokens that were spent before it."""
+
     created_at: datetime  # Never the clock: a regrade runs old uploads again.
     spends: tuple[Spend, ...]
 
 
 @dataclass(frozen=True)
 class _Upload:
+    """An earlier upload."""
+
     at: datetime
-    carried: ExtraData | None
+    extra_data: ExtraData | None
     failed: bool
 
 
@@ -57,15 +61,17 @@ def _time(text: str) -> datetime:
 
 
 def _upload(entry: Any) -> _Upload:
-    return _Upload(_time(entry["submission_time"]), _carried(entry.get("results")), bool(entry.get("autograder_error")))
+    return _Upload(
+        _time(entry["submission_time"]), _read_extra_data(entry.get("results")), bool(entry.get("autograder_error"))
+    )
 
 
-def _carried(results: Any) -> ExtraData | None:
+def _read_extra_data(results: Any) -> ExtraData | None:
     with contextlib.suppress(KeyError, TypeError, msgspec.ValidationError):
-        carried = msgspec.convert(results["extra_data"], ExtraData)
-        if carried.format <= FORMAT:
-            return carried
-        print(f"An earlier upload's tokens have format {carried.format}, from a newer harness, and were not read.")
+        extra_data = msgspec.convert(results["extra_data"], ExtraData)
+        if extra_data.format <= FORMAT:
+            return extra_data
+        print(f"An earlier upload's tokens have format {extra_data.format}, from a newer harness, and were not read.")
     return None
 
 
@@ -73,8 +79,8 @@ def _spends(uploads: list[_Upload], now: datetime) -> tuple[Spend, ...]:
     """The latest ledger. An upload after it whose result is lost, or still to come, may have spent a token."""
     spends: list[Spend] = []
     for upload in uploads:
-        if upload.carried and upload.carried.spends is not None:
-            spends = list(upload.carried.spends)
-        elif not upload.carried and not upload.failed and upload.at < now:
+        if upload.extra_data and upload.extra_data.spends is not None:
+            spends = list(upload.extra_data.spends)
+        elif not upload.extra_data and not upload.failed and upload.at < now:
             spends.append(Spend(at=upload.at.replace(microsecond=0)))
     return tuple(spend for spend in spends if spend.at <= now)  # A regrade may be shown what came later.

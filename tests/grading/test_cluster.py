@@ -10,9 +10,10 @@ import sys
 
 import psutil
 import pytest
-from helpers.loopback_cluster import LoopbackCluster, descendants, wait_until
+from helpers.loopback_cluster import LoopbackCluster, descendants
 from helpers.support import ROOT, harness, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TYPO, TinyCourse
+from helpers.waiting import Gate, gated, wait_until
 
 from harness.assignment.find import load_assignment
 from harness.assignment.model import Assignment
@@ -26,7 +27,6 @@ from harness.grading.job import Job
 from harness.grading.versions import versions_for
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="it needs Linux's isolation or signals")
-SLOW = "import time\ntime.sleep(0.4)\n"
 # A Dask preload: the worker dies whenever it starts the job with this key.
 DIES_ON_POISON = """
     import os
@@ -53,8 +53,19 @@ def course(tmp_path):
     return TinyCourse(tmp_path / "course").start(ada=RIGHT, ben=ABSOLUTE)
 
 
-def slow_class(course, size):
-    course.submit("class", **{f"s{n}": f"{SLOW}{(RIGHT, ABSOLUTE)[n % 2]}# {n}\n" for n in range(size)})
+@pytest.fixture
+def gate(course):
+    return Gate(course)
+
+
+def wait_until_worker_is_at(gate, worker):
+    while worker.pid not in [process.pid for process in gate.wait_for().parents()]:
+        pass
+
+
+def gated_class(course, size):
+    """Adds students whose tests wait at the gate, and returns the right grades of the whole class."""
+    course.submit("class", **{f"s{n}": gated(f"s{n}", (RIGHT, ABSOLUTE)[n % 2]) for n in range(size)})
     return {"ada": 100, "ben": 70} | {f"s{n}": (100, 70)[n % 2] for n in range(size)}
 
 
@@ -74,7 +85,6 @@ def grading(course, cluster):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background shell job ignores it.
     ) as run:
         try:
-            wait_until(lambda: run.poll() is not None or any(course.results.glob("students/*/result.json")))
             yield run
         finally:
             run.kill()
@@ -207,20 +217,20 @@ def test_all_five_parts_equal_a_local_run_and_nothing_is_left(cluster, tmp_path)
 
 @pytest.mark.slow
 @linux_only
-def test_a_killed_worker_changes_no_grade_and_its_copy_of_the_tests_is_hidden(course, cluster):
+def test_a_killed_worker_changes_no_grade_and_its_copy_of_the_tests_is_hidden(course, cluster, gate):
     for name in ("one", "two"):
         cluster.add_worker(name)
-    # This one is right only if it can see the worker's copy of a hidden test.
-    seen = f"import glob\nSEEN = glob.glob({str(cluster.scratch / '*/*/release_tests/*.py')!r})\n"
+    # This one is right only if it can see the worker's copy of a suite.
+    seen = f"import glob\nSEEN = glob.glob({str(cluster.scratch / '*/*/*_tests/*.py')!r})\n"
     course.submit("class", cyd=f"{seen}def double(number):\n    return number * 2 if SEEN else None\n", dee=TYPO)
-    expected = slow_class(course, 8) | {"cyd": 0, "dee": 0}
+    expected = gated_class(course, 8) | {"cyd": 0, "dee": 0}
     cluster.wait_for_workers()
     with grading(course, cluster) as run:
-        # A worker writes its copy when it first has to run the suite, which a right submission never makes it do.
-        wait_until(lambda: any(cluster.scratch.glob("*/*/release_tests/*.py")))
-        wait_until(lambda: cluster.is_running_student_code("one"))
+        wait_until_worker_is_at(gate, cluster.workers["one"])
+        assert any(cluster.scratch.glob("*/*/public_tests/*.py"))  # So cyd's pattern looks in the right place.
         orphans = descendants(cluster.workers["one"])
         cluster.workers["one"].kill()
+        gate.open()
         status, output = ending(run)
     assert status == 0, output
     assert totals(course) == expected
@@ -236,22 +246,23 @@ def is_alive(process):
 
 @pytest.mark.slow
 @linux_only
-def test_a_run_that_is_cut_short_leaves_nothing_and_can_be_finished(course, cluster):
+def test_a_run_that_is_cut_short_leaves_nothing_and_can_be_finished(course, cluster, gate):
     cluster.add_worker("one")
-    expected = slow_class(course, 5)
+    expected = gated_class(course, 5)
     cluster.wait_for_workers()
     for stop, status in ((signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)):
         with grading(course, cluster) as run:
-            wait_until(lambda: cluster.is_running_student_code("one"))
+            wait_until_worker_is_at(gate, cluster.workers["one"])
             os.kill(run.pid, stop)
             assert ending(run)[0] == status
         wait_until(lambda: not cluster.leftovers())
     with grading(course, cluster) as run:
-        wait_until(lambda: cluster.is_running_student_code("one"))
+        wait_until_worker_is_at(gate, cluster.workers["one"])
         cluster.scheduler.kill()
         status, output = ending(run)
     assert (status, f"the scheduler at {cluster.address} was lost" in output) == (3, True), output
     wait_until(lambda: not cluster.leftovers())
+    gate.open()
     course.run("grade", "class")
     assert totals(course) == expected
 
@@ -286,14 +297,15 @@ def test_a_run_ends_when_its_last_worker_stays_away(course, cluster, monkeypatch
 
 @pytest.mark.slow
 @linux_only
-def test_a_worker_that_is_told_to_stop_changes_no_grade(course, cluster):
+def test_a_worker_that_is_told_to_stop_changes_no_grade(course, cluster, gate):
     for name in ("one", "two"):
         cluster.add_worker(name)
-    expected = slow_class(course, 6)
+    expected = gated_class(course, 6)
     cluster.wait_for_workers()
     with grading(course, cluster) as run:
-        wait_until(lambda: cluster.is_running_student_code("one"))
+        wait_until_worker_is_at(gate, cluster.workers["one"])
         cluster.workers["one"].terminate()
+        gate.open()
         status, output = ending(run)
     assert status == 0, output
     assert totals(course) == expected
@@ -301,18 +313,20 @@ def test_a_worker_that_is_told_to_stop_changes_no_grade(course, cluster):
 
 @pytest.mark.slow
 @linux_only
-def test_a_late_worker_with_another_harness_grades_nobody(course, cluster, tmp_path):
+def test_a_late_worker_with_another_harness_grades_nobody(course, cluster, gate, tmp_path):
     other = shutil.copytree(PACKAGE, tmp_path / "other" / "harness", ignore=shutil.ignore_patterns("bundled"))
     write_tree(other, {"new_feature.py": "READY = True\n"})
     cluster.add_worker("one")
-    expected = slow_class(course, 6)
+    expected = gated_class(course, 6)
     cluster.wait_for_workers()
     with grading(course, cluster) as run:
+        gate.wait_for()
         cluster.workers["one"].kill()
         cluster.add_worker("late", PYTHONPATH=str(other.parent))
         status, output = ending(run)
     assert (status, "the worker late cannot grade: it has harness" in output) == (3, True), output
-    assert totals(course).items() < expected.items()
+    stored = {path.parent.name for path in course.results.glob("students/*/result.json")}
+    assert stored <= {"ada", "ben"} < expected.keys()
 
 
 @pytest.mark.slow

@@ -5,16 +5,17 @@ import os
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
 from helpers.support import write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TinyCourse
+from helpers.waiting import Gate, gated, wait_until
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(os.name != "posix", reason="uses signals and resource limits")]
 
-# Each takes a moment to grade, and no two are alike.
-CLASS = {f"s{n}": f"import time\ntime.sleep(0.1{n})\n{ABSOLUTE if n % 2 else RIGHT}" for n in range(6)}
+# No two are alike. The first two are graded at once, and the others wait while the gate is closed.
+CODE = {f"s{n}": f"{ABSOLUTE if n % 2 else RIGHT}# {n}\n" for n in range(6)}
+CLASS = {name: code if name in ("s0", "s1") else gated(name, code) for name, code in CODE.items()}
 GRADES = {f"s{n}": "70" if n % 2 else "100" for n in range(6)}
 
 
@@ -30,20 +31,25 @@ def start(course, *words, jobs=1, **options):
     )
 
 
-def stop_after_one_result(course, stop, jobs=1):
-    """Run `grade`, and stop it as soon as it has stored a result."""
-    first = course.results / "students/s0/result.json"
-    stored = lambda: first.stat().st_mtime_ns if first.exists() else None  # noqa: E731
-    before = stored()
+def stop_after_two_results(course, gate, stop, jobs=1):
+    """Run `grade`, and stop it when it has stored the results of s0 and s1 and is in the middle of s2."""
+    before = course.stamps()
+    firsts = ["students/s0/result.json", "students/s1/result.json"]
     with start(course, "grade", "class", jobs=jobs) as process:
-        while stored() == before:
-            assert process.poll() is None, process.stdout.read()
-            time.sleep(0.005)
-        os.killpg(process.pid, stop)
+        try:
+            gate.wait_for("s2")
+            wait_until(lambda: all(stamp(course.results / name) != before.get(name) for name in firsts))
+        finally:
+            os.killpg(process.pid, stop)
         out = process.communicate(timeout=60)[0]
+    gate.open()
     assert "Traceback" not in out
     assert_whole(course)
     return process.returncode
+
+
+def stamp(path):
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 def assert_whole(course):
@@ -54,10 +60,10 @@ def assert_whole(course):
 @pytest.mark.parametrize(("stop", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
 def test_a_stopped_run_carries_on_without_repeating_its_work(tmp_path, stop, status):
     course = TinyCourse(tmp_path).start(**CLASS)
-    assert stop_after_one_result(course, getattr(signal, stop), jobs=2) == status
-    left = len(CLASS) - len(list(course.results.glob("students/*/result.json")))
-    assert left and "was stopped" in course.run("show", "s0")
-    assert f"Ran the code of {left} student" in course.run("grade", "class")
+    assert stop_after_two_results(course, Gate(course), getattr(signal, stop), jobs=2) == status
+    assert len(list(course.results.glob("students/*/result.json"))) == 2
+    assert "was stopped" in course.run("show", "s0")
+    assert "Ran the code of 4 students" in course.run("grade", "class")
     assert course.grades() == GRADES
     assert "was stopped" not in course.run("show", "s0")
     assert not list(course.results.glob("students/**/*.tmp"))
@@ -65,11 +71,14 @@ def test_a_stopped_run_carries_on_without_repeating_its_work(tmp_path, stop, sta
 
 def test_a_stopped_regrade_never_mixes_two_versions_and_still_reports_every_move(tmp_path):
     course = TinyCourse(tmp_path).start(**CLASS)
+    gate = Gate(course)
+    gate.open()
     course.run("grade", "class")
+    gate.close()
     course.edit("release_tests/test_depth.py", "double(500) == 1000", "double(-5) == -10")
     course.edit("rubric.yaml", "points: 40", "points: 41")
-    stop_after_one_result(course, signal.SIGINT)
-    assert (course.grades()["s0"], course.grades()["s5"]) == ("101", "held")
+    stop_after_two_results(course, gate, signal.SIGINT)
+    assert course.grades() == {"s0": "101", "s1": "41", "s2": "held", "s3": "held", "s4": "held", "s5": "held"}
     out = course.run("grade", "class")
     assert "6 grades moved" in out and "s0: 100 -> 101" in out and "s5: 70 -> 41" in out
 
@@ -92,10 +101,34 @@ def test_a_full_disk_is_a_fault_that_loses_nothing(tmp_path):
 def test_two_runs_on_one_folder_take_turns(tmp_path):
     students = list(CLASS.items())
     course = TinyCourse(tmp_path).start(**dict(students[:3])).submit("others", **dict(students[3:]))
-    with start(course, "grade", "class") as one, start(course, "grade", "others") as other:
-        outputs = [process.communicate(timeout=120)[0] for process in (one, other)]
+    gate = Gate(course)
+    with start(course, "grade", "class") as one:
+        gate.wait_for("s2")
+        with start(course, "grade", "others") as other:
+            had_to_wait = any("Waiting for another harness command" in line for line in other.stdout)
+            gate.open()
+            outputs = [process.communicate(timeout=120)[0] for process in (one, other)]
+    assert had_to_wait
     assert (one.returncode, other.returncode) == (0, 0), outputs
     assert course.grades() == GRADES
+
+
+@pytest.mark.parametrize(("kills", "status", "grade"), [(1, 0, "100"), (2, 3, "held")])
+def test_a_killed_worker_of_the_pool_costs_at_most_its_own_submission(tmp_path, kills, status, grade):
+    course = TinyCourse(tmp_path).start(**{name: CLASS[name] for name in ("s0", "s1", "s2", "s3")})
+    gate = Gate(course)
+    with start(course, "grade", "class", jobs=2) as process:
+        try:
+            gate.wait_for("s3")
+            for _ in range(kills):
+                fork_server = gate.wait_for("s2").parent()
+                fork_server.parent().kill()
+        finally:
+            gate.open()
+        out = process.communicate(timeout=120)[0]
+    assert process.returncode == status, out
+    assert course.grades() == {"s0": "100", "s1": "70", "s2": grade, "s3": "70"}
+    assert ("killed twice" in out) == (kills == 2)
 
 
 def test_a_fault_holds_one_student_who_is_tried_again(tmp_path):

@@ -5,19 +5,12 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import psutil
 
+from helpers.waiting import wait_until
+
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.05)
-    return found
 
 
 def descendants(process):
@@ -56,12 +49,6 @@ class LoopbackCluster:
 
     def log(self, name):
         return (self.folder / f"{name}.log").read_text("utf-8", "replace")
-
-    def is_running_student_code(self, name):
-        """A worker's children are fork servers, and theirs are sandboxes."""
-        with contextlib.suppress(psutil.Error):
-            return any(child.children() for child in psutil.Process(self.workers[name].pid).children())
-        return False
 
     def leftovers(self):
         processes = [child for worker in self.workers.values() for child in descendants(worker)]
