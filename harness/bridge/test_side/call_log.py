@@ -11,7 +11,7 @@ class CallLog:
 
     exchanges: list[tuple[bytes, bytes]] = field(default_factory=list)  # Each request, with its answer.
     printed: str = ""  # The end of what the module printed.
-    place: Location = NO_LOCATION  # Where the module last raised or was stopped.
+    location: Location = NO_LOCATION  # Where the module last raised or was stopped.
     raised: BaseException | None = None  # What the module last raised.
     interruption: str = ""  # Why the test could not go on.
     cannot_cross: str = ""  # The first thing that the test needed and the bridge does not offer.

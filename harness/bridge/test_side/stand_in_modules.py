@@ -55,12 +55,12 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     ) -> importlib.machinery.ModuleSpec | None:
         if name not in self._names:
             return None
-        path = os.path.join(self.folder, *name.split("."))
+        stem = os.path.join(self.folder, *name.split("."))
         if name in self._interface.packages:
-            spec = importlib.machinery.ModuleSpec(name, self, origin=os.path.join(path, "__init__.py"))
-            spec.submodule_search_locations = [path]
+            spec = importlib.machinery.ModuleSpec(name, self, origin=os.path.join(stem, "__init__.py"))
+            spec.submodule_search_locations = [stem]
         else:
-            spec = importlib.machinery.ModuleSpec(name, self, origin=path + ".py")
+            spec = importlib.machinery.ModuleSpec(name, self, origin=stem + ".py")
         spec.has_location = True
         return spec
 
@@ -85,7 +85,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             if not caller.collecting:
                 caller.call_log.import_error = (error, message)
                 raise
-            self._problems[name] = _ImportProblem(message, caller.call_log.place)
+            self._problems[name] = _ImportProblem(message, caller.call_log.location)
 
     def get(self, name: str) -> ModuleType:
         """The one stand-in for a module, whether or not it has been imported."""
@@ -126,7 +126,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
         def complain() -> NoReturn:
             caller.call_log.import_problem = problem.message
-            caller.call_log.place = problem.location
+            caller.call_log.location = problem.location
             raise ImportError(problem.message)
 
         if not caller.collecting:

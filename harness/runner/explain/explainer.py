@@ -180,7 +180,7 @@ class Explainer:
 
     def _located_in_module(self, failure: Failure) -> Failure:
         """The failure with the line at which the module process last raised or was stopped."""
-        where, code = self._client.call_log.place
+        where, code = self._client.call_log.location
         return replace(failure, where=where, code=code)
 
     def _test_frames(self, error: BaseException) -> list[tuple[FrameType, int]]:
