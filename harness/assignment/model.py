@@ -166,7 +166,7 @@ class Assignment:
     snapshot: Files | None = field(default=None, repr=False)  # If there is one, it is read in place of the disk.
 
     @property
-    def reference(self) -> Path:
+    def sources_folder(self) -> Path:
         """The folder of the provided files, and of this copy's version of each submitted file."""
         return self.root / REFERENCE_FOLDER
 
@@ -187,7 +187,7 @@ class Assignment:
         if tests := self.rubric.student_tests:
             sources += [tests.file, tests.bugs]
         names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *SUITE_FOLDERS]
-        names += [f"{self.reference.name}/{name}" for name in sources]
+        names += [f"{self.sources_folder.name}/{name}" for name in sources]
         return replace(self, snapshot=self.read(names))
 
     def read(self, names: Iterable[str], inside: str = "") -> dict[str, bytes]:
@@ -203,22 +203,22 @@ class Assignment:
                     found[path] = data
         return found
 
-    def reference_files(self, names: Iterable[str]) -> dict[str, bytes]:
-        return self.read(names, inside=self.reference.name)
+    def source_files(self, names: Iterable[str]) -> dict[str, bytes]:
+        return self.read(names, inside=self.sources_folder.name)
 
     def provided_files(self) -> dict[str, bytes]:
-        return self.reference_files(self.rubric.provided)
+        return self.source_files(self.rubric.provided)
 
     def solution_files(self) -> dict[str, bytes]:
         """The reference's version of each submitted file. In a handout these are the starter files."""
-        return self.reference_files(self.rubric.submitted)
+        return self.source_files(self.rubric.submitted)
 
 
 class Handout(Assignment):
     """The students' copy of an assignment: starter files in place of the solution, and the public suite alone."""
 
     @property
-    def reference(self) -> Path:
+    def sources_folder(self) -> Path:
         return self.root / HANDOUT_GRADER_FOLDER
 
     @property

@@ -45,7 +45,7 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
 def _untouched_starter_files(handout: Handout) -> dict[str, bytes]:
     starters = handout.solution_files()
     if tests := handout.rubric.student_tests:
-        starters |= handout.reference_files([tests.file])
+        starters |= handout.source_files([tests.file])
     return starters
 
 

@@ -75,7 +75,7 @@ def _texts(assignment: Assignment, starters: Files, public_suite: Files, wheel_p
 
 
 def _assignment_text(assignment: Assignment) -> str | None:
-    path = assignment.reference / TEXT_FILE
+    path = assignment.sources_folder / TEXT_FILE
     if not path.is_file():
         return None
     try:

@@ -119,7 +119,7 @@ def _solution(name: str, tree: ast.Module) -> Iterator[HiddenText]:
 
 
 def _written_bugs(assignment: Assignment, rule: StudentTestsRule) -> Iterator[HiddenText]:
-    for name, tree in _read_trees(assignment.reference, [rule.bugs]).items():
+    for name, tree in _read_trees(assignment.sources_folder, [rule.bugs]).items():
         for node in tree.body:
             if isinstance(node, FUNCTIONS) and "__" in node.name:
                 description = f"the written bug {node.name} (reference/{name})"
@@ -128,7 +128,7 @@ def _written_bugs(assignment: Assignment, rule: StudentTestsRule) -> Iterator[Hi
 
 
 def _model_tests(assignment: Assignment, rule: StudentTestsRule) -> Iterator[HiddenText]:
-    for name, tree in _read_trees(assignment.reference, [rule.file]).items():
+    for name, tree in _read_trees(assignment.sources_folder, [rule.file]).items():
         tests = _test_functions(tree)
         if tests:
             yield HiddenText(f"the model tests (reference/{name})", words_of(ast.unparse(tree)))

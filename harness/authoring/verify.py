@@ -91,7 +91,7 @@ def _check_reference_earns_all(grader: SubmissionGrader) -> Iterator[Check]:
     rubric = assignment.rubric
     files = assignment.solution_files()
     if rubric.student_tests:
-        files |= assignment.reference_files([rubric.student_tests.file])
+        files |= assignment.source_files([rubric.student_tests.file])
     parts: list[str] = [part for part in ("style", "student_tests") if part in rubric.points]
     for details in _grade(grader, files, parts).values():
         if isinstance(details, StyleDetails):

@@ -26,7 +26,7 @@ def issued_fingerprints(assignment: Assignment) -> dict[str, str]:
 def _recorded_fingerprints(handout: Handout) -> dict[str, str]:
     record = None
     with contextlib.suppress(json_files.DamagedFile):  # It serves only for notes, so the check can do without.
-        record = json_files.load(handout.reference / HANDOUT_RECORD, HandoutRecord, "")
+        record = json_files.load(handout.sources_folder / HANDOUT_RECORD, HandoutRecord, "")
     if record is None:
         return _public_fingerprints(handout)
     folders = (*PUBLIC_FILES, HANDOUT_GRADER_FOLDER)

@@ -40,7 +40,7 @@ def _find_work_in_handout(handout: Handout, named: Path | None) -> Path:
     if not here.resolve().is_relative_to(handout.root):
         return here
     has_work = any((here / name).exists() for name in handout.rubric.submitted)
-    if has_work and not here.resolve().is_relative_to(handout.reference):
+    if has_work and not here.resolve().is_relative_to(handout.sources_folder):
         return here
     return handout.root  # The student has wandered into a subfolder of the handout.
 

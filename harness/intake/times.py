@@ -29,6 +29,8 @@ _MONTH_STARTS = {
     11: ("nov",),
     12: ("dec", "dez", "dic"),
 }
+# Other languages' names that start like a different month, such as Finnish marraskuu (November).
+_MISLEADING_STARTS = ("marras", "meith", "maai", "maaj", "maay", "mayr", "giugnettu")
 _LAST_MONTH = 12
 _CLOCK = re.compile(
     r"(?:(?<=\d)t|\s)(?P<hour>\d{1,2})"
@@ -103,7 +105,8 @@ def _date(text: str, day_first: bool | None) -> _Date:
         return _Date(int(found["year"]), int(found["month"]), int(found["day"]))
     if found := _YEAR_LAST.match(text):
         return _year_last_date(found, day_first)
-    if found := _DAY_MONTH.search(text) or _MONTH_DAY.search(text):
+    found = _DAY_MONTH.search(text) or _MONTH_DAY.search(text)
+    if found and not found["month"].startswith(_MISLEADING_STARTS):
         for month, starts in _MONTH_STARTS.items():
             if found["month"].startswith(starts):
                 return _Date(_year(found["year"]), month, int(found["day"]))

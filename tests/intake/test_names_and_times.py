@@ -108,6 +108,8 @@ def test_times(text, time):
     ("text", "cause"),
     [
         ("3/2/2027 21:15", "ambiguous"),
+        ("2. marraskuuta 2027, 21:15", "not a date"),  # November, in Finnish.
+        ("2 Meitheamh 2027, 21:15", "not a date"),  # June, in Irish.
         ("2027-13-02 21:15", "not a real date"),
         ("March 2027 21:15", "not a date"),
         ("2027-03-02", "no time of day"),

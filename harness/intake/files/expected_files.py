@@ -98,14 +98,14 @@ class ExpectedFiles:
     def __init__(self, assignment: Assignment) -> None:
         self.rubric = assignment.rubric
         names = [name.strip("/") for name in self.rubric.submitted]
-        self.packages = [name for name in names if (assignment.reference / name).is_dir()]
+        self.packages = [name for name in names if (assignment.sources_folder / name).is_dir()]
         if self.rubric.student_tests:
             names.append(self.rubric.student_tests.file)
         self.names = list(dict.fromkeys(names))  # All that the student writes.
         self.files = [name for name in self.names if name not in self.packages]
         self.provided = assignment.provided_files()
         self.top_names = {name.split("/")[0].removesuffix(".py") for name in (*self.names, *self.provided)}
-        self._package_files = list(read_files(assignment.reference, self.packages))
+        self._package_files = list(read_files(assignment.sources_folder, self.packages))
         self._targets_by_file_name: dict[str, list[str]] = {}  # The deepest first.
         for target in sorted([*self.files, *self.provided], key=lambda target: -target.count("/")):
             file_name = target.lower().rpartition("/")[2]

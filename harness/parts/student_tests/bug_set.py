@@ -86,7 +86,7 @@ def qualified_name(file: str, function: str) -> str:
 
 def written_bugs_source(assignment: Assignment, rule: StudentTestsRule) -> bytes:
     """The instructor's file of written bugs. It is empty if there is none."""
-    return assignment.reference_files([rule.bugs]).get(rule.bugs, b"")
+    return assignment.source_files([rule.bugs]).get(rule.bugs, b"")
 
 
 def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
