@@ -35,6 +35,53 @@ BAG_TESTS = """
 """
 
 
+POINTS = """
+from dataclasses import dataclass
+@dataclass(frozen=True)
+class Point:
+    x: int
+def around(x): return {around}
+def names(x): return {{Point(x): [x], Point(x + 1): "next"}}
+def visit(seen, log):
+    seen.add(Point(len(seen)))
+    log.append(len(seen))
+    return [frozenset(seen), log]
+def keep(log):
+    global kept
+    kept = log
+    return {{Point(0)}}
+def note(): kept.append("noted")
+"""
+POINT_TESTS = """
+    from work import Point, around, keep, names, note, visit
+    def test_set(): assert around(5) == {Point(4), Point(6)}
+    def test_size(): assert len(around(5)) == 2
+    def test_keys(): assert names(1)[Point(1)] == [1] and Point(3) not in names(1)
+    def test_changes_in_place():
+        seen, log = set(), []
+        visit(seen, log)
+        copy, same_log = visit(seen, log)
+        assert copy == seen == {Point(0), Point(1)} and log == [1, 2] and same_log is log
+    def test_kept_list():
+        log = []
+        assert keep(log) == {Point(0)}
+        note()
+        assert log == ["noted"]
+"""
+
+
+def test_sets_and_dicts_of_objects_with_a_hash_of_their_own(tmp_path):
+    assignment = small(tmp_path, POINTS.format(around="{Point(x - 1), Point(x + 1)}"), POINT_TESTS)
+    wrong = POINTS.format(around="{Point(x + 1)}")
+    solutions = {
+        "frozenset": (POINTS.format(around="frozenset(map(Point, [x + 1, x - 1, x + 1]))"), set()),
+        "one missing": (wrong, {"test_set", "test_size"}),
+    }
+    assert_like_pytest(tmp_path, assignment, solutions)
+    with AssignmentGrader(assignment) as grader:
+        assert failures(grader, {"work.py": wrong})["test_size"].failure.call == "around(5)"
+
+
 def test_an_imperfect_eq(tmp_path):
     assignment = small(tmp_path, BAG.format("isinstance(other, Bag) and self.items == other.items"), BAG_TESTS)
     solutions = {

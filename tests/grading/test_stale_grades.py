@@ -76,7 +76,7 @@ def test_another_engine_setting_or_library_runs_everything_again(tmp_path):
     assert runs_again()
     install("pytest", "9.99")
     assert runs_again()
-    write_tree(engine, {"bridge/plain.py": (engine / "bridge/plain.py").read_bytes() + b"# Changed.\n"})
+    write_tree(engine, {"text.py": (engine / "text.py").read_bytes() + b"# Changed.\n"})
     assert runs_again()
     variables["HARNESS_SHORTCUTS"] = "0"
     assert runs_again()

@@ -43,7 +43,7 @@ class Codec:
         self.provided_state = ProvidedState(interface.provided, self.shared_objects)
         self.items_encoded = 0
         self.on_large_value: Callable[[], None] = lambda: None  # Called while `items_encoded` is large.
-        self._compact = CompactValues(self.classes, marks_copies=self.marks_copies, on_full=self.begin_test)
+        self._compact = CompactValues(self.classes, marks_copies=self.marks_copies)
         # By exact type. Others are added as they are met.
         self._encoders: dict[type, Encoder] = {
             type(None): _unchanged,

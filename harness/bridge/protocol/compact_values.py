@@ -24,14 +24,10 @@ _unpack = msgspec.msgpack.Decoder(tuple[str, _Attributes]).decode
 class CompactValues:
     """One side's writer, reader and memory of objects in the compact form."""
 
-    def __init__(self, classes: CommonClasses, *, marks_copies: bool, on_full: Callable[[], None]) -> None:
-        """With `marks_copies`, an object that only equals one that was received is tagged "copy", so `is` can tell.
-
-        `on_full` is called when too many objects are remembered, and must `clear` them.
-        """
+    def __init__(self, classes: CommonClasses, *, marks_copies: bool) -> None:
+        """With `marks_copies`, an object that only equals a received one is tagged "copy", so `is` can tell."""
         self._classes = classes
         self._marks_copies = marks_copies
-        self._on_full = on_full
         self.remembered: dict[bytes, Any] = {}
         self.received: set[bytes] = set()
         self._checked_classes: dict[str, tuple[Any, frozenset[str]]] = {}  # By label: a class and its fields' names.
@@ -61,7 +57,7 @@ class CompactValues:
             if data in originals and remembered.get(data) is not value:
                 return ["copy", data]
             if len(remembered) > _MOST_REMEMBERED:
-                self._on_full()
+                self.clear()
             remembered[data] = value
             return data
 

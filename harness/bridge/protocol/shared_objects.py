@@ -8,6 +8,7 @@ Whether anything still holds an object is told by its reference count. So code t
 must not have the object in a variable of its own.
 """
 
+import contextlib
 import sys
 from collections.abc import Iterator
 from operator import is_
@@ -113,6 +114,16 @@ class SharedObjects:
         for number, key in kept:
             value = passing[number].value
             self.keep(key, SharedObject(value, contents(value)))
+
+    @contextlib.contextmanager
+    def inner_exchange(self) -> Iterator[None]:
+        """Set this exchange's objects aside, so that another exchange can take place in the middle of it."""
+        outer = self._passing
+        self._passing = []
+        try:
+            yield
+        finally:
+            self._passing = outer
 
     def forget_unused(self, prefix: str = "") -> list[str]:
         """Forget the lasting objects that nothing else refers to and that are unchanged, and return their keys.

@@ -176,21 +176,22 @@ class Client:
             if self.in_test_body:  # unittest's subTest lets only a KeyboardInterrupt through.
                 raise KeyboardInterrupt(call_log.interruption)
             raise Interrupted(call_log.interruption)
-        was_in_request = self._is_in_request
+        if self._is_in_request:
+            return self._inner_request(op, subject, name, args, kwargs)
         self._is_in_request = True
         try:
-            frame = self._write(op, subject, name, args, kwargs)
-            answer = self._exchange(frame)
-            while answer.kind is AnswerKind.WANTS_INPUT:
-                answer = self._exchange(pack(read_for_module(answer.value)))
+            answer = self._final_answer(self._write(op, subject, name, args, kwargs))
             value = self._read(answer)
         except (CannotCross, MemoryError) as refusal:
             self.codec.shared_objects.finish([])
             self.refuse(str(refusal) or TOO_LARGE)
         except MalformedMessage:
             self.interrupt(UNREADABLE_ANSWER)
+        except Interrupted:  # An inner request has ended only its own exchange.
+            self.codec.shared_objects.finish([])
+            raise
         finally:
-            self._is_in_request = was_in_request
+            self._is_in_request = False
         self._share_provided_modules()
         if answer.kind is AnswerKind.RAISED:
             call_log.raised = value
@@ -198,18 +199,44 @@ class Client:
         self.last_result = id(value)
         return value
 
-    def _write(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> bytes:
+    def _inner_request(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> Any:
+        """A request made while an answer is being read, as when stand-ins are hashed to build a set of them.
+
+        It tells of no changes, since this side's objects are half updated. It is not the test's call, so it is not
+        kept in the call log.
+        """
+        logged = len(self.call_log.exchanges)
+        with self.codec.shared_objects.inner_exchange():
+            answer = self._final_answer(pack(self._encode(op, subject, name, args, kwargs)))
+            del self.call_log.exchanges[logged:]
+            value = self._read(answer)
+        if answer.kind is AnswerKind.RAISED:
+            raise value
+        return value
+
+    def _final_answer(self, frame: bytes) -> Answer:
+        """Send a request, and serve the module's reads of standard input until the call is over."""
+        answer = self._exchange(frame)
+        while answer.kind is AnswerKind.WANTS_INPUT:
+            answer = self._exchange(pack(read_for_module(answer.value)))
+        return answer
+
+    def _encode(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> Request:
         codec = self.codec
+        request = Request(op, codec.encode(subject), name, codec.encode_all(args))
+        if kwargs:
+            request.kwargs = {key: codec.encode(value) for key, value in kwargs.items()}
+        return request
+
+    def _write(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> bytes:
         try:
-            request = Request(op, codec.encode(subject), name, codec.encode_all(args))
-            if kwargs:
-                request.kwargs = {key: codec.encode(value) for key, value in kwargs.items()}
+            request = self._encode(op, subject, name, args, kwargs)
             request.extras = self._extras()
             frame = pack(request)
         except RecursionError:
             raise CannotCross("a value that is nested too deeply") from None
         except Exception:
-            codec.shared_objects.finish([])
+            self.codec.shared_objects.finish([])
             raise
         if len(frame) > LARGEST_MESSAGE:
             raise CannotCross(TOO_LARGE)
