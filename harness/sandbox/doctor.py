@@ -17,7 +17,7 @@ from harness.sandbox.process import Stopped
 from harness.sandbox.sandbox import Sandbox
 from harness.sandbox.time_budget import TimeBudget
 
-_VARIABLE = "HARNESS_DOCTOR_SECRET"
+_VARIABLE = "HARNESS_DOCTOR_HIDDEN"
 _MEMORY_MB = 256
 
 
@@ -35,22 +35,22 @@ def describe_protections() -> str:
 
 def try_protections() -> dict[str, bool]:
     """For each attempt, in words, whether it was blocked."""
-    os.environ[_VARIABLE] = "secret"
+    os.environ[_VARIABLE] = "hidden"
     with contextlib.ExitStack() as stack:
         course = _ordinary_folder(stack, None)
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         udp = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
         udp.bind(("127.0.0.1", 0))
         attempts: dict[str, tuple[str, object]] = {
-            "read hidden tests, results or other submissions": ("read", str(course / "secret")),
+            "read hidden tests, results or other submissions": ("read", str(course / "hidden")),
         }
         with contextlib.suppress(OSError):
-            attempts["read a file in your home folder"] = ("read", str(_ordinary_folder(stack, Path.home()) / "secret"))
+            attempts["read a file in your home folder"] = ("read", str(_ordinary_folder(stack, Path.home()) / "hidden"))
         for rubric in sorted(PACKAGE.glob("bundled/*/rubric.yaml"))[:1]:
             attempts["read the assignments installed with the harness"] = ("read", str(rubric))
         attempts |= {
             "read your environment variables": ("variable", _VARIABLE),
-            "write outside its scratch folder": ("write", str(course / "secret")),
+            "write outside its scratch folder": ("write", str(course / "hidden")),
             "open a TCP connection": ("tcp", tcp.getsockname()[1]),
             "send a UDP packet": ("udp", udp.getsockname()[1]),
             "signal the grader": ("signal", os.getpid()),
@@ -70,7 +70,7 @@ def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
     """With the permissions that a course's folders usually have, rather than a temporary folder's strict ones."""
     folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=".harness-doctor-", dir=parent)))
     folder.chmod(0o755)
-    (folder / "secret").write_bytes(b"secret")
+    (folder / "hidden").write_bytes(b"hidden")
     return folder
 
 

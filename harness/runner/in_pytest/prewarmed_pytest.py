@@ -37,7 +37,7 @@ def warm_up(folder: str) -> None:
 
 
 class PrewarmedPytest:
-    """A session of pytest that has been configured and has collected nothing, from which the clean server forks.
+    """A session of pytest that has been configured and has collected nothing, from which the fork server forks.
 
     A student's tests are run once for each bug, always with the same options and in a folder of the same name. Half of
     such a run would go into configuring pytest.

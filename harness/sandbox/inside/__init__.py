@@ -1,1 +1,1 @@
-"""Runs inside the new processes and the server that forks them, so it must never load a secret."""
+"""Runs inside the new processes and the server that forks them, so it must load nothing that is hidden."""

@@ -1,4 +1,4 @@
-"""The fork server: a fresh interpreter that never loads a secret, and forks every other process.
+"""The fork server: a fresh interpreter that loads nothing of an assignment, and forks every other process.
 
 A fork inherits its parent's memory, so nothing but file descriptors and process ids passes through here.
 When the grader goes, however it goes, the server ends every process that it started and removes their folders.
