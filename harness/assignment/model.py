@@ -176,7 +176,7 @@ class Assignment:
         return [self.root]
 
     def refuse_handout(self, advice: str) -> None:
-        """Raises InputError, ending with the advice, if this is a Handout."""
+        """Does nothing here. A Handout raises an InputError that ends with the advice."""
 
     def with_snapshot(self) -> "Assignment":
         """The assignment with all that grading reads held in memory, so that no later edit can reach a run.

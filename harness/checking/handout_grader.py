@@ -20,6 +20,7 @@ class _HandoutGrader(SubmissionGrader):
 
     def _recording(self, suite: str) -> None:
         """There is no reference to record, so the student's own run says which tests there are."""
+        return None
 
 
 def check_files(handout: Handout, files: Files, parts: tuple[str, ...], hidden: Sequence[Path]) -> Outcome:

@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> Exit:
         return Exit.DONE
     with store.lock(class_grades.waiting_notice(store)):
         adjusted = _adjust(args, store)
-    for adjustment in adjusted.adjustments:
-        terminal.say(printable(_describe(adjustment, adjusted)))
+    for adjustment, is_new in adjusted.adjustments:
+        terminal.say(printable(_describe(adjustment, is_new)))
     change = describe_change(adjusted.before, adjusted.after)
     terminal.say(printable(f"{adjusted.after.student}: {change}"), "bold")
     for advice in _advice(args, adjusted.after, store.rubric):
@@ -72,11 +72,11 @@ def _requests(args: argparse.Namespace, rubric: Rubric) -> list[AdjustmentReques
     return [AdjustmentRequest(Action.EXCUSE)]
 
 
-def _describe(adjustment: Adjustment, adjusted: AdjustedGrade) -> str:
+def _describe(adjustment: Adjustment, is_new: bool) -> str:
     text = f"{adjustment.number}: {describe_adjustment(adjustment)}."
     if adjustment.withdrawn:
         return f"Withdrew adjustment {text}"
-    if adjustment in adjusted.repeated:
+    if not is_new:
         return f"Adjustment {text} It was already recorded, so it does not count again."
     return f"Adjustment {text}"
 

@@ -44,6 +44,7 @@ def _scaling(column: Column, possible: Fraction) -> str:
 
 
 def run(args: argparse.Namespace) -> Exit:
+    args.assignment = args.assignment or None  # Here an empty value names no assignment.
     store = open_results(args)
     if store.unfinished:
         raise InputError(f"grading into {args.results} has not finished. Let it end, or run `harness grade` again.")

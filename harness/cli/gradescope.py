@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from fractions import Fraction
 from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
@@ -54,8 +53,7 @@ def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
 
 def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
     limits = rubric.limits
-    total = sum(rubric.points.values(), Fraction(0))
-    yield f"Make a programming assignment, with the autograder worth {count(total, 'point')}."
+    yield f"Make a programming assignment, with the autograder worth {count(rubric.total_points, 'point')}."
     yield "Upload the zip under Configure Autograder, with Ubuntu 22.04 or later as the base image."
     if minutes != 10:
         yield f"Set the autograder's timeout to {count(minutes, 'minute')}."

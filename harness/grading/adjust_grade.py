@@ -18,8 +18,8 @@ class AdjustedGrade:
 
     before: Result
     after: Result
-    adjustments: list[Adjustment]
-    repeated: list[Adjustment]  # Those among them that had been recorded already, and do not count again.
+    # Each with whether it is new. One that had been recorded already does not count again.
+    adjustments: list[tuple[Adjustment, bool]]
 
 
 def add_adjustments(
@@ -32,15 +32,9 @@ def add_adjustments(
         raise InputError("give a --reason. It is kept with the grade, and the student's feedback shows it.")
     now = datetime.now().astimezone().replace(microsecond=0)
     ledger = list(store.adjustments())
-    made = []
-    repeated = []
-    for request in requests:
-        adjustment, is_new = adjustments.add(ledger, before.student, request, reason, now)
-        made.append(adjustment)
-        if not is_new:
-            repeated.append(adjustment)
+    made = [adjustments.add(ledger, before.student, request, reason, now) for request in requests]
     _apply(store, ledger, publisher)
-    return AdjustedGrade(before, store.read(before.student), made, repeated)
+    return AdjustedGrade(before, store.read(before.student), made)
 
 
 def withdraw_adjustment(store: Store, number: int, student: str | None, publisher: Publisher) -> AdjustedGrade:
@@ -51,7 +45,7 @@ def withdraw_adjustment(store: Store, number: int, student: str | None, publishe
     withdrawn = adjustments.withdraw(ledger, number, student)
     before = store.read(withdrawn.student)
     _apply(store, ledger, publisher)
-    return AdjustedGrade(before, store.read(withdrawn.student), [withdrawn], [])
+    return AdjustedGrade(before, store.read(withdrawn.student), [(withdrawn, True)])
 
 
 def _apply(store: Store, ledger: Sequence[Adjustment], publisher: Publisher) -> None:

@@ -40,7 +40,7 @@ class CallAllowance:
     """How much one test may ask for. Beyond that, it is taken to be in an endless loop."""
 
     calls: int
-    items: int  # From iterators, one by one.
+    items: int  # Taken from iterators one by one, or hashed.
 
 
 class Responder:
@@ -144,6 +144,11 @@ class ModuleResponder(Responder):
             remaining.items -= _DRAIN_COST
         elif op == Op.OPERATOR and b"__next__" in request:
             remaining.items -= 1
+        elif op == Op.OPERATOR and b"__hash__" in request:  # Each key is hashed whenever a set or dict crosses.
+            remaining.items -= 1
+            if remaining.items < 0:
+                self.doubt = "copying sets or dicts of the student's objects took too many calls"
+            return
         else:
             remaining.calls -= 1
         if remaining.items < 0:

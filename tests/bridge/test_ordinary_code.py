@@ -82,6 +82,41 @@ def test_sets_and_dicts_of_objects_with_a_hash_of_their_own(tmp_path):
         assert failures(grader, {"work.py": wrong})["test_size"].failure.call == "around(5)"
 
 
+CELLS = """
+class Cell:
+    def __init__(self, x): self.x = x
+    {methods}
+def grid(size): return {{Cell(x) for x in range(size)}}
+def moved():
+    cell = Cell(0)
+    cells = {container}
+    cell.x = 1
+    return cell, cells
+"""
+CELL_TESTS = """
+    import work
+    def test_grid(capsys): assert len(work.grid(6000)) == 6000 and capsys.readouterr().out in ("", "hash\\n" * 6000)
+    def test_moved():
+        cell, cells = work.moved()
+        assert cell in cells
+"""
+HASH_OF_X = "def __hash__(self): return print('hash') or self.x"
+
+
+def test_hashing_to_copy_a_set_neither_prints_nor_counts_as_an_endless_loop(tmp_path):
+    assignment = small(tmp_path, CELLS.format(methods="", container="{cell}"), CELL_TESTS)
+    assert_like_pytest(tmp_path, assignment, {"hashed": (CELLS.format(methods=HASH_OF_X, container="[cell]"), set())})
+
+
+@pytest.mark.parametrize("container", ["{cell}", "frozenset([cell])", "{cell: 1}", "{(cell, 1), Cell(5)}"])
+def test_a_key_that_changed_after_it_was_added_gets_no_verdict(container, tmp_path):
+    tests = "import work\ndef test_moved():\n    cell, cells = work.moved()\n    assert cell in cells"
+    with AssignmentGrader(small(tmp_path, CELLS.format(methods="", container="{cell}"), tests)) as grader:
+        files = as_files({"work.py": CELLS.format(methods=HASH_OF_X, container=container)})
+        outcome = grader.grade(Job("", files, ("public",)))
+    assert "a key that was changed after it was added" in outcome.held and not outcome.fault
+
+
 def test_an_imperfect_eq(tmp_path):
     assignment = small(tmp_path, BAG.format("isinstance(other, Bag) and self.items == other.items"), BAG_TESTS)
     solutions = {

@@ -10,7 +10,7 @@ from helpers.support import harness, write_tree
 from harness.assignment.bundled import TEMPLATE
 from harness.assignment.find import load_assignment
 from harness.checking.changed_files import notes_on_changes
-from harness.checking.failures import Causes
+from harness.checking.failures import FailurePrinter
 from harness.checking.public_copy import public_copy
 from harness.checking.work_folder import pack, read_work
 from harness.errors import InputError
@@ -160,6 +160,6 @@ def test_only_failures_with_one_cause_are_joined(capsys):
         Failure(expected="1", actual="0"),
     ]
     tests = [CheckedTest(id=f"t.py::test_{n}", verdict=Verdict.FAILED, failure=f) for n, f in enumerate(failures)]
-    Causes(Terminal()).explain(tests)
+    FailurePrinter(Terminal()).explain(tests)
     text = capsys.readouterr().out
     assert text.count("FAILED") == 6 and "- test_1: f(2), expected 4\n" in text

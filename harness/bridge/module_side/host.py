@@ -14,6 +14,7 @@ from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, location_of
 from harness.bridge.interpreter.student_imports import forgive_input_during_import
 from harness.bridge.module_side.access import ModuleAccess, Refused
+from harness.bridge.module_side.changed_keys import CHANGED_KEY, ChangedKey
 from harness.bridge.module_side.channel import Channel
 from harness.bridge.module_side.process_state import ProcessState
 from harness.bridge.module_side.programs import Command, Program
@@ -166,6 +167,8 @@ class Host:
             write_changes(codec, extras)
         except MemoryError:
             return _cannot_cross(messages.TOO_LARGE)
+        except ChangedKey:
+            return _cannot_cross(CHANGED_KEY)
         except RecursionError:
             return _cannot_cross("a result that is nested too deeply to copy")
         except Exception as error:

@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_hash
+from harness.bridge.module_side.changed_keys import require_unchanged_keys
 from harness.bridge.protocol import handles, value_types
 from harness.bridge.protocol.codec import Codec, Encoder
 from harness.bridge.protocol.exceptions import error_text
@@ -55,6 +56,9 @@ class ModuleCodec(Codec):
     def is_own(self, kind: type) -> bool:
         """Whether the code under test defines this class."""
         return self._is_own_module(str(getattr(kind, "__module__", "")))
+
+    def check_container(self, value: Any) -> None:
+        require_unchanged_keys(value, self.is_own)
 
     def encoder_for(self, kind: type) -> Encoder:
         if record := self.classes.known_record(kind):  # The test's own, on its way back.

@@ -13,8 +13,9 @@ def write_changes(codec: Codec, extras: Extras) -> None:
     """Add what has changed on this side: provided variables, then shared objects."""
     for key, name, value in codec.provided_state.changes(with_code=codec.is_test_side):
         extras.variables.append((key, name, codec.encode(value)))
-    changes = codec.shared_objects.changes()
-    extras.changed = [(key, codec.encode_all(contents)) for key, contents in changes]
+    for object_key, contents in codec.shared_objects.changes():
+        codec.check_container(codec.shared_objects.get(object_key))
+        extras.changed.append((object_key, codec.encode_all(contents)))
 
 
 def apply_changes(codec: Codec, extras: Extras, follows: Callable[[str], bool] = lambda variable: True) -> None:

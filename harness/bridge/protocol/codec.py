@@ -137,9 +137,13 @@ class Codec:
         key = self.shared_objects.key(value)
         if key is not None:
             return ["same", key]
+        self.check_container(value)
         shared = self.shared_objects.add(value)
         shared.agreed = contents = value_types.contents(value)
         return head + self.encode_all(contents)
+
+    def check_container(self, value: Any) -> None:
+        """A hook that is called before a container's items are written, and may raise to refuse it."""
 
     def _decode_mutable(self, value: Any, data: Any) -> Any:
         shared = self.shared_objects.add(value)
@@ -163,10 +167,16 @@ class Codec:
         for tag, mutable in value_types.MUTABLE.items():
             if kind is mutable:
                 return lambda value: self._encode_mutable([tag], value)
+        if kind is frozenset:
+            return self._encode_frozenset
         for tag, immutable in value_types.IMMUTABLE.items():
             if kind is immutable.kind:
                 return lambda value: [tag, *self.encode_all(immutable.parts(value))]
         return None
+
+    def _encode_frozenset(self, value: Any) -> Encoded:
+        self.check_container(value)
+        return ["frozenset", *self.encode_all(frozenset.__iter__(value))]
 
     def encode_other(self, value: Any) -> Encoded:
         """Encode an object that does not cross by value."""

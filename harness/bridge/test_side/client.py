@@ -180,7 +180,9 @@ class Client:
             return self._inner_request(op, subject, name, args, kwargs)
         self._is_in_request = True
         try:
-            answer = self._final_answer(self._write(op, subject, name, args, kwargs))
+            answer = self._exchange(self._write(op, subject, name, args, kwargs))
+            while answer.kind is AnswerKind.WANTS_INPUT:
+                answer = self._exchange(pack(read_for_module(answer.value)))
             value = self._read(answer)
         except (CannotCross, MemoryError) as refusal:
             self.codec.shared_objects.finish([])
@@ -203,23 +205,15 @@ class Client:
         """A request made while an answer is being read, as when stand-ins are hashed to build a set of them.
 
         It tells of no changes, since this side's objects are half updated. It is not the test's call, so it is not
-        kept in the call log.
+        logged, and what it prints is dropped.
         """
-        logged = len(self.call_log.exchanges)
         with self.codec.shared_objects.inner_exchange():
-            answer = self._final_answer(pack(self._encode(op, subject, name, args, kwargs)))
-            del self.call_log.exchanges[logged:]
+            request = self._encode(op, subject, name, args, kwargs)
+            answer = read_answer(self._ask(pack(request)))
             value = self._read(answer)
         if answer.kind is AnswerKind.RAISED:
             raise value
         return value
-
-    def _final_answer(self, frame: bytes) -> Answer:
-        """Send a request, and serve the module's reads of standard input until the call is over."""
-        answer = self._exchange(frame)
-        while answer.kind is AnswerKind.WANTS_INPUT:
-            answer = self._exchange(pack(read_for_module(answer.value)))
-        return answer
 
     def _encode(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> Request:
         codec = self.codec

@@ -171,7 +171,7 @@ class Cluster:
         for job, outcome in self._attempt(jobs):
             if not outcome.fault:
                 yield outcome
-            elif outcome == fault_outcome(job, _WORKERS_DIED):
+            elif outcome.held.endswith(_WORKERS_DIED):
                 suspects.append(job)
             else:
                 faulted.append(job)
