@@ -26,12 +26,12 @@ GRADE = """
 import sys
 from harness.assignment.find import load_assignment
 from harness.assignment.model import PARTS
-from harness.grading.grader import Grader
+from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job
 
 assignment = load_assignment(sys.argv[1])
 tests = b"import card, poker_hand_evaluator as hands\\ndef test_it(): assert hands.has_pair([card.Card(1, 0)] * 5)"
-with Grader(assignment, cache=None, hidden=[]) as grader:
+with AssignmentGrader(assignment, cache=None, hidden=[]) as grader:
     print(*sorted(grader.grade(Job("ada", assignment.solution_files() | {"student_tests.py": tests}, PARTS)).details))
 """
 

@@ -135,7 +135,7 @@ def test_from_the_handout_to_the_last_token(course, box, tmp_path):
         return told[-1]
 
     assert "not written yet" in student("harness", "check", status=1)
-    assert "only your instructor" in student("harness", "release", ".", "--student", "ada", status=2)
+    assert "Only your instructor" in student("harness", "release", ".", "--student", "ada", status=2)
     write_tree(laptop, SOLUTION)
     assert "warning" not in student("pytest", status=0)
     student("harness", "check", "--zip", "ada.zip", status=0)
