@@ -20,8 +20,12 @@ _TOO_SLOW = Summary("not finished, as your code used up all its time. Look for s
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="your work (default: this folder)")
-    parser.add_argument("--zip", type=Path, metavar="FILE", help="also pack the files to submit, as in submission.zip")
+    parser.add_argument(
+        "folder", nargs="?", type=options.user_path, metavar="DIR", help="your work (default: this folder)"
+    )
+    parser.add_argument(
+        "--zip", type=options.user_path, metavar="FILE", help="also pack the files to submit, as in submission.zip"
+    )
     parser.add_argument("--token", action="store_true", help="with --zip: the upload asks to spend a release token")
     options.add_assignment(parser)
 

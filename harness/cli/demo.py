@@ -19,7 +19,9 @@ from harness.results.store import DEMO_FOLDER
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_workers(parser)
     options.add_assignment(parser)
-    parser.add_argument("--results", type=Path, metavar="DIR", help=f"where grades are kept (default: {DEMO_FOLDER})")
+    parser.add_argument(
+        "--results", type=options.user_path, metavar="DIR", help=f"where grades are kept (default: {DEMO_FOLDER})"
+    )
 
 
 def run(args: argparse.Namespace) -> Exit:

@@ -2,10 +2,9 @@
 
 import argparse
 from fractions import Fraction
-from pathlib import Path
 
 from harness.atomic import write_atomically
-from harness.cli.options import add_assignment, add_results, open_results
+from harness.cli.options import add_assignment, add_results, open_results, user_path
 from harness.errors import Exit, InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import Column, find_column, parse_number
@@ -21,9 +20,11 @@ def _maximum(text: str) -> Fraction:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--into", type=Path, required=True, metavar="GRADEBOOK", help="the file that the LMS exported")
+    parser.add_argument(
+        "--into", type=user_path, required=True, metavar="GRADEBOOK", help="the file that the LMS exported"
+    )
     parser.add_argument("--column", required=True, metavar="TITLE", help="the column to fill (for Moodle: Grade)")
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="where to write the filled copy")
+    parser.add_argument("--out", type=user_path, required=True, metavar="FILE", help="where to write the filled copy")
     parser.add_argument("--missing-zero", action="store_true", help="give 0 to students who are missing")
     parser.add_argument(
         "--out-of", type=_maximum, metavar="POINTS", help="the column's maximum, if the file does not give it"

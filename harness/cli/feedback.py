@@ -1,7 +1,6 @@
 """`harness feedback`."""
 
 import argparse
-from pathlib import Path
 
 from harness.assignment.model import View
 from harness.cli import options
@@ -23,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         required=True,
         help="the most hidden tier whose details the pages show",
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the folder to write ID.html into")
+    parser.add_argument(
+        "--out", type=options.user_path, required=True, metavar="DIR", help="the folder to write ID.html into"
+    )
     parser.add_argument("--junit", action="store_true", help="also write ID.xml, the same view as JUnit XML")
     options.add_results(parser)
     options.add_assignment_check(parser)

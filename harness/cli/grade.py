@@ -26,11 +26,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "sources",
         nargs="*",
-        type=Path,
+        type=options.user_path,
         metavar="SOURCE",
         help="a submission, a folder of them, or an LMS download; with none, regrade those already in the results",
     )
-    parser.add_argument("--roster", type=Path, metavar="CSV", help="adds names, and marks who submitted nothing")
+    parser.add_argument(
+        "--roster", type=options.user_path, metavar="CSV", help="adds names, and marks who submitted nothing"
+    )
     parser.add_argument("--dry-run", action="store_true", help="show who and which files were found; write nothing")
     parser.add_argument("--fresh", action="store_true", help="run everything again, whether or not anything changed")
     parser.add_argument(

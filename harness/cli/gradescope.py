@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Iterator
-from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import STARTER_FOLDER, Assignment, Rubric
@@ -21,7 +20,7 @@ _SLOWDOWN = 2  # The default container has half a CPU.
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.zip", help="the file to write")
+    parser.add_argument("--out", type=options.user_path, required=True, metavar="FILE.zip", help="the file to write")
     parser.add_argument(
         "--minutes", type=int, default=10, metavar="N", help="the timeout that you set on Gradescope (default: 10)"
     )

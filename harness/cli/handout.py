@@ -1,7 +1,6 @@
 """`harness handout`: write what students receive."""
 
 import argparse
-from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.authoring.handout import TEXT_FILE, handout_files
@@ -12,7 +11,11 @@ from harness.errors import Exit
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="a new or empty folder, or an untouched earlier handout"
+        "--out",
+        type=options.user_path,
+        required=True,
+        metavar="DIR",
+        help="a new or empty folder, or an untouched earlier handout",
     )
     options.add_assignment(parser)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness.assignment.find import describe_assignment, load_assignment
 from harness.authoring.new import start_assignment
+from harness.cli import options
 from harness.errors import Exit
 
 _NEXT = """\
@@ -15,7 +16,7 @@ Next, in that folder:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
+    parser.add_argument("folder", type=options.user_path, metavar="DIR", help="a new or empty folder")
     parser.add_argument(
         "--from", dest="source", metavar="NAME", help="copy a bundled assignment, or the one in a folder"
     )

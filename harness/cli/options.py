@@ -1,11 +1,23 @@
 """Options that several commands share."""
 
 import argparse
+import errno
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from harness.results.store import Store
+
+
+def user_path(text: str) -> Path:
+    """A path on the command line. It need not exist, but its links must not form a loop."""
+    path = Path(text)
+    try:
+        path.stat()
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise argparse.ArgumentTypeError(f"{text!r} leads into a loop of symbolic links") from error
+    return path
 
 
 def add_assignment(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +30,11 @@ def add_assignment(parser: argparse.ArgumentParser) -> None:
 
 def add_results(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--results", type=Path, default=Path("results"), metavar="DIR", help="where grades are kept (default: results)"
+        "--results",
+        type=user_path,
+        default=Path("results"),
+        metavar="DIR",
+        help="where grades are kept (default: results)",
     )
 
 

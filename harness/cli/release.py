@@ -2,7 +2,6 @@
 
 import argparse
 from datetime import datetime
-from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.cli import options
@@ -16,7 +15,9 @@ from harness.results.store import Store
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("submission", type=Path, metavar="SUBMISSION", help="one student's folder or archive")
+    parser.add_argument(
+        "submission", type=options.user_path, metavar="SUBMISSION", help="one student's folder or archive"
+    )
     parser.add_argument("--student", required=True, type=_student, metavar="ID", help="whose token to spend")
     parser.add_argument(
         "--at", type=_time, metavar="TIME", help="when it was asked for, as in '2027-03-01 14:30' (default: now)"
