@@ -368,3 +368,19 @@ def test_a_loop_costs_one_limit_for_all_the_cases_of_a_test(tmp_path):
     small(tmp_path, "def f(): return 1", tests, more="limits: {call_seconds: 0.2, submission_seconds: 20}")
     (tmp_path / "work.py").write_text(BURN + "def f(): burn(9)")
     assert "1 graded" in harness("grade", "work.py", "--assignment", "assignment", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [("'Number', 1", "input expected at most 1 argument, got 2"), ("prompt='?'", "input() takes no keyword arguments")],
+)
+def test_a_wrong_call_of_input_fails_in_pythons_words(tmp_path, arguments, message):
+    tests = """
+        import io, work
+        def test_ask(monkeypatch):
+            monkeypatch.setattr("sys.stdin", io.StringIO("7"))
+            assert work.ask() == "7"
+    """
+    with AssignmentGrader(small(tmp_path, "def ask(): return input('Number')", tests)) as grader:
+        failed = failures(grader, {"work.py": f"def ask(): return input({arguments})"})
+    assert message in repr(failed["test_ask"])

@@ -112,7 +112,9 @@ class Streams:
         self._stderr = _Output(self.err)
         real_input = input
 
-        def typed(prompt: object = "", /) -> Any:
+        def typed(prompt: object = "", /, *extra: Any, **keywords: Any) -> Any:
+            if extra or keywords:
+                return real_input(prompt, *extra, **keywords)  # It raises TypeError, in Python's own words.
             if sys.stdin is self._stdin:
                 return ask("input", str(prompt))
             return real_input(prompt)
