@@ -76,6 +76,7 @@ class StudentTestsRule:
     max_calls: int = 5000  # For each test.
     hints: View = View.ALL  # The first view that shows which bugs were missed.
     repeated_item_note: str = ""  # Shown when a test passes a list that holds the same provided value twice.
+    must_pass: bool = True  # The tests earn nothing unless the student's own code passes them all.
 
     def target_files(self, paths: Iterable[str]) -> tuple[str, ...]:
         """Those of these files that are targets, or lie in one."""

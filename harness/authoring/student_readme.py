@@ -2,7 +2,7 @@
 
 import re
 
-from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric
+from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric, StudentTestsRule
 from harness.text import backquoted
 
 _README = """\
@@ -37,7 +37,16 @@ Then, from this folder:
 | `python -m harness check --zip submission.zip` | Also packs the files to hand in |
 
 Leave the folder `{grader}` as it is. It has untouched copies of the files, in case you need to start again.
-{style}"""
+{own_tests}{style}"""
+
+_OWN_TESTS = """
+## Your own tests
+
+The grader runs `{file}` on solutions that each hold one bug. You earn points for the bugs that it catches.
+{rule}
+"""
+_MUST_PASS = "Your tests earn nothing unless your own code passes every one of them."
+_NEED_NOT_PASS = "A test counts even if your own code fails it, so keep every test that you believe is right."
 
 
 def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, style_rules: str) -> str:
@@ -71,8 +80,16 @@ def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, st
         needs=" ".join(["pytest", *map(_quoted_for_shell, rubric.libraries)]),
         wheel=wheel_path,
         grader=HANDOUT_GRADER_FOLDER,
+        own_tests=_own_tests_section(rubric.student_tests),
         style=style,
     )
+
+
+def _own_tests_section(tests: StudentTestsRule | None) -> str:
+    if tests is None:
+        return ""
+    rule = _MUST_PASS if tests.must_pass else _NEED_NOT_PASS
+    return _OWN_TESTS.format(file=tests.file, rule=rule)
 
 
 def _quoted_for_shell(requirement: str) -> str:

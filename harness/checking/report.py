@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from harness.assignment.model import Rubric
+from harness.assignment.model import Rubric, StudentTestsRule
 from harness.checking.failures import FailurePrinter
 from harness.reports.terminal.one_grade import print_details
 from harness.reports.terminal.printer import Terminal
@@ -35,7 +35,7 @@ def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
             failure_printer.explain(found.failed_tests)
         elif isinstance(found, StudentTestsDetails):
             # Until the tests pass, the lines that they miss are beside the point.
-            unrun = found.unrun_lines if found.rule is ScoringRule.SCORED else {}
+            unrun = {} if found.failing else found.unrun_lines
             print_details(terminal, replace(found, failing=(), unrun_lines=unrun))
             failure_printer.explain(found.failing)
         else:
@@ -50,7 +50,8 @@ def _passed(details: SuiteDetails) -> str:
 def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
     possible = rubric.points[part]
     if isinstance(details, StudentTestsDetails):
-        return _own_tests(details, possible)
+        assert rubric.student_tests is not None
+        return _own_tests(details, rubric.student_tests)
     score = f"{out_of(possible * share(details, rubric), possible)} points"
     if isinstance(details, SuiteDetails):
         return Summary(f"{_passed(details)} ({score})", failed=bool(details.failed_tests))
@@ -65,12 +66,15 @@ def _style(details: StyleDetails, score: str, rubric: Rubric) -> Summary:
     return Summary(text, failed=bool(details.findings))
 
 
-def _own_tests(details: StudentTestsDetails, possible: Fraction) -> Summary:
-    nothing = f"({out_of(Fraction(0), possible)} points)"
+def _own_tests(details: StudentTestsDetails, rule: StudentTestsRule) -> Summary:
+    nothing = f"({out_of(Fraction(0), rule.points)} points)"
     if details.rule is ScoringRule.OWN_CODE_FAILS:
-        return Summary(f"they do not all pass {nothing}", failed=True)
+        problem = "they do not all pass" if rule.must_pass else "they cannot be run"
+        return Summary(f"{problem} {nothing}", failed=True)
     if details.rule is not ScoringRule.SCORED:
         return Summary(f"there are none yet {nothing}", to_do=True)
+    if details.failing:
+        return Summary("they do not all pass (a test that is right still counts, so keep it)", failed=True)
     unrun = sum(map(len, details.unrun_lines.values()))
     lines = f"; {count(unrun, 'line')} of your code never ran" if unrun else ""
     return Summary(f"{count(details.test_count, 'test')} passed{lines} (the grader scores them by the bugs they catch)")

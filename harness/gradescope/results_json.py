@@ -122,7 +122,8 @@ def _entries_shown_now(result: Result, rubric: Rubric) -> Iterator[GradescopeTes
         if isinstance(details := part.details, StudentTestsDetails):
             # Its points tell how many bugs were missed, so they wait with the rest.
             output = _printed(lambda terminal: print_details(terminal, details))
-            yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, details.rule is ScoringRule.SCORED)
+            passed = details.rule is ScoringRule.SCORED and not details.failing
+            yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, passed)
         else:
             yield from _part_entries(name, part, _NOW)
 

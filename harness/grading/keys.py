@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from harness.assignment.model import Assignment, Rubric
+from harness.assignment.model import STARTER_FOLDER, Assignment, Rubric
 from harness.fingerprint import fingerprint, with_exact_data
 from harness.grading.versions import versions_for
 from harness.parts.student_tests.bug_set import BugSet
@@ -29,7 +29,10 @@ def part_keys(
         keys["style"] = fingerprint(engine, style_key(assignment))
     if rule := rubric.student_tests:
         settings = (rule.file, rule.targets, rule.max_calls, rule.repeated_item_note)
-        keys["student_tests"] = fingerprint(common, repr(settings), msgspec.json.encode(bug_set))
+        key = fingerprint(common, repr(settings), msgspec.json.encode(bug_set))
+        if not rule.must_pass:  # A starter file may then take the place of a student's broken one.
+            key = fingerprint(key, "must_pass: false", assignment.read([STARTER_FOLDER]))
+        keys["student_tests"] = key
     return keys
 
 

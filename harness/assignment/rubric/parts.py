@@ -103,6 +103,7 @@ def read_student_tests(entry: YamlValue, folder: Path, sources: Files) -> Studen
         "max_calls": YamlValue.positive_whole,
         "hints": _view,
         "repeated_item_note": YamlValue.text,
+        "must_pass": YamlValue.flag,
     }
     values = entry.fields(readers, required=["points"])
     if not sources:

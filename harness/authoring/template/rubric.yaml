@@ -17,6 +17,7 @@ parts:                            # Any part may be left out.
     points: 15
     file: student_tests.py
     target: piggy_bank.py
+    must_pass: false              # A test counts even if the student's own code fails it.
 # deadline:
 #   due: 2027-03-01 23:59
 #   timezone: America/New_York

@@ -4,24 +4,30 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from harness.assignment.starter import starter_files
+from harness.errors import NoVerdict
 from harness.files import Files
 from harness.parts.student_tests.bug_catcher import BugCatcher
 from harness.parts.student_tests.bug_compiler import inverted_answer_bug
 from harness.parts.student_tests.bug_set import Bug, BugSet
 from harness.parts.student_tests.notes import (
     CUT_SHORT,
+    explain_failures_without_must_pass,
+    has_syntax_error,
     list_tests,
     notes_on_cut_short_tests,
     notes_on_repeated_items,
     notes_on_repeated_names,
+    notes_on_starter_files,
 )
 from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets
-from harness.records import Verdict
+from harness.records import Failure, Verdict
 from harness.results.details import BugOutcome, CheckedTest, FunctionBugs, ScoringRule, StudentTestsDetails
-from harness.runner.events import Case, Ending, Finished
+from harness.runner.events import COLLECTION, Case, Ending, Finished
 from harness.runner.session import Run
 from harness.runner.verdicts import checked_tests
+from harness.sandbox.time_budget import OutOfTime
 
 # Times the rubric's submission_seconds, since the file is run once for each bug.
 _TIME_FACTOR_FOR_BUGS = 10
@@ -29,44 +35,74 @@ _MOST_FAILURES_LISTED = 50
 
 
 def judge_student_tests(targets: Targets, bug_set: BugSet | None, files: Files) -> StudentTestsDetails:
-    """Run the student's tests on their own code and, if it passes them, on the bugs.
+    """Run the student's tests on their own code and then, unless `must_pass` rules that out, on the bugs.
 
     Without a bug set, as on a student's laptop, the details give instead the lines of
     their code that the tests never run.
     """
-    name = targets.rule.file
-    if name not in files:
-        explanation = f"There is no {name}. Tests earn points only in a file of that name."
+    rule = targets.rule
+    if rule.file not in files:
+        explanation = f"There is no {rule.file}. Tests earn points only in a file of that name."
         return StudentTestsDetails(rule=ScoringRule.NO_FILE, explanation=explanation)
     runs = StudentTestRuns(targets, files)
-    details = _judge_on_own_code(targets, files, runs.on_own_code())
-    if details.rule is not ScoringRule.SCORED:
-        return details
+    if rule.must_pass:
+        on_own_code = runs.on_own_code()
+    else:
+        on_own_code = _run_for_feedback(targets, runs, has_reference=bug_set is not None)
+    details = _judge_on_own_code(targets, files, on_own_code)
+    passes_own_code = details.rule is ScoringRule.SCORED and not details.failing
+
     if bug_set is None:
-        return replace(details, unrun_lines=runs.unrun_lines() or {})
+        if passes_own_code:
+            return replace(details, unrun_lines=runs.unrun_lines() or {})
+        return details
     context = targets.context
     with context.separate_budget(_TIME_FACTOR_FOR_BUGS * context.limits.submission_seconds):
+        if not (rule.must_pass or passes_own_code):
+            runs, details = _judge_on_reference(targets, runs, details)
+        if details.rule is not ScoringRule.SCORED:
+            return details
         return _judge_on_bugs(targets, bug_set, runs, details)
+
+
+def _run_for_feedback(targets: Targets, runs: StudentTestRuns, *, has_reference: bool) -> Run:
+    """The run on the student's own code, where it decides no points and so must not hold the submission."""
+    context = targets.context
+    try:
+        with context.separate_budget(context.limits.submission_seconds):
+            return runs.on_own_code()
+    except OutOfTime as overrun:
+        message = f"The tests were stopped after {overrun.seconds:g} seconds in all. Look for slow code."
+    except NoVerdict as reason:
+        if not has_reference:
+            raise
+        message = str(reason)  # If the test file is to blame, the run on the reference raises it again.
+    return Run(errors={COLLECTION: Failure(message=message)})
 
 
 def _judge_on_own_code(targets: Targets, files: Files, run: Run) -> StudentTestsDetails:
     name = targets.rule.file
     failing = _failing_tests(run, name)
-    skipped = {case for case, end in run.endings.items() if end.ending is Ending.SKIPPED}
-    test_count = len([case for case in run.cases if case.id not in skipped])
+    test_count = _count_tests(run)
     notes = notes_on_repeated_names(files[name])
     notes += notes_on_cut_short_tests(targets.rule, run)
 
-    if failing:
+    if failing and targets.rule.must_pass:
         rule = ScoringRule.OWN_CODE_FAILS
         if run.errors:
             problem = f"{name} could not be run"
         else:
             problem = f"your own code fails {list_tests(test.id for test in failing)}"
         explanation = f"Your tests earn nothing unless your own code passes every one of them, and {problem}."
+    elif run.errors and has_syntax_error(files[name]):
+        rule = ScoringRule.OWN_CODE_FAILS
+        explanation = f"{name} has a syntax error, so none of its tests can run. They earn nothing until you fix it."
+    elif failing:
+        rule = ScoringRule.SCORED
+        explanation = explain_failures_without_must_pass(targets.rule, run, failing)
     elif not test_count:
         rule = ScoringRule.NO_TESTS
-        explanation = f"{name} holds no test that runs. A test's name must start with test_."
+        explanation = _explain_no_tests(name)
     else:
         rule = ScoringRule.SCORED
         explanation = "Your own code passes all your tests, so they are scored by the bugs they catch."
@@ -77,6 +113,60 @@ def _judge_on_own_code(targets: Targets, files: Files, run: Run) -> StudentTests
         failing=failing,
         notes=tuple(notes),
     )
+
+
+def _judge_on_reference(
+    targets: Targets, runs: StudentTestRuns, on_own_code: StudentTestsDetails
+) -> tuple[StudentTestRuns, StudentTestsDetails]:
+    """Let the reference say which tests there are, since faulty code can hide some or all of them.
+
+    Returns the runs by which to score the tests, and the details so far.
+    """
+    name = targets.rule.file
+    if on_own_code.rule is ScoringRule.OWN_CODE_FAILS:  # A syntax error.
+        return runs, on_own_code
+    details = on_own_code
+    run = runs.on_reference()
+    if run.errors and (starters := _starters_of_other_files(targets)):
+        runs_with_starters = StudentTestRuns(targets, {**runs.files, **starters})
+        run_with_starters = runs_with_starters.on_reference()
+        if not run_with_starters.errors:
+            runs = runs_with_starters
+            run = run_with_starters
+            notes = (*details.notes, *notes_on_starter_files(targets.rule, starters))
+            details = replace(details, notes=notes)
+
+    if test_count := _count_tests(run):
+        details = replace(details, rule=ScoringRule.SCORED, test_count=test_count)
+        if not details.failing:
+            explanation = "None of your tests runs on your own code. They are still scored by the bugs they catch."
+            details = replace(details, explanation=explanation)
+    elif not run.errors:
+        details = replace(details, rule=ScoringRule.NO_TESTS, explanation=_explain_no_tests(name), test_count=0)
+    elif details.failing and not details.test_count:
+        explanation = f"{name} could not be run, on your own code or on a correct solution, so it earns nothing."
+        details = replace(details, rule=ScoringRule.OWN_CODE_FAILS, explanation=explanation)
+    return runs, details
+
+
+def _starters_of_other_files(targets: Targets) -> Files:
+    """The starter version of each submitted file that is not a target.
+
+    The tests import the student's own version of such a file in every run. If that is
+    broken, the reference's cannot take its place, because the tests could read it.
+    """
+    others = targets.context.solution.keys() - set(targets.files)
+    starters = starter_files(targets.context.assignment)
+    return {name: data for name, data in starters.items() if name in others and name.endswith(".py")}
+
+
+def _count_tests(run: Run) -> int:
+    skipped = {case for case, end in run.endings.items() if end.ending is Ending.SKIPPED}
+    return len([case for case in run.cases if case.id not in skipped])
+
+
+def _explain_no_tests(file: str) -> str:
+    return f"{file} holds no test that runs. A test's name must start with test_."
 
 
 def _failing_tests(run: Run, file: str) -> tuple[CheckedTest, ...]:

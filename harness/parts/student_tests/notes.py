@@ -1,4 +1,4 @@
-"""Notes on a student's tests that change no score. Each `notes_on_` function gives one note or none."""
+"""Remarks on a student's tests that change no score. Each `notes_on_` function gives one note or none."""
 
 import ast
 import collections
@@ -9,6 +9,7 @@ from harness.assignment.model import StudentTestsRule
 from harness.assignment.syntax import parse_quietly
 from harness.bridge.protocol.messages import Encoded, read_request
 from harness.parts.student_tests.runs import FILE_CALLS_FACTOR
+from harness.results.details import CheckedTest
 from harness.runner.events import COLLECTION, Ending
 from harness.runner.explain.value_text import tidy_text
 from harness.runner.session import Run
@@ -26,6 +27,32 @@ def list_tests(cases: Iterable[str]) -> str:
         name_and_parameters = case.partition("::")[2]
         names.append(name_and_parameters.partition("[")[0] or case)
     return tidy_text(listed(names, most=_MOST_TESTS_NAMED))
+
+
+def explain_failures_without_must_pass(rule: StudentTestsRule, run: Run, failing: Iterable[CheckedTest]) -> str:
+    """What went wrong in the run on the student's own code, and that the tests count all the same."""
+    if run.errors:
+        return (
+            f"{rule.file} could not be run on your own code. "
+            "Your tests are still scored by the bugs they catch, if they run on a correct solution."
+        )
+    sentences = [f"Your own code fails {list_tests(test.id for test in failing)}."]
+    if not run.all_cases_ended():
+        sentences.append("The tests after that were not run on it.")
+    sentences.append("Your tests are still scored by the bugs they catch, so keep every test that is right.")
+    return " ".join(sentences)
+
+
+def has_syntax_error(source: bytes) -> bool:
+    try:
+        parse_quietly(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return True
+    return False
+
+
+def notes_on_starter_files(rule: StudentTestsRule, starters: Iterable[str]) -> list[str]:
+    return [f"{rule.file} cannot be imported with your {listed(starters)}, so it was scored with the starter version."]
 
 
 def notes_on_cut_short_tests(rule: StudentTestsRule, run: Run) -> list[str]:
