@@ -36,6 +36,7 @@ class Command:
 class Finished:
     seconds: float
     output: str
+    status: int
 
 
 @dataclass
@@ -109,7 +110,7 @@ def run(command: Command, meanwhile: Callable[[psutil.Popen], None] = lambda pro
         output = log.read().decode("utf-8", "replace")
     if process.returncode not in command.statuses:
         raise BenchmarkError(f"`{' '.join(words[2:])}` ended with status {process.returncode}:\n{output[-2000:]}")
-    return Finished(seconds, output)
+    return Finished(seconds, output, process.returncode)
 
 
 def watch(command: Command) -> Footprint:

@@ -39,6 +39,11 @@ def _table(rows: Sequence[Row], unit: float) -> Iterator[str]:
     for row in rows:
         figure, target = f"{row.figure(unit):.2f} {row.measure}", f"{row.bound} {row.target:.4g}"
         cells.append((row.work, figure, row.detail, target, "met" if row.is_met(unit) else "NOT MET"))
+    return markdown_table(cells)
+
+
+def markdown_table(cells: Sequence[Sequence[str]]) -> Iterator[str]:
+    """The first row is the heading."""
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for line in (cells[0], ["-" * width for width in widths], *cells[1:]):
         yield f"| {' | '.join(map(str.ljust, line, widths))} |"
