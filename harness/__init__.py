@@ -3,4 +3,4 @@
 __version__ = "0.1.0"
 
 # For the HTML reports and for building a bug set. The students' wheel does without them.
-INSTRUCTORS_LIBRARIES = ("jinja2", "libcst", "markupsafe", "mutmut")
+INSTRUCTORS_LIBRARIES = ("hypothesis", "jinja2", "libcst", "markupsafe", "mutmut")

@@ -2,7 +2,14 @@
 
 from pathlib import Path
 
-from harness.assignment.model import BUG_SET_FILE, REFERENCE_FOLDER, RUBRIC_FILE, STARTER_FOLDER, SUITE_FOLDERS
+from harness.assignment.model import (
+    BUG_SET_FILE,
+    LEARNED_FILE,
+    REFERENCE_FOLDER,
+    RUBRIC_FILE,
+    STARTER_FOLDER,
+    SUITE_FOLDERS,
+)
 from harness.files import PACKAGE, read_files
 
 # Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
@@ -27,4 +34,4 @@ def bundled_folders() -> dict[str, Path]:
 def assignment_files(root: Path) -> dict[str, bytes]:
     """All that belongs to the assignment in `root`, and nothing else that lies there."""
     folders = [REFERENCE_FOLDER, *SUITE_FOLDERS, STARTER_FOLDER, EXAMPLE_CLASS]
-    return read_files(root, [RUBRIC_FILE, BUG_SET_FILE, "conftest.py", "pytest.ini", *folders])
+    return read_files(root, [RUBRIC_FILE, BUG_SET_FILE, LEARNED_FILE, "conftest.py", "pytest.ini", *folders])

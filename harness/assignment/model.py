@@ -19,6 +19,8 @@ SUITE_FOLDERS = tuple(f"{suite}_tests" for suite in SUITES)
 PARTS = (*SUITES, "style", "student_tests")
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
+LEARNED_FILE = "learned_bugs.json"
+INPUTS_FILE = "inputs.py"  # In reference/. It says which inputs are valid.
 RECORDINGS_FOLDER = "recordings"  # Version 0.1 left the reference's runs here. They are unused, but must stay hidden.
 REFERENCE_FOLDER = "reference"
 STARTER_FOLDER = "starter"
@@ -77,6 +79,7 @@ class StudentTestsRule:
     hints: View = View.ALL  # The first view that shows which bugs were missed.
     repeated_item_note: str = ""  # Shown when a test passes a list that holds the same provided value twice.
     must_pass: bool = True  # The tests earn nothing unless the student's own code passes them all.
+    equal_functions: bool = False  # `verify` gives every function the same share, and its bugs no weights.
 
     def target_files(self, paths: Iterable[str]) -> tuple[str, ...]:
         """Those of these files that are targets, or lie in one."""
@@ -184,10 +187,10 @@ class Assignment:
 
         That is less than its folder, which may also hold submissions, grades or a whole repository.
         """
-        sources = [*self.rubric.provided, *self.rubric.submitted]
+        sources = [*self.rubric.provided, *self.rubric.submitted, INPUTS_FILE]
         if tests := self.rubric.student_tests:
             sources += [tests.file, tests.bugs]
-        names = [BUG_SET_FILE, STARTER_FOLDER, "conftest.py", *SUITE_FOLDERS]
+        names = [BUG_SET_FILE, LEARNED_FILE, STARTER_FOLDER, "conftest.py", *SUITE_FOLDERS]
         names += [f"{self.sources_folder.name}/{name}" for name in sources]
         return replace(self, snapshot=self.read(names))
 

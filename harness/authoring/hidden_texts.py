@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from harness.assignment.model import BUG_SET_FILE, RECORDINGS_FOLDER, Assignment, StudentTestsRule
+from harness.assignment.model import BUG_SET_FILE, LEARNED_FILE, RECORDINGS_FOLDER, Assignment, StudentTestsRule
 from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
 from harness.files import module_name, read_files
 
@@ -48,6 +48,8 @@ def hidden_texts(assignment: Assignment) -> Iterator[HiddenText]:
         yield from _model_tests(assignment, rule)
         for data in read_files(assignment.root, [BUG_SET_FILE]).values():
             yield _whole_file(f"the bug set ({BUG_SET_FILE})", data)
+    for data in read_files(assignment.root, [LEARNED_FILE]).values():
+        yield _whole_file(f"the learned bugs ({LEARNED_FILE})", data)
 
 
 def _hidden_tests(assignment: Assignment) -> Iterator[HiddenText]:

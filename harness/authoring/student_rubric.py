@@ -17,7 +17,7 @@ _MOST_DECIMALS = 3  # A number that needs more is written as a fraction.
 _PUBLIC_SUITE_FIELDS = ("points", "together", "weights")
 _HIDDEN_SUITE_FIELDS = ("points",)
 _STYLE_FIELDS = ("points", "banned", "banned_modules", "banned_penalty", "private_state")
-_STUDENT_TESTS_FIELDS = ("points", "max_calls", "repeated_item_note", "must_pass")
+_STUDENT_TESTS_FIELDS = ("points", "max_calls", "repeated_item_note", "must_pass", "equal_functions")
 
 Section = dict[str, Any]
 

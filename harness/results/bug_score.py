@@ -7,21 +7,31 @@ from harness.results.details import BugOutcome, FunctionBugs, ScoringRule, Stude
 
 
 def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Fraction:
-    """The share from 0 to 1. Every function counts the same, however many bugs it has."""
-    functions = [function for function in details.functions if function.bugs]
-    shares = [_share_of_function(function, written_weight) for function in functions]
-    if details.rule is not ScoringRule.SCORED or not shares:
+    """The share from 0 to 1."""
+    if details.rule is not ScoringRule.SCORED:
         return Fraction(0)
-    return sum(shares, Fraction(0)) / len(shares)
+    functions = {function.function: function for function in details.functions}
+    share = Fraction(0)
+    for name, worth in function_worths(details.functions, written_weight).items():
+        function = functions[name]
+        share += worth * _weight(function.caught, written_weight) / _weight(function.bugs, written_weight)
+    return share
 
 
-def _share_of_function(function: FunctionBugs, written_weight: Fraction) -> Fraction:
-    caught = _weight(function.caught, written_weight)
-    return caught / _weight(function.bugs, written_weight)
+def function_worths(functions: Sequence[FunctionBugs], written_weight: Fraction) -> dict[str, Fraction]:
+    """Each function's share of the points. If the bugs have no weights, every function has the same."""
+    weights = {}
+    for function in functions:
+        if any(bug.weight for bug in function.bugs):
+            weights[function.function] = _weight(function.bugs, written_weight)
+        elif function.bugs:
+            weights[function.function] = Fraction(1)
+    total = sum(weights.values())
+    return {name: weight / total for name, weight in weights.items()}
 
 
 def _weight(bugs: Sequence[BugOutcome], written_weight: Fraction) -> Fraction:
-    """A mutant weighs 1, and a bug that the instructor wrote weighs `written_weight`."""
-    written = sum(bug.written for bug in bugs)
-    mutants = len(bugs) - written
-    return mutants + written * written_weight
+    """A bug without a weight weighs 1. One that the instructor wrote counts `written_weight` times."""
+    written = sum(bug.weight or 1 for bug in bugs if bug.written)
+    others = sum(bug.weight or 1 for bug in bugs if not bug.written)
+    return others + written * written_weight

@@ -79,8 +79,9 @@ class BugOutcome(Record, frozen=True, kw_only=True):
 
     id: str
     hint: str
-    written: bool  # By the instructor; otherwise it is a mutant.
+    written: bool  # By the instructor.
     caught: bool
+    weight: int = 0  # As in the bug set. Without weights, every function counts the same.
 
 
 class FunctionBugs(Record, frozen=True, kw_only=True):

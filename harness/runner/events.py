@@ -41,6 +41,8 @@ class RunConfig(Struct, frozen=True, kw_only=True):
     max_cases: int | None = None
     already_ended: frozenset[str] = frozenset()  # The tests to leave out, after a restart.
     backwards: bool = False
+    salt: str = ""  # It is part of every seed of `random`.
+    seeds_by_position: bool = False  # A test's random numbers depend on its place in the file, and not on its name.
     traced_files: tuple[str, ...] = ()  # Files whose functions the tests may call `max_calls` times.
     max_calls: int = 0
     tracing_switches: frozenset[str] = frozenset()  # At each of these tests, tracing stops or starts again.

@@ -12,9 +12,10 @@ from harness.bridge.protocol import messages
 from harness.bridge.protocol.messages import Answer, AnswerKind, Extras, Op, pack
 from harness.records import Verdict
 from harness.runner.events import COLLECTION
+from harness.runner.module_process import ModuleProcess
 from harness.runner.transcript import Segment, Transcript
 from harness.sandbox.frames import MalformedMessage
-from harness.sandbox.process import Process, Stopped
+from harness.sandbox.process import Stopped
 
 _ABANDON = pack(Answer(AnswerKind.ABANDON, "was cut short"))
 _NO_THREADS_LEFT = pack(Answer(AnswerKind.VALUE, False))
@@ -76,7 +77,7 @@ class ModuleResponder(Responder):
 
     def __init__(
         self,
-        process: Process,
+        process: ModuleProcess,
         limits: Limits,
         fatal_imports: dict[bytes, bytes],
         allowance: Callable[[str, int], CallAllowance],

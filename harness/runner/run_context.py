@@ -39,6 +39,17 @@ class RunContext:
         self.budget = TimeBudget()
         self.shortcuts = shortcuts
         self.shortcuts_taken = 0  # How many runs of pytest they have saved.
+        self.salt = ""  # The processes that start now make it part of every seed of `random`.
+
+    @contextlib.contextmanager
+    def salted(self, salt: str) -> Iterator[None]:
+        """Give the runs in this block other random numbers."""
+        usual = self.salt
+        self.salt = salt
+        try:
+            yield
+        finally:
+            self.salt = usual
 
     @contextlib.contextmanager
     def separate_budget(self, seconds: float, spent: float = 0) -> Iterator[TimeBudget]:
@@ -64,7 +75,7 @@ class RunContext:
 
     def module_process(self, folder: Path) -> Process:
         """Start a process that holds the modules in this folder."""
-        setup = HostSetup(self.interface, str(folder), self._output_bytes)
+        setup = HostSetup(self.interface, str(folder), self._output_bytes, salt=self.salt)
         return self._start_host(folder, folder, setup)
 
     def reference_module_process(
@@ -75,7 +86,7 @@ class RunContext:
         bug_code: CompiledBug | None,
     ) -> Process:
         """Start a process that holds the reference, or one bug. `folder` has the provided files alone."""
-        setup = HostSetup(self.interface, str(folder), self._output_bytes, compiled, bug_code)
+        setup = HostSetup(self.interface, str(folder), self._output_bytes, compiled, bug_code, self.salt)
         return self._start_host(folder, working_folder, setup)
 
     def test_process(

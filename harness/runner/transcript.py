@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from harness.bridge.protocol import messages
 from harness.bridge.protocol.messages import Extras
+from harness.runner.module_process import ModuleProcess
 from harness.sandbox.frames import MalformedMessage
-from harness.sandbox.process import Process, Stopped
+from harness.sandbox.process import Stopped
 
 _BATCH_SIZE = 500
 
@@ -39,7 +40,7 @@ class ReplayFailed(Exception):
     """The process did not answer a whole batch within the time of one call. Only a live run can say why."""
 
 
-def replay(process: Process, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
+def replay(process: ModuleProcess, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
     """Send recorded calls in batches, and yield the answers to each batch."""
     for start in range(0, len(requests), _BATCH_SIZE):
         batch = requests[start : start + _BATCH_SIZE]

@@ -84,7 +84,7 @@ def client_that_gets(*answers):
     with pytest.MonkeyPatch.context() as patch:  # A client replaces these two for good, so have them put back.
         patch.setattr(random.Random, "seed", random.Random.seed)
         patch.setattr(random, "seed", random.seed)
-        return Client(INTERFACE, ask, "modules")
+        return Client(INTERFACE, ask, "modules", salt="")
 
 
 def decode(data):

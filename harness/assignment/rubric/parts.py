@@ -104,6 +104,7 @@ def read_student_tests(entry: YamlValue, folder: Path, sources: Files) -> Studen
         "hints": _view,
         "repeated_item_note": YamlValue.text,
         "must_pass": YamlValue.flag,
+        "equal_functions": YamlValue.flag,
     }
     values = entry.fields(readers, required=["points"])
     if not sources:

@@ -10,10 +10,10 @@ from harness.parts.student_tests.targets import Targets
 from harness.parts.suites.recording import Recording
 from harness.parts.suites.suite import Suite
 from harness.runner.events import Ending, Finished
+from harness.runner.module_process import ModuleProcess
 from harness.runner.session import Run, StopCondition, never_stop, was_stopped
 from harness.runner.transcript import as_one_segment
 from harness.runner.verdicts import weight_of
-from harness.sandbox.process import Process
 
 # A test's failure is a difference too. It is kept under a position that no call has.
 _WHOLE_TEST = -1
@@ -95,7 +95,7 @@ class SuiteBugTester:
                     effects.differences[CallId(case, position)] = answer
 
     def _run(self, bug: Bug | None, stop_when: StopCondition) -> Run:
-        def start(folder: Path) -> Process:
+        def start(folder: Path) -> ModuleProcess:
             return self._targets.start_module_process(bug, folder, working_folder=folder)
 
         return self._suite.run_bridged({}, stop_when=stop_when, start_module_process=start)

@@ -55,7 +55,7 @@ class Host:
         self._channel = Channel(frames)
         self._streams = Streams(setup.output_limit, self._on_flood, self._ask_for_input)
         self._stopper = Stopper(setup, frames, self._channel, self._streams)
-        self._process_state = ProcessState()
+        self._process_state = ProcessState(setup.salt)
         self._warnings = WarningLog()
         self._threads_after_import = threading.active_count()
         self._spare_memory = [bytes(_SPARE_BYTES)]  # Released to make room for reporting a MemoryError.

@@ -15,9 +15,9 @@ from harness.bridge.protocol.messages import Extras
 class ProcessState:
     """The settings of the module process that follow those of the test process."""
 
-    def __init__(self) -> None:
+    def __init__(self, salt: str) -> None:
         self._first_folder = os.getcwd()
-        self._seeder = seeding.RandomSeeder("module")
+        self._seeder = seeding.RandomSeeder(f"module{salt}")
         self.agreed_random: list[int] = []  # The state last agreed with a test that has seeded `random`.
         self._own_frames = 0
         self._usual_recursion_limit = 0  # What to go back to, while a test's own limit holds.

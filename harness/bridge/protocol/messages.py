@@ -117,6 +117,7 @@ class HostSetup(Struct, frozen=True):
     # The reference arrives compiled instead of as files, and then no answer says which line it came from.
     compiled_reference: dict[str, bytes] | None = None
     bug_code: CompiledBug | None = None
+    salt: str = ""  # It is part of every seed of `random`.
 
 
 # The first byte of a frame from the grader to a module process.

@@ -44,7 +44,7 @@ class Interrupted(BaseException):
 class Client:
     """The test process's connection to the modules under test. Every stand-in makes its requests through it."""
 
-    def __init__(self, interface: Interface, ask: Callable[[bytes], bytes], folder: str) -> None:
+    def __init__(self, interface: Interface, ask: Callable[[bytes], bytes], folder: str, salt: str) -> None:
         """`ask` sends a request and returns its answer. `folder` is where the modules' files seem to be."""
         self._ask = ask
         self.codec = StandInCodec(interface, self)
@@ -67,7 +67,7 @@ class Client:
         self._is_in_request = False
         self._methods: dict[tuple[int, str], StandInMethod] = {}  # By the subject's id() and a name.
         self._known_methods: set[tuple[int, str]] = set()  # The same for a class or module, in this test.
-        self._process_state = ProcessStateTracker(lambda: self.collecting or self.in_shared_fixture)
+        self._process_state = ProcessStateTracker(lambda: self.collecting or self.in_shared_fixture, salt)
         self._provided_modules = ProvidedModuleQueue(self, self.codec.provided_state)
 
     def connect(self, stand_in_modules: tuple[str, ...]) -> None:

@@ -13,10 +13,10 @@ from harness.text import encodable
 class ProcessStateTracker:
     """What the module process was last told of this one's environment, `random`, folder, argv and recursion limit."""
 
-    def __init__(self, is_outside_one_test: Callable[[], bool]) -> None:
+    def __init__(self, is_outside_one_test: Callable[[], bool], salt: str) -> None:
         """`is_outside_one_test` says whether the code that is running serves many tests, as a shared fixture does."""
         self._is_outside_one_test = is_outside_one_test
-        self._seeder = seeding.RandomSeeder("test", self._on_seed)
+        self._seeder = seeding.RandomSeeder(f"test{salt}", self._on_seed)
         self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
         self._is_seeded_for_all_tests = False
         self._first_folder = self._folder = os.getcwd()

@@ -1,5 +1,6 @@
 """The frozen bug set: bug_set.json, beside the rubric."""
 
+import enum
 import importlib.util
 import itertools
 from collections.abc import Iterator
@@ -11,12 +12,13 @@ from msgspec.structs import replace
 
 from harness.assignment.model import BUG_SET_FILE, Assignment, StudentTestsRule
 from harness.atomic import write_atomically
+from harness.calls.kinds import Kind
 from harness.errors import InputError
 from harness.files import Files
 from harness.fingerprint import fingerprint
 from harness.parts.student_tests.bug_set_format1 import files_with_bugs_alone
 
-FORMAT = 2
+FORMAT = 3
 _DIGEST_LENGTH = 6
 _MOST_DIGESTS_TRIED = 1000
 
@@ -48,20 +50,49 @@ class Edit(Struct, frozen=True):
         return "\n".join(lines)
 
 
+class Effect(enum.Enum):
+    """What a kind bug does on a call of its kind."""
+
+    REORDER = "reorder"  # Two items of the answer change places. An answer without two is replaced.
+    REPLACE = "replace"  # Another answer is given, also in place of an exception.
+    SKIP = "skip"  # The call does nothing.
+
+
+class WrongWhen(Struct, frozen=True, omit_defaults=True):
+    """A kind bug: the reference, but for one kind of call."""
+
+    kind: Kind
+    effect: Effect
+    answers: tuple[bytes, ...] = ()  # Packed values. The first that is wrong replaces the right one.
+
+
+class LearnedCode(Struct, frozen=True, omit_defaults=True):
+    """A learned bug: a student's program, which answers in the reference's place wherever the two differ."""
+
+    sources: tuple[tuple[str, str], ...]  # Each file's path and text.
+    callees: tuple[str, ...]  # The functions, classes and methods whose calls it is given.
+    unchecked: tuple[str, ...] = ()  # Those of them whose answers the suites let differ from the reference's.
+
+
 class Bug(Struct, frozen=True, omit_defaults=True):
-    """A fault in one function of the reference: a mutant, or a bug that the instructor wrote."""
+    """A fault in one function of the reference: a mutant, a kind bug, a learned bug, or one that was written."""
 
     id: str
     file: str
     function: str
     hint: str
-    edit: Edit | None = None  # A written bug has none: its id is the name of its function.
+    edit: Edit | None = None  # A mutant's.
     # It shows only when a test calls its function, and not through the module's other functions.
     alone: bool = False
+    when: WrongWhen | None = None
+    learned: LearnedCode | None = None
+    weight: int = 0  # Without weights, every function of a set counts the same.
+    by_chance: bool = False  # Its function draws random numbers.
 
     @property
     def is_written(self) -> bool:
-        return self.edit is None
+        """Whether the instructor wrote it. Its id is then the name of its function."""
+        return not (self.edit or self.when or self.learned)
 
     @property
     def qualified_function(self) -> str:
@@ -77,6 +108,11 @@ class BugSet(Struct, frozen=True):
     # The qualified names of the functions that only ever answer True or False.
     yes_or_no: tuple[str, ...] = ()
     checksum: str = ""  # Of all the rest, as `harness verify` wrote it.
+
+    @property
+    def rules_out_luck(self) -> bool:
+        """Earlier formats seed `random` by a test's name, and count a catch that one seed gives."""
+        return self.format >= 3
 
 
 def qualified_name(file: str, function: str) -> str:
@@ -133,7 +169,7 @@ def load_bug_set(assignment: Assignment, rule: StudentTestsRule) -> BugSet:
     if data is None:
         raise InputError(f"{path} is missing. {remedy}")
     try:
-        bug_set = _decode(path, data)
+        bug_set = decode_bug_set(path, data)
     except (msgspec.MsgspecError, UnicodeError) as error:
         raise InputError(f"{path} cannot be read ({error}). {remedy}") from None
     if bug_set.fingerprint != current_fingerprint(assignment, rule):
@@ -151,7 +187,8 @@ def load_bug_set(assignment: Assignment, rule: StudentTestsRule) -> BugSet:
     )
 
 
-def _decode(path: Path, data: bytes) -> BugSet:
+def decode_bug_set(path: Path, data: bytes) -> BugSet:
+    """The set as it is stored, unchecked. Raises MsgspecError or UnicodeError if it is none."""
     fields = msgspec.json.decode(data.decode("utf-8-sig"), type=dict)
     stored_format = fields.get("format")
     if isinstance(stored_format, int) and stored_format > FORMAT:

@@ -1,14 +1,18 @@
 """Replays a run's calls on a bug, to find out what the bug would have answered."""
 
 import contextlib
+import functools
 from pathlib import Path
 from typing import NamedTuple
 
+from harness.calls.reader import CallReader
+from harness.calls.steps import Call
 from harness.files import Files
 from harness.parts.student_tests.bug_set import Bug
+from harness.parts.student_tests.kind_bug import KindBug
 from harness.parts.student_tests.targets import Targets
+from harness.runner.module_process import ModuleProcess
 from harness.runner.transcript import ReplayFailed, Segment, replay
-from harness.sandbox.process import Process
 from harness.sandbox.sandbox import is_untouched
 
 
@@ -44,6 +48,8 @@ class Replayer:
 
         With `until_different`, they end with the first batch that differs from the run's.
         """
+        if self._cannot_show(bug):
+            return self._calls.answers
         folders = self._open_folders()
         with contextlib.suppress(ReplayFailed):
             with self._targets.start_module_process(bug, folders.provided, folders.working) as process:
@@ -53,6 +59,19 @@ class Replayer:
         self.close()
         return None
 
+    def _cannot_show(self, bug: Bug) -> bool:
+        """Whether the bug is the reference for every one of these calls."""
+        if bug.when:
+            return not KindBug(bug, bug.when, self._targets.context.interface).affects_any(self._read_calls)
+        if bug.learned:
+            return not any(call.step.callee.name in bug.learned.callees for call in self._read_calls)
+        return False
+
+    @functools.cached_property
+    def _read_calls(self) -> list[Call]:
+        calls = map(CallReader().read, self._calls.requests, self._calls.answers)
+        return [call for call in calls if call]
+
     def _open_folders(self) -> _Folders:
         if self._folders is None:
             context = self._targets.context
@@ -61,7 +80,7 @@ class Replayer:
             self._folders = _Folders(provided, working)
         return self._folders
 
-    def _replay(self, process: Process, until_different: bool) -> list[bytes]:
+    def _replay(self, process: ModuleProcess, until_different: bool) -> list[bytes]:
         seconds = self._targets.context.limits.call_seconds
         answers: list[bytes] = []
         for batch in replay(process, self._calls.requests, seconds):

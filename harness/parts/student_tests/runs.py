@@ -31,14 +31,19 @@ class StudentTestRuns:
     on the reference from one on a bug.
     """
 
-    def __init__(self, targets: Targets, files: Files) -> None:
+    def __init__(self, targets: Targets, files: Files, *, seeds_by_position: bool) -> None:
         self.files = files
+        self._seeds_by_position = seeds_by_position
         self._targets = targets
         self._context = targets.context
         self._rule = targets.rule
         self._tests_with_own_code = ConfinedTests(self._context, files)
         folder_name = REUSED_FOLDER if self._context.shortcuts else ""
         self._bridged_tests = ConfinedTests(self._context, files, folder_name=folder_name)
+
+    def with_files(self, files: Files) -> "StudentTestRuns":
+        """The same tests, with these files in place of the student's."""
+        return StudentTestRuns(self._targets, {**self.files, **files}, seeds_by_position=self._seeds_by_position)
 
     def on_own_code(self) -> Run:
         """Run the file on the student's code, up to the first endless loop or crash, which decides the score.
@@ -113,6 +118,8 @@ class StudentTestRuns:
             paths=(str(folder / self._rule.file),),
             modules=str(folder),
             by_student=True,
+            salt=self._context.salt,
+            seeds_by_position=self._seeds_by_position,
             max_cases=max(_CASES_ALWAYS_ALLOWED, cases_in_time),
         )
 

@@ -3,6 +3,7 @@
 import ast
 import functools
 import importlib.util
+from collections.abc import Sequence
 from pathlib import Path
 
 from harness.assignment.model import StudentTestsRule
@@ -11,8 +12,11 @@ from harness.bridge.protocol.messages import is_public
 from harness.files import module_name
 from harness.parts.student_tests.bug_compiler import BugCompiler
 from harness.parts.student_tests.bug_set import Bug, written_bugs_source
+from harness.parts.student_tests.changed_answers import ChangingProcess
+from harness.parts.student_tests.kind_bug import KindBug
+from harness.parts.student_tests.learned_bug import LearnedBug
+from harness.runner.module_process import ModuleProcess
 from harness.runner.run_context import RunContext
-from harness.sandbox.process import Process
 
 Definitions = dict[str, list[ast.FunctionDef | ast.AsyncFunctionDef]]
 
@@ -28,11 +32,17 @@ class Targets:
         written_bugs = written_bugs_source(context.assignment, rule)
         self._compiler = BugCompiler(context.solution, rule.bugs, written_bugs)
 
-    def start_module_process(self, bug: Bug | None, folder: Path, working_folder: Path) -> Process:
+    def start_module_process(self, bug: Bug | None, folder: Path, working_folder: Path) -> ModuleProcess:
         """A module process that holds the reference, or one bug. `folder` has the provided files alone."""
+        if bug and bug.when:
+            reference = self.start_module_process(None, folder, working_folder)
+            return ChangingProcess(reference, KindBug(bug, bug.when, self.context.interface))
+        if bug and bug.learned:
+            reference = self.start_module_process(None, folder, working_folder)
+            return ChangingProcess(reference, LearnedBug(bug.learned, self.context))
         compiled_bug = self._compiler.compiled_bug(bug) if bug else None
-        reference = self._compiler.compiled_reference
-        return self.context.reference_module_process(folder, working_folder, reference, compiled_bug)
+        compiled = self._compiler.compiled_reference
+        return self.context.reference_module_process(folder, working_folder, compiled, compiled_bug)
 
     def source_text(self, file: str) -> str:
         return importlib.util.decode_source(self.context.solution[file])
@@ -64,11 +74,15 @@ class Targets:
         """The public functions that a fault in this one belongs to: itself, or those that use a private helper."""
         if _can_be_tested(function):
             return [function]
-        public = self.public_functions(file)
-        users = [name for name in public if function in self._private_helpers(file, name)]
+        users = self.users(file, function, self.public_functions(file))
         if self.has_bugs_alone(file):
             return users
         return users[:1]
+
+    def users(self, file: str, helper: str, candidates: Sequence[str]) -> list[str]:
+        """Those of the candidates that mention the helper, directly or through functions that are no candidates."""
+        others = [name for name in self.definitions(file) if name not in candidates]
+        return [name for name in candidates if helper in self._helpers(file, name, others)]
 
     def function_label(self, bug: Bug) -> str:
         """The name of a bug's function as a student reads it: with its module only if two have that name."""
@@ -77,15 +91,14 @@ class Targets:
             return f"{module_name(bug.file)}.{bug.function}"
         return bug.function
 
-    def _private_helpers(self, file: str, function: str) -> set[str]:
-        """The private functions that this one mentions, directly or through one another."""
+    def _helpers(self, file: str, function: str, possible: list[str]) -> set[str]:
+        """Those of the possible helpers that this function mentions, directly or through one another."""
         definitions = self.definitions(file)
-        private = [name for name in definitions if not _can_be_tested(name)]
         helpers: set[str] = set()
         waiting = [function]
         while waiting:
             mentioned = _names_mentioned(definitions[waiting.pop()])
-            for name in private:
+            for name in possible:
                 if name not in helpers and mentioned.intersection(name.split(".")):
                     helpers.add(name)
                     waiting.append(name)

@@ -14,6 +14,7 @@ from harness.parts.suites.suite_files import SuiteFiles
 from harness.runner.confined_tests import ConfinedTests
 from harness.runner.events import COLLECTION, RunConfig
 from harness.runner.folder_names import MODULES_FOLDER
+from harness.runner.module_process import ModuleProcess
 from harness.runner.responders import CallAllowance, ModuleResponder
 from harness.runner.run_context import CROSS_CHECK_MAIN, RunContext
 from harness.runner.session import Run, StartedProcesses, StopCondition, never_stop, run_tests
@@ -40,7 +41,7 @@ class Suite:
         files: Files,
         *,
         stop_when: StopCondition = never_stop,
-        start_module_process: Callable[[Path], Process] | None = None,
+        start_module_process: Callable[[Path], ModuleProcess] | None = None,
         backwards: bool = False,
         monitored: bool = False,
         followed_variables: frozenset[str] | None = None,
@@ -140,6 +141,7 @@ class Suite:
             paths=tuple(str(root / path) for path in paths),
             modules=str(root / MODULES_FOLDER),
             import_path=tuple(str(root / name) for name in self.suite_files.folders),
+            salt=self.context.salt,
         )
 
     @contextlib.contextmanager

@@ -69,8 +69,7 @@ class CallWriter(Codec):
     def _variable(self, key: str, *_: Any) -> _BareName:
         """The first PiggyBank is `piggy_bank`, the next one `piggy_bank2`, and so on."""
         if key not in self._variables:
-            class_name = self._live_codec.class_name(key)
-            name = _WORD_BOUNDARY.sub("_", class_name).lower().strip("_")
+            name = variable_name(self._live_codec.class_name(key))
             taken = [other for other in self._variables.values() if other.text.rstrip("0123456789") == name]
             if taken:
                 name += str(len(taken) + 1)
@@ -94,7 +93,7 @@ class CallWriter(Codec):
         arguments = [describe_value(value) for value in self.decode_all(request.args)]
         for name, data in request.kwargs.items():
             arguments.append(f"{name}={describe_value(self.decode(data))}")
-        text = _as_python(request, subject, ", ".join(arguments))
+        text = as_python(request.op, request.name, subject, ", ".join(arguments))
         returns_object = answer.kind is AnswerKind.VALUE and is_handle(answer.value)
         if returns_object and answer.value[1] not in self._variables:
             return f"{self.decode(answer.value)!r} = {text}"
@@ -116,11 +115,16 @@ def is_handle(data: Encoded) -> bool:
     return isinstance(data, list) and data[:1] == ["handle"]
 
 
-def _as_python(request: Request, subject: str, arguments: str) -> str:
-    member = f"{subject}.{request.name}".lstrip(".")  # A module is written as nothing.
-    match request.op:
-        case Op.OPERATOR if request.name in _OPERATOR_TEMPLATES:
-            return _OPERATOR_TEMPLATES[request.name].format(subject=subject, arguments=arguments)
+def variable_name(class_name: str) -> str:
+    return _WORD_BOUNDARY.sub("_", class_name).lower().strip("_")
+
+
+def as_python(op: Op, name: str, subject: str, arguments: str) -> str:
+    """A request as Python, from the text of its subject and of its arguments."""
+    member = f"{subject}.{name}".lstrip(".")  # A module is written as nothing.
+    match op:
+        case Op.OPERATOR if name in _OPERATOR_TEMPLATES:
+            return _OPERATOR_TEMPLATES[name].format(subject=subject, arguments=arguments)
         case Op.GET:
             return member
         case Op.SET:
@@ -132,9 +136,9 @@ def _as_python(request: Request, subject: str, arguments: str) -> str:
         case Op.DRAIN:
             return f"list({subject})"
         case Op.IMPORT:
-            return f"import {request.name}"
-        case Op.SCRIPT if request.name.endswith(".py"):
-            return f"python {request.name}"
+            return f"import {name}"
+        case Op.SCRIPT if name.endswith(".py"):
+            return f"python {name}"
         case Op.SCRIPT:
-            return f"python -m {request.name}"
+            return f"python -m {name}"
     return f"{member}({arguments})"

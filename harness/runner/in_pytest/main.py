@@ -33,7 +33,7 @@ def serve(frames: FrameSocket) -> None:
     """Run the tests that the grader's first message names. If all goes well, the reporter ends the process."""
     grader = GraderConnection(frames)
     config = grader.receive_config()
-    client = Client(config.interface, grader.exchange, config.modules)
+    client = Client(config.interface, grader.exchange, config.modules, config.salt)
     line_tracer = LineTracer(config)
     call_tracer = CallTracer(config, line_tracer)
     _prepare(config, client, grader)

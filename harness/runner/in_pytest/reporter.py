@@ -41,12 +41,21 @@ class Reporter:
         self._call_tracer = call_tracer
         self._line_tracer = line_tracer
         self._monitor = monitor
+        self._positions: dict[str, int] = {}  # Of each case among all that were collected.
         self.recorder = OutcomeRecorder(config, client, explainer, call_tracer)
         self.internal_error = ""  # Why pytest gave up, if it did.
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
         self.internal_error = encodable(excinfo.exconly())
         return True
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self._positions.setdefault(case_id(item), len(self._positions))
+
+    def _label(self, case: str) -> str:
+        if self._config.seeds_by_position:
+            return label_of(str(self._positions.get(case, case)))
+        return label_of(case)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self) -> HookWrapper:
@@ -68,7 +77,7 @@ class Reporter:
         self.recorder.begin_test()
         # pytest would spend longer on its own account of a failure than the test took.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
-        mark = self._client.begin_test(label_of(case))
+        mark = self._client.begin_test(self._label(case))
         self._grader.send_event(Started(case, mark))
         self._call_tracer.begin_test(case)
         result = yield

@@ -1,0 +1,26 @@
+"""Which of a student's tests failed in a run."""
+
+from harness.records import Verdict
+from harness.results.details import CheckedTest
+from harness.runner.events import Case, Ending, Finished
+from harness.runner.session import Run
+from harness.runner.verdicts import checked_tests
+
+_MOST_FAILURES_LISTED = 50
+
+
+def failing_tests(run: Run, file: str) -> tuple[CheckedTest, ...]:
+    """The tests that a run failed. A file that could not be imported counts as one, under its own name."""
+    whole_file = Case(f"{file}::{file}")
+    endings = [(whole_file, Finished(Ending.FAILED, error)) for error in run.errors.values()]
+    for case in run.cases:
+        finished = run.endings.get(case.id)
+        if finished is not None and is_real_failure(finished):
+            endings.append((case, finished))
+    failing = [test for test in checked_tests(endings) if test.verdict is not Verdict.PASSED]
+    return tuple(failing[:_MOST_FAILURES_LISTED])
+
+
+def is_real_failure(finished: Finished) -> bool:
+    """Whether a test failed, other than for a value that the bridge cannot carry."""
+    return finished.is_failure and not finished.cannot_cross

@@ -1,0 +1,77 @@
+"""A learned bug at work: a student's program gets the same calls as the reference, and answers where it differs.
+
+The program is student code, so it has a confined process and a folder of its own. It sees neither the reference nor
+the tests. All that a test gets from it is a plain value, what it printed, or the name of a built-in exception.
+"""
+
+import contextlib
+import dataclasses
+
+from harness.calls.caller import Caller
+from harness.calls.connection import Connection
+from harness.calls.steps import Call, Ending, Outcome, Step, agrees
+from harness.calls.values import Named
+from harness.parts.student_tests.bug_set import LearnedCode
+from harness.parts.student_tests.changed_answers import Changer
+from harness.runner.run_context import RunContext
+from harness.sandbox.time_budget import OutOfTime
+
+_TIME_FACTOR = 4  # Times the rubric's test_seconds, for all the calls of one run.
+_STOPPED = Outcome(Ending.RAISED, Named("builtins", "TimeoutError"))
+_OTHER_ERROR = Named("builtins", "RuntimeError")
+
+
+class LearnedBug(Changer):
+    """The changer for one connection to a learned bug."""
+
+    def __init__(self, code: LearnedCode, context: RunContext) -> None:
+        self._code = code
+        self._context = context
+        self._stack = contextlib.ExitStack()
+        self._connection: Connection | None = None
+        self._caller = Caller(self._ask)
+        self._has_stopped = False
+
+    def close(self) -> None:
+        self._stack.close()
+
+    def changed(self, call: Call) -> Outcome | None:
+        name = call.step.callee.name
+        if name not in self._code.callees or self._has_stopped:
+            return None
+        outcome = self._perform(call.step)
+        if outcome.ending is Ending.STOPPED:
+            self._has_stopped = True
+            return _STOPPED
+        if name in self._code.unchecked or agrees(call, outcome):
+            return None
+        if outcome.ending is Ending.RAISED and outcome.value.module != "builtins":
+            return Outcome(Ending.RAISED, _OTHER_ERROR)
+        if not call.outcome.printed:
+            outcome = dataclasses.replace(outcome, printed="")
+        return outcome
+
+    def _perform(self, step: Step) -> Outcome:
+        try:
+            if self._connection is None:
+                self._connection = self._connect(step.callee.module)
+            if self._connection.is_usable:
+                return self._caller.perform(step)
+        except OutOfTime:
+            pass
+        return Outcome(Ending.STOPPED)
+
+    def _connect(self, module: str) -> Connection:
+        context = self._context
+        files = {path: text.encode() for path, text in self._code.sources}
+        folder = self._stack.enter_context(context.workspace(files))
+        # However slow it is, it must not use up the time of the student whose tests are running.
+        with context.separate_budget(_TIME_FACTOR * context.limits.test_seconds):
+            process = self._stack.enter_context(context.module_process(folder))
+        connection = Connection(process, context.limits)
+        connection.import_modules([module])
+        return connection
+
+    def _ask(self, request: bytes) -> bytes:
+        assert self._connection is not None
+        return self._connection.ask(request)

@@ -1,0 +1,141 @@
+"""Makes new scenarios from those of the suites."""
+
+import dataclasses
+import random
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from harness.bridge.protocol.messages import Op
+from harness.calls.python_text import scenario_text
+from harness.calls.steps import Scenario, Step
+from harness.calls.values import Named, Variable, variables_in
+from harness.probing.variations import Variations, with_argument
+
+_ATTEMPTS_PER_SCENARIO = 15
+_LONGEST_TEMPLATE = 600  # Characters. A larger call is a test of speed, and no model for others.
+_MOST_CHANGES = 4
+_MOST_STEPS = 12
+_MOST_OBSERVERS = 5
+
+Allows = Callable[[Step], bool]
+
+
+def new_scenarios(
+    seeds: Sequence[Scenario], variations: Mapping[Named, Variations], allows: Allows, count: int, rng: random.Random
+) -> list[Scenario]:
+    """Up to `count` different scenarios whose steps are all allowed, and which are not among the seeds."""
+    if all(len(seed) == 1 and not seed[0].makes for seed in seeds):
+        candidates = _single_calls(seeds, variations, allows, rng)
+    else:
+        candidates = _Sequences(seeds, variations, allows, rng).scenarios()
+    known = set(map(scenario_text, seeds))
+    found: list[Scenario] = []
+    for _, scenario in zip(range(_ATTEMPTS_PER_SCENARIO * count), candidates, strict=False):
+        text = scenario_text(scenario)
+        if scenario and text not in known:
+            known.add(text)
+            found.append(scenario)
+        if len(found) == count:
+            break
+    return found
+
+
+def _is_template(step: Step) -> bool:
+    return len(scenario_text((step,))) <= _LONGEST_TEMPLATE
+
+
+def _single_calls(
+    seeds: Sequence[Scenario], variations: Mapping[Named, Variations], allows: Allows, rng: random.Random
+) -> Iterator[Scenario]:
+    originals = [step for (step,) in seeds if _is_template(step)]
+    descendants = list(originals)
+    while originals:
+        step = rng.choice(rng.choice([originals, descendants, descendants]))
+        for _ in range(rng.randint(1, _MOST_CHANGES)):
+            varied = variations[step.callee].varied(step)
+            if allows(varied):
+                step = varied
+        descendants.append(step)
+        yield (step,)
+
+
+class _Sequences:
+    """A source of sequences: the start of a seed, further steps such as the suites make, and then a look at the result.
+
+    A step that reads another object out of one is never used. Right programs may differ in such inner structure.
+    """
+
+    def __init__(
+        self, seeds: Sequence[Scenario], variations: Mapping[Named, Variations], allows: Allows, rng: random.Random
+    ) -> None:
+        self._variations = variations
+        self._allows = allows
+        self._rng = rng
+        self._seeds = [steps for steps in map(_outer_steps, seeds) if steps]
+        self._templates: dict[tuple[Named, Op], list[Step]] = {}
+        for seed in self._seeds:
+            for step in seed:
+                self._templates.setdefault((step.callee, step.op), []).append(step)
+
+    def scenarios(self) -> Iterator[Scenario]:
+        rng = self._rng
+        while self._seeds:
+            seed = rng.choice(self._seeds)
+            steps: list[Step] = []
+            for step in seed[: rng.choice([1, rng.randint(1, _MOST_STEPS)])]:
+                steps.append(self._varied(step, steps, rng.choice([0, 0, 1])))
+            weights = [rng.random() ** 2 for _ in self._templates]  # So that some scenarios dwell on a few methods.
+            for templates in rng.choices(list(self._templates.values()), weights, k=rng.randint(0, _MOST_STEPS)):
+                self._append(rng.choice(templates), steps)
+            observers = [templates[0] for templates in self._templates.values() if _is_observer(templates[0])]
+            for observer in rng.sample(observers, min(len(observers), _MOST_OBSERVERS)):
+                self._append(observer, steps)
+            yield tuple(steps)
+
+    def _varied(self, step: Step, earlier: list[Step], changes: int) -> Step:
+        for _ in range(changes):
+            varied = self._variations[step.callee].varied(step, earlier)
+            if self._allows(varied) and set(varied.uses) == set(step.uses):
+                step = varied
+        return step
+
+    def _append(self, template: Step, steps: list[Step]) -> None:
+        """Add a step like the template, on objects that the steps have made, unless they have made none that fit."""
+        made = [step.makes for step in steps if step.makes]
+        if template.makes and not template.uses and not self._takes_two_objects():
+            return
+        step = template
+        for key, value in {"": template.subject, **template.arguments}.items():
+            if not variables_in(value):
+                continue
+            fitting = [variable for variable in made if isinstance(value, Variable) and variable.of == value.of]
+            if not fitting:
+                return
+            if key == "":
+                step = dataclasses.replace(step, subject=self._rng.choice(fitting))
+            else:
+                step = with_argument(step, key, self._rng.choice(fitting))
+        if step.makes:
+            number = max((variable.number for variable in made), default=0) + 1
+            step = dataclasses.replace(step, makes=dataclasses.replace(step.makes, number=number))
+        steps.append(self._varied(step, steps, self._rng.randint(0, 2)))
+
+    def _takes_two_objects(self) -> bool:
+        return any(len(set(step.uses)) > 1 for templates in self._templates.values() for step in templates)
+
+
+def _is_observer(step: Step) -> bool:
+    return isinstance(step.subject, Variable) and not step.arguments and not step.makes
+
+
+def _outer_steps(seed: Scenario) -> list[Step]:
+    """The steps that can be repeated, without those on objects that were read out of others."""
+    made: set[Variable] = set()
+    steps = []
+    for step in seed:
+        reads_an_object = step.op is Op.GET and step.makes is not None
+        if reads_an_object or not made.issuperset(step.uses) or not _is_template(step):
+            continue
+        steps.append(step)
+        if step.makes:
+            made.add(step.makes)
+    return steps
