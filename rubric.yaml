@@ -16,6 +16,7 @@ parts:
     points: 10
     file: student_tests.py
     target: poker_hand_evaluator.py
+    equal_functions: true
     written_weight: 8  # The written bugs resemble real mistakes far more than the mutants do.
     repeated_item_note: "A hand in your tests holds the same card twice. It still counts, but no real deck could deal it."
 limits:

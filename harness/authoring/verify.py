@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from harness.assignment.model import Assignment
 from harness.assignment.starter import starter_files
-from harness.authoring.bugs.selection import Progress
-from harness.authoring.verify_bug_set import describe_bug, freeze_bug_set
+from harness.authoring.verify_bug_set import Progress, freeze_bug_set
 from harness.authoring.verify_check import Check
 from harness.authoring.verify_cross_check import check_against_plain_pytest
+from harness.authoring.verify_survivors import describe_bug
 from harness.errors import GraderFault
 from harness.grading.assignment_grader import shortcuts_are_on
 from harness.grading.job import Job
@@ -120,10 +120,15 @@ def _check_model_tests(grader: SubmissionGrader, details: StudentTestsDetails) -
     for function in details.functions:
         missed.update(bug.id for bug in function.bugs if not bug.caught)
     assert grader.bug_set is not None
-    for bug in grader.bug_set.bugs:
-        if bug.id in missed:
-            lines.append(f"In {bug.function} they miss:")
-            lines += describe_bug(grader.targets, bug)
+    missed_bugs = [bug for bug in grader.bug_set.bugs if bug.id in missed]
+    # The suites catch each kind bug and the probes each learned one, so those can be caught, whatever the model does.
+    required = [bug for bug in missed_bugs if not (bug.when or bug.learned)]
+    if is_scored and not (required or details.wrong):
+        summary = f"The model tests catch all but {count(len(missed_bugs), 'kind or learned bug')}."
+        return Check(True, summary, tuple(dict.fromkeys(bug.hint for bug in missed_bugs)))
+    for bug in required:
+        lines.append(f"In {bug.function} they miss:")
+        lines += describe_bug(grader.targets, bug)
     return Check(False, "The model tests do not earn full marks:", tuple(lines))
 
 

@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from harness.assignment.model import BUG_SET_FILE, Assignment
 from harness.atomic import write_atomically
-from harness.authoring.bugs.selection import Progress
 from harness.authoring.verify import verify
+from harness.authoring.verify_bug_set import Progress
 from harness.authoring.verify_check import Check
 from harness.errors import HarnessError
 from harness.fingerprint import file_fingerprint, fingerprint, with_exact_data

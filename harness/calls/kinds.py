@@ -9,7 +9,9 @@ from harness.calls.history import History
 from harness.calls.steps import Call, Ending
 from harness.calls.values import COLLECTIONS, Record, is_number, parts_of
 
-RAISES = "raises"  # The name of a kind that has no table. Its detail is an exception's name.
+# The names of the kinds that have no table.
+RAISES = "raises"  # Its detail is an exception's name.
+ANY = "any"
 SIZED = (*COLLECTIONS, str, dict)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _TABLES = (
@@ -90,6 +92,8 @@ class Kind(Struct, frozen=True, omit_defaults=True):
         return words.format(a=a.words, b=b.words, item=a.item_words, detail=f"`{self.detail}`")
 
     def includes(self, call: Call, history: History | None) -> bool:
+        if self.name == ANY:
+            return True
         if self.name == RAISES:
             return call.outcome.ending is Ending.RAISED and call.outcome.value.name == self.detail
         try:

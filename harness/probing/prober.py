@@ -33,7 +33,7 @@ class Prober:
         self.context = context
         self.signatures = Signatures(context.solution)
         self.suite_scenarios = suite_scenarios(suites)
-        self.random_callees: set[Named] = set()  # Known once the topics are.
+        self._random_callees: set[Named] = set()
         self.rejected_draws: list[Call] = []  # Calls from inputs.py that the reference fails on.
         self._reference = ProbeRunner.of_files(context, context.solution, "reference ")
         self._seed = fingerprint(context.solution)  # No student knows it, so none knows the probes.
@@ -63,6 +63,12 @@ class Prober:
             if topic := self._topic(subject, seeds, draws):
                 topics.append(topic)
         return topics
+
+    @property
+    def random_callees(self) -> set[Named]:
+        """What draws random numbers when the suites call it."""
+        _ = self.topics  # They are noticed as the topics are made.
+        return self._random_callees
 
     @property
     def unprobed(self) -> list[Named]:
@@ -156,7 +162,7 @@ class Prober:
         return probes
 
     def _note_random(self, calls: Sequence[Call]) -> None:
-        self.random_callees.update(call.step.callee for call in calls if call.outcome.ending is Ending.RANDOM)
+        self._random_callees.update(call.step.callee for call in calls if call.outcome.ending is Ending.RANDOM)
 
     def _steady_probes(
         self, scenarios: list[Scenario], *, may_refuse: bool = False, rejected: list[Call] | None = None

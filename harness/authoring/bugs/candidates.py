@@ -3,7 +3,7 @@
 import ast
 import difflib
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import NamedTuple
 
 from harness.assignment.syntax import parse_sources
@@ -12,6 +12,8 @@ from harness.authoring.bugs.operators import own_mutants
 from harness.errors import InputError
 from harness.parts.student_tests.bug_set import Bug, Edit, mutant_digests, written_bugs_source
 from harness.parts.student_tests.targets import Targets
+
+IsCalled = Callable[[str, str], bool]  # Whether the suites themselves call this file's function.
 
 
 class _TargetFunction(NamedTuple):
@@ -68,19 +70,19 @@ def _longest_prefix(bug_name: str, prefixes: Collection[str], place: str) -> str
     raise InputError(f"{place} names no target function. {advice}, or start a helper's name with _.")
 
 
-def mutants(targets: Targets) -> Iterator[Bug]:
+def mutants(targets: Targets, is_called: IsCalled) -> Iterator[Bug]:
     """Each different mutant that compiles and lies in a function, with the id "owner:name".
 
     A mutant of a private helper comes once for each public function that owns it, under
     one name.
     """
     for file in targets.files:
-        yield from _mutants_of_file(targets, file)
+        yield from _mutants_of_file(targets, file, is_called)
 
 
-def _mutants_of_file(targets: Targets, file: str) -> Iterator[Bug]:
+def _mutants_of_file(targets: Targets, file: str, is_called: IsCalled) -> Iterator[Bug]:
     source = targets.source_text(file)
-    alone = targets.has_bugs_alone(file)
+    called = [name for name in targets.public_functions(file) if is_called(file, name)]
     seen_trees = {ast.dump(targets.trees[file])}
     taken_names: set[str] = set()
     for mutation in [*mutmut_mutants(file, source), *own_mutants(source)]:
@@ -93,8 +95,21 @@ def _mutants_of_file(targets: Targets, file: str) -> Iterator[Bug]:
         names = (f"{function}-{digest}" for digest in mutant_digests(file, source, edit))
         name = next(name for name in names if name not in taken_names)
         taken_names.add(name)
-        for owner in targets.owners(file, function):
+        for owner, alone in _owners(targets, file, function, called).items():
             yield Bug(f"{owner}:{name}", file, owner, mutation.hint, edit, alone)
+
+
+def _owners(targets: Targets, file: str, function: str, called: list[str]) -> dict[str, bool]:
+    """The functions that a fault in this one belongs to, and for each whether the bug is `alone`.
+
+    A public function that no test calls is a helper too. Its bugs belong to the first function that uses it, and are
+    not `alone`, so that a student may also catch them by testing the helper itself.
+    """
+    owners = targets.owners(file, function)
+    if directly_tested := [owner for owner in owners if owner in called]:
+        return dict.fromkeys(directly_tested, targets.has_bugs_alone(file))
+    users = targets.users(file, function, called)
+    return dict.fromkeys((users or owners)[:1], False)
 
 
 def mutant_name(bug: Bug) -> str:

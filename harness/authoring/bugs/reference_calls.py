@@ -1,6 +1,6 @@
 """The calls that the instructor's suites make on the reference, by the function that each one calls."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from harness.bridge.protocol.messages import AnswerKind, Op, Request, read_answer, read_request
@@ -11,6 +11,7 @@ from harness.runner.transcript import Transcript
 class CallId(NamedTuple):
     """Which call of a run is meant."""
 
+    suite: str
     case: str
     position: int  # Among that test's calls.
 
@@ -18,17 +19,23 @@ class CallId(NamedTuple):
 class ReferenceCalls:
     """An index of the suites' calls to which the reference returns a value, rather than raising."""
 
-    def __init__(self, transcripts: Iterable[Transcript]) -> None:
+    def __init__(self, transcripts: Mapping[str, Transcript]) -> None:
+        """`transcripts` are by the name of their suite."""
+        self._callees: set[str] = set()  # Also those that only ever raise.
         self._answers: dict[CallId, bytes] = {}
         self._calls_by_callee: dict[str, list[CallId]] = {}
-        for transcript in transcripts:
+        for suite, transcript in transcripts.items():
             for case, segment in transcript.items():
                 exchanges = zip(segment.requests, segment.answers, strict=True)
                 for position, (request, answer) in enumerate(exchanges):
-                    self._add(CallId(case, position), request, answer)
+                    self._add(CallId(suite, case, position), request, answer)
 
     def calls_of(self, file: str, function: str) -> list[CallId]:
         return self._calls_by_callee.get(_callee_of_function(file, function), [])
+
+    def is_called(self, file: str, function: str) -> bool:
+        """Whether some test calls it itself, rather than through another function."""
+        return _callee_of_function(file, function) in self._callees
 
     def is_yes_or_no(self, file: str, function: str) -> bool:
         """Whether it is a function, not a method, that is called and only ever answers True or False."""
@@ -39,8 +46,9 @@ class ReferenceCalls:
 
     def _add(self, call: CallId, request: bytes, answer: bytes) -> None:
         self._answers[call] = answer
+        callee = _callee_of_request(read_request(request))
+        self._callees.add(callee)
         if read_answer(answer).kind is AnswerKind.VALUE:
-            callee = _callee_of_request(read_request(request))
             self._calls_by_callee.setdefault(callee, []).append(call)
 
 

@@ -1,6 +1,6 @@
 """Which bugs a student's tests have caught, with notes on the tests and catches that did not count."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
@@ -31,6 +31,11 @@ def judge_on_bugs(
         lucky = lucky_catches(targets, runs, on_reference, catcher.caught)
     catches = {bug: catch for bug, catch in catcher.caught.items() if bug not in lucky}
 
+    unchecked = _functions_with_unchecked_answers(targets, bug_set, runs, on_reference, catches.keys())
+    for bug in list(catches):
+        if bug.qualified_function in unchecked and (bug.alone or bug.learned):
+            del catches[bug]
+
     # An exception from a bug fails even a test that checks nothing, so some test must
     # have objected by itself.
     caught: set[Bug] = set()
@@ -44,6 +49,7 @@ def judge_on_bugs(
     notes += notes_on_repeated_items(targets.rule, on_reference)
 
     missed_prerequisites = set(prerequisites.values()) - catcher.prerequisites_caught
+    missed_prerequisites |= set(unchecked.values())
     bug_notes = list(_bug_notes(targets, on_reference, catcher.unreliable, missed_prerequisites))
     if lucky:
         bug_notes.append(
@@ -66,6 +72,19 @@ def _prerequisites(bug_set: BugSet) -> dict[Bug, Bug]:
         if bug.qualified_function in bug_set.yes_or_no:
             prerequisites[bug] = inverted_answer_bug(bug.file, bug.function)
     return prerequisites
+
+
+def _functions_with_unchecked_answers(
+    targets: Targets, bug_set: BugSet, runs: StudentTestRuns, on_reference: Run, caught: Collection[Bug]
+) -> dict[str, Bug]:
+    """The functions in which the tests catch some bug, but no wrong answer of the right type. Each has its check."""
+    doubtful = {bug.qualified_function for bug in caught if bug.alone or bug.learned}
+    doubtful -= {bug.qualified_function for bug in caught if bug.when}
+    checks = [check for check in bug_set.answer_checks or () if check.qualified_function in doubtful]
+    catcher = BugCatcher(targets, runs, on_reference)
+    catcher.try_bugs(checks, prerequisites={})
+    checked = {check.qualified_function for check in catcher.caught}
+    return {check.qualified_function: check for check in checks if check.qualified_function not in checked}
 
 
 def _outcomes_by_function(targets: Targets, bugs: list[Bug], caught: set[Bug]) -> tuple[FunctionBugs, ...]:

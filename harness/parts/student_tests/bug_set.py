@@ -108,6 +108,8 @@ class BugSet(Struct, frozen=True):
     # The qualified names of the functions that only ever answer True or False.
     yes_or_no: tuple[str, ...] = ()
     checksum: str = ""  # Of all the rest, as `harness verify` wrote it.
+    # For other functions, kind bugs that give a wrong answer of the right type to every call. They earn no points.
+    answer_checks: tuple[Bug, ...] | msgspec.UnsetType = msgspec.UNSET  # Earlier formats have none.
 
     @property
     def rules_out_luck(self) -> bool:
@@ -134,6 +136,7 @@ def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
         *rule.targets,
         "",  # It keeps the two lists apart.
         *sorted(rule.equivalent),
+        *(["equal_functions: true"] if rule.equal_functions else []),
     )
 
 

@@ -9,7 +9,7 @@ import msgspec
 from harness.bridge.protocol.messages import Interface
 from harness.calls.decoder import Decoder
 from harness.calls.history import Histories
-from harness.calls.kinds import RAISES
+from harness.calls.kinds import ANY, RAISES
 from harness.calls.steps import UNCLEAR, Call, Ending, Outcome, Step
 from harness.calls.values import is_same_value
 from harness.files import module_name
@@ -43,7 +43,7 @@ class KindBug(Changer):
         if not is_changed:
             return None
         correct = call.outcome
-        if self._when.kind.name == RAISES:
+        if correct.ending is Ending.RAISED and self._when.kind.name in (RAISES, ANY):
             return Outcome(Ending.RETURNED, self._wrong_answers[0])
         if correct.ending is not Ending.RETURNED:
             return None
