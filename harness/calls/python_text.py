@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from harness.bridge.protocol import value_types
 from harness.bridge.protocol.messages import Op
@@ -13,6 +13,12 @@ from harness.runner.explain.call_text import as_python, variable_name
 _MOST_DECIMAL_BITS = 4000  # Python refuses to write a much larger number in decimal.
 
 
+class Verbatim(NamedTuple):
+    """Text that is written in a value's place just as it is."""
+
+    text: str
+
+
 class PythonWriter:
     """A writer of one scenario's text. It names the variables, and notes what the text needs to import."""
 
@@ -21,6 +27,7 @@ class PythonWriter:
         self.imports: set[str] = set()  # Whole statements.
         self._with_modules = with_modules
         self._names: dict[Variable, str] = {}
+        self._allows_rounding = False
 
     def statement(self, step: Step) -> str:
         expression = self.expression(step)
@@ -55,8 +62,17 @@ class PythonWriter:
             effects.append(f"returns {self.value(outcome.value)}")
         return " and ".join(effects)
 
+    def expected(self, value: Any) -> str:
+        """A value as a test compares with it: each float may differ by rounding."""
+        self._allows_rounding = True
+        text = self.value(value)
+        self._allows_rounding = False
+        return text
+
     def value(self, value: Any) -> str:
         match value:
+            case Verbatim(text):
+                return text
             case Variable():
                 return self._variable(value)
             case Named():
@@ -70,6 +86,8 @@ class PythonWriter:
                 return f"{self._named(of)}({self._listed(parts)})"
             case float() if not math.isfinite(value):
                 return f'float("{value}")'
+            case float() if self._allows_rounding:
+                return f"pytest.approx({value!r})"
             case int() if value.bit_length() > _MOST_DECIMAL_BITS:
                 return hex(value)
         return self._standard_value(value)

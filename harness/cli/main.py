@@ -20,6 +20,8 @@ COMMANDS = {
     "release": "Spend a release token and print what it reveals",
     "gradescope": "Write a Gradescope autograder",
     "show": "Explain one grade",
+    "audit": "Find the faults that the suites miss in the graded class",
+    "learn": "Turn the graded class's faults into bugs that score students' tests",
     "adjust": "Set a mark by hand, add a bonus or penalty, extend a deadline, or excuse a student",
     "feedback": "Write one page per student, to hand back",
     "export": "Fill in a column of the LMS's own gradebook file",

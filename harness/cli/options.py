@@ -38,8 +38,12 @@ def add_results(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=_positive, metavar="N", help="how many to run at once (default: one per core)")
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--jobs", type=_positive, metavar="N", help="how many to grade at once (default: one per core)")
+    add_jobs(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on the Dask cluster at this address")
 
 

@@ -16,6 +16,7 @@ class Example(NamedTuple):
 
     probe: Probe
     outcome: Outcome  # The program's.
+    unshrunk: Probe  # The one that it was made from.
 
 
 def wrong_positions(differences: Mapping[int, Difference]) -> dict[int, int]:
@@ -51,8 +52,8 @@ def smallest_example(
     if first is None:
         return None
     if outcomes[first.size].ending is Ending.STOPPED:  # Every further try could take as long.
-        return Example(first, outcomes[first.size])
+        return Example(first, outcomes[first.size], first)
     smallest = shrunk(first, topic, faulty_probe)
     program.end_process()
     probe = faulty_probe(smallest.steps) or first
-    return Example(probe, outcomes[probe.size])
+    return Example(probe, outcomes[probe.size], first)

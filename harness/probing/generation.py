@@ -15,6 +15,7 @@ _LONGEST_TEMPLATE = 600  # Characters. A larger call is a test of speed, and no 
 _MOST_CHANGES = 4
 _MOST_STEPS = 12
 _MOST_OBSERVERS = 5
+_SHARE_WITH_EARLIER_VALUES = 0.5
 
 Allows = Callable[[Step], bool]
 
@@ -117,7 +118,20 @@ class _Sequences:
         if step.makes:
             number = max((variable.number for variable in made), default=0) + 1
             step = dataclasses.replace(step, makes=dataclasses.replace(step.makes, number=number))
-        steps.append(self._varied(step, steps, self._rng.randint(0, 2)))
+        if self._rng.random() < _SHARE_WITH_EARLIER_VALUES and (familiar := self._with_earlier_value(step, steps)):
+            steps.append(familiar)
+        else:
+            steps.append(self._varied(step, steps, self._rng.randint(0, 2)))
+
+    def _with_earlier_value(self, step: Step, earlier: list[Step]) -> Step | None:
+        """The step with an argument that another method was given before, as when a key is looked up once it is in."""
+        others = [value for other in earlier if other.callee != step.callee for value in other.arguments.values()]
+        variations = self._variations[step.callee]
+        choices = [
+            with_argument(step, key, value) for key in step.arguments for value in others if variations.fits(key, value)
+        ]
+        valid = list(filter(self._allows, choices))
+        return self._rng.choice(valid) if valid else None
 
     def _takes_two_objects(self) -> bool:
         return any(len(set(step.uses)) > 1 for templates in self._templates.values() for step in templates)

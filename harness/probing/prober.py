@@ -34,6 +34,7 @@ class Prober:
         self.signatures = Signatures(context.solution)
         self.suite_scenarios = suite_scenarios(suites)
         self._random_callees: set[Named] = set()
+        self._drawn: set[str] = set()  # The text of each call that inputs.py has made valid.
         self.rejected_draws: list[Call] = []  # Calls from inputs.py that the reference fails on.
         self._reference = ProbeRunner.of_files(context, context.solution, "reference ")
         self._seed = fingerprint(context.solution)  # No student knows it, so none knows the probes.
@@ -80,7 +81,8 @@ class Prober:
         """The scenario's probe, or None unless the reference takes every step as valid."""
         probe = self._reference.run(scenario)
         is_whole = len(probe.calls) == len(scenario)
-        return probe if is_whole and all(map(self._is_valid, probe.calls)) else None
+        is_valid = all(self._is_valid(call) or scenario_text((call.step,)) in self._drawn for call in probe.calls)
+        return probe if is_whole and is_valid else None
 
     def bolder_probes(self, topic: Topic) -> list[Probe]:
         """Probes that go beyond the suites' range of numbers, or that the reference refuses with a `raise` of its own.
@@ -123,6 +125,7 @@ class Prober:
             known = {scenario_text(probe.steps) for probe in from_suites}
             scenarios = [steps for text, steps in _by_text(draws).items() if text not in known]
             generated = self._steady_probes(scenarios, may_refuse=True, rejected=self.rejected_draws)
+            self._drawn.update(scenario_text(probe.steps) for probe in generated)
             return Topic(subject, from_suites, generated, assumptions, is_drawn=True)
         if not from_suites:
             return None

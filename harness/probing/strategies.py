@@ -5,16 +5,13 @@ read from the transcript.
 """
 
 import ast
-import dataclasses
-from fractions import Fraction
 
-from harness.assignment.model import INPUTS_FILE, REFERENCE_FOLDER, Assignment, SuiteRule
+from harness.assignment.model import INPUTS_FILE, REFERENCE_FOLDER, Assignment
 from harness.assignment.syntax import parse_quietly
 from harness.calls.steps import Scenario
 from harness.calls.values import Named
 from harness.errors import InputError
-from harness.parts.suites.suite import Suite
-from harness.parts.suites.suite_files import SuiteFiles
+from harness.probing.extra_tests import run_extra_tests
 from harness.probing.signatures import Signatures
 from harness.probing.suite_calls import scenarios_in
 from harness.records import Failure
@@ -24,7 +21,6 @@ from harness.text import suggestion
 
 DRAWS = 1000  # For each function.
 _PATH = f"{REFERENCE_FOLDER}/{INPUTS_FILE}"
-_RULE = SuiteRule("public", Fraction(0))
 _TEST_FILE = """\
 import contextlib
 import importlib
@@ -76,9 +72,7 @@ def drawn_scenarios(context: RunContext, signatures: Signatures) -> dict[Named, 
         return {}
     functions = _functions_with_strategies(source, signatures)
     test = _TEST_FILE.format(functions=[f"{one.module}:{one.name}" for one in functions], draws=DRAWS)
-    files = {f"{_RULE.folder}/test_inputs.py": test.encode(), f"{_RULE.folder}/{INPUTS_FILE}": source}
-    assignment = dataclasses.replace(context.assignment, snapshot=files)
-    run = Suite(context, SuiteFiles(assignment, _RULE)).run_bridged(context.solution)
+    run = run_extra_tests(context, {"test_inputs.py": test.encode(), INPUTS_FILE: source})
     for failure in run.errors.values():
         raise InputError(f"{_PATH} cannot be imported. {_cause(failure)}")
     for case, finished in run.endings.items():

@@ -39,6 +39,12 @@ class Variations:
             return with_argument(step, key, self._value((key,), arguments[key]))
         return step
 
+    def fits(self, key: int | str, value: Any) -> bool:
+        """Whether the value is a number or a word of the sort that this argument takes."""
+        if isinstance(value, str):
+            return value in self.assumptions.words_at((key,))
+        return is_number(value) and type(value) in map(type, self._examples.at[(key,)])
+
     def _value(self, path: Path, value: Any) -> Any:
         rng = self._rng
         known = self._examples.at.get(path)

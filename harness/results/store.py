@@ -13,6 +13,7 @@ from harness.errors import GraderFault, InputError
 from harness.files import Files, read_files
 from harness.records import Record
 from harness.results import json_files
+from harness.results.audit import Audit
 from harness.results.file_lock import file_lock
 from harness.results.model import FORMAT, Adjustment, Cause, Hold, Part, Result, Status
 from harness.results.student_ids import FolderNames, find_student
@@ -23,6 +24,7 @@ CLASS_REPORT = "index.html"
 DEMO_FOLDER = "demo-results"
 _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
+_AUDIT_FILE = "audit.json"
 _UNFINISHED_FILE = "unfinished.json"
 _STUDENTS_FOLDER = "students"
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
@@ -90,6 +92,7 @@ class Store:
             CLASS_REPORT,
             _ASSIGNMENT_FILE,
             _ADJUSTMENTS_FILE,
+            _AUDIT_FILE,
             _UNFINISHED_FILE,
             _STUDENTS_FOLDER,
             "tokens",
@@ -219,6 +222,12 @@ class Store:
         found = json_files.load(self.root / _ADJUSTMENTS_FILE, _Adjustments, advice)
         return found.adjustments if found else ()
 
+    def audit(self) -> Audit | None:
+        """The latest audit. A damaged one counts as none, since it must not keep grades from being written."""
+        with contextlib.suppress(json_files.DamagedFile):
+            return json_files.load(self.root / _AUDIT_FILE, Audit, "")
+        return None
+
     @property
     def unfinished(self) -> bool:
         """A command that changes grades is running, or was stopped. Some students may be absent or out of date."""
@@ -260,6 +269,9 @@ class Store:
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
 
+    def save_audit(self, audit: Audit) -> None:
+        json_files.save(self.root / _AUDIT_FILE, audit)
+
     def remove_drafts(self) -> None:
         """Remove the drafts that a killed command left."""
         for pattern in (".*.tmp", "cache/.*.tmp", "students/**/.*.tmp"):
@@ -268,7 +280,7 @@ class Store:
 
     def clear(self) -> None:
         """Forget every student."""
-        for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _UNFINISHED_FILE):
+        for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _AUDIT_FILE, _UNFINISHED_FILE):
             (self.root / name).unlink(missing_ok=True)
         _mirror(self.root / _STUDENTS_FOLDER, {})
         self._clear_caches()

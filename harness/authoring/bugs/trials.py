@@ -68,7 +68,7 @@ class BugTrials:
                 runner.end_process()
                 for index, difference in runner.differences(probes).items():
                     probe = Probe(probes[index].calls[: difference.position + 1], probes[index].script)
-                    return Example(probe, difference.outcome)
+                    return Example(probe, difference.outcome, probes[index])
         return None
 
     def _bolder(self, topic: Topic) -> list[Probe]:

@@ -31,10 +31,15 @@ def weights(evidence: Mapping[Bug, Evidence], written_weight: float) -> dict[Bug
     for bug in evidence:
         by_function[bug.qualified_function].append(bug)
 
+    # Mutants that the same smallest input shows are much the same fault, so they share one weight.
+    alike = collections.Counter(bug.hint for bug in evidence if not bug.learned)
+
     def size(bug: Bug) -> float:
         if bug.learned:
             return _difficulty(evidence[bug]) * math.sqrt(evidence[bug].students)
-        return written_weight if bug.is_written else _difficulty(evidence[bug])
+        if bug.is_written:
+            return written_weight
+        return _difficulty(evidence[bug]) / alike[bug.hint]
 
     found = {}
     for function, worth in _worths(by_function, evidence, written_weight).items():

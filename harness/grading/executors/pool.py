@@ -10,9 +10,9 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from multiprocessing.connection import Connection, wait
-from typing import Any
+from typing import Any, TypeVar
 
 from harness.errors import GraderFault, HarnessError
 from harness.grading.grader_setup import GraderSetup
@@ -20,7 +20,9 @@ from harness.grading.job import Job, Outcome, fault_outcome
 from harness.grading.submission_grader import SubmissionGrader
 from harness.parts.suites.recording import Recording
 
-Task = Job | str  # A submission to grade, or the name of a suite to record.
+T = TypeVar("T")
+Errand = Callable[[SubmissionGrader], T]  # Any other work. It must pickle, and return something.
+Task = Job | str | Errand[Any]  # A submission to grade, the name of a suite to record, or an errand.
 
 
 def core_count() -> int:
@@ -59,6 +61,12 @@ class Pool:
             _send(connection, self._recordings)
         for _, outcome in self._run(jobs):
             yield outcome
+
+    def do(self, errands: Sequence[Errand[T]]) -> Iterator[tuple[int, T]]:
+        """Each errand's position and result, as they finish."""
+        positions = {id(errand): position for position, errand in enumerate(errands)}
+        for errand, result in self._run(errands):
+            yield positions[id(errand)], result
 
     def _start_worker(self) -> Any:
         context = multiprocessing.get_context("spawn")
@@ -118,6 +126,8 @@ def _send(connection: Any, message: Task | Mapping[str, Recording]) -> None:
 def _give_up(task: Task) -> Outcome:
     if isinstance(task, Job):
         return fault_outcome(task, "its grading process was killed twice.")
+    if callable(task):
+        raise GraderFault("a worker process was killed twice. The machine may be short of memory: try --jobs 1.")
     raise GraderFault(f"the process that ran the {task} tests on the reference was killed twice.")
 
 
@@ -140,6 +150,8 @@ def _serve(connection: Connection, grader: SubmissionGrader) -> None:
             grader.recordings = message
         elif isinstance(message, Job):
             connection.send(grader.grade(message))
+        elif callable(message):
+            connection.send(message(grader))
         else:
             connection.send(grader.record(message))
 

@@ -9,6 +9,7 @@ from harness.reports.pages import class_summary
 from harness.reports.pages.junit import junit_xml
 from harness.reports.pages.rendering import render
 from harness.reports.pages.student_page import instructor_page
+from harness.results.audit import DISPUTED, class_fingerprint
 from harness.results.json_files import write_if_changed
 from harness.results.model import Result
 from harness.results.store import CLASS_REPORT, Store
@@ -33,6 +34,7 @@ def write_pages(store: Store, results: Sequence[Result], changed: Collection[str
 
 
 def _class_report(store: Store, results: Sequence[Result], folders: dict[str, Path]) -> bytes:
+    audit = store.audit()
     return render(
         "class.html",
         script="table.js",
@@ -46,4 +48,7 @@ def _class_report(store: Store, results: Sequence[Result], folders: dict[str, Pa
         mistakes=class_summary.common_mistakes(results, _MISTAKES_SHOWN),
         pass_rates=class_summary.pass_rates(results),
         catch_rates=class_summary.catch_rates(results),
+        audit=audit,
+        audit_is_current=audit is not None and audit.graded == class_fingerprint(results),
+        disputed=DISPUTED,
     )
