@@ -29,5 +29,5 @@ def run(args: argparse.Namespace) -> Exit:
     result = store.read(args.student)
     terminal = Terminal()
     terminal.say(f"Assignment: {store.rubric.name}")
-    print_result(terminal, visible(result, View(args.view), store.rubric))
+    print_result(terminal, visible(result, View(args.view), store.rubric), store.rubric.student_tests)
     return Exit.DONE

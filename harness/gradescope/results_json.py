@@ -101,7 +101,7 @@ def _test_entry(part: str, test: CheckedTest, visibility: str) -> GradescopeTest
     return _entry(f"{_TITLES[part]}: {test.name}", visibility, output, test.verdict is Verdict.PASSED)
 
 
-def _part_entries(name: str, part: Part, visibility: str) -> Iterator[GradescopeTest]:
+def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:
     details = part.details
     if details is None or part.earned is None:
         return
@@ -112,7 +112,7 @@ def _part_entries(name: str, part: Part, visibility: str) -> Iterator[Gradescope
             earned = worth if test.verdict is Verdict.PASSED else Fraction(0)
             yield _scored(_test_entry(name, test, visibility), earned, worth)
     else:
-        output = _printed(lambda terminal: print_details(terminal, details))
+        output = _printed(lambda terminal: print_details(terminal, details, rubric.student_tests))
         yield _scored(_entry(_TITLES[name], visibility, output), part.earned, part.possible)
 
 
@@ -125,13 +125,13 @@ def _entries_shown_now(result: Result, rubric: Rubric) -> Iterator[GradescopeTes
             passed = details.rule is ScoringRule.SCORED and not details.failing
             yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, passed)
         else:
-            yield from _part_entries(name, part, _NOW)
+            yield from _part_entries(name, part, _NOW, rubric)
 
 
 def _entries_shown_later(result: Result, rubric: Rubric) -> list[GradescopeTest]:
     shown = visible(result, View.PUBLIC, rubric).parts
     hidden = [name for name, part in shown.items() if part.details is None or name == "student_tests"]
-    entries = [entry for name in hidden for entry in _part_entries(name, result.parts[name], _LATER)]
+    entries = [entry for name in hidden for entry in _part_entries(name, result.parts[name], _LATER, rubric)]
     penalties = result.steps[1:]
     if penalties:  # A penalty is a share of the total, and so would give the total away.
         output = _printed(lambda terminal: print_total(terminal, result))

@@ -2,20 +2,34 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from harness.results.details import BugOutcome, FunctionBugs, ScoringRule, StudentTestsDetails
+
+
+class Share(NamedTuple):
+    """What was earned of what is possible."""
+
+    earned: Fraction
+    possible: Fraction
 
 
 def share_caught(details: StudentTestsDetails, written_weight: Fraction) -> Fraction:
     """The share from 0 to 1."""
     if details.rule is not ScoringRule.SCORED:
         return Fraction(0)
-    functions = {function.function: function for function in details.functions}
-    share = Fraction(0)
-    for name, worth in function_worths(details.functions, written_weight).items():
-        function = functions[name]
-        share += worth * _weight(function.caught, written_weight) / _weight(function.bugs, written_weight)
-    return share
+    return sum((share.earned for share in function_shares(details.functions, written_weight).values()), Fraction(0))
+
+
+def function_shares(functions: Sequence[FunctionBugs], written_weight: Fraction) -> dict[str, Share]:
+    """What each function has earned, and can earn, as shares of the part's points."""
+    worths = function_worths(functions, written_weight)
+    shares = {}
+    for function in functions:
+        if worth := worths.get(function.function):
+            caught = _weight(function.caught, written_weight) / _weight(function.bugs, written_weight)
+            shares[function.function] = Share(worth * caught, worth)
+    return shares
 
 
 def function_worths(functions: Sequence[FunctionBugs], written_weight: Fraction) -> dict[str, Fraction]:

@@ -4,6 +4,9 @@ import math
 from datetime import datetime
 from fractions import Fraction
 
+from harness.assignment.model import StudentTestsRule
+from harness.results.bug_score import function_shares
+from harness.results.details import StudentTestsDetails
 from harness.results.model import Action, Adjustment, Lateness
 
 PART_TITLES = {
@@ -49,6 +52,14 @@ def signed(change: Fraction) -> str:
 def out_of(earned: Fraction | None, possible: Fraction) -> str:
     """As in "7.5 / 10", or "- / 10" without points."""
     return f"{points(earned, possible) or '-'} / {points(possible)}"
+
+
+def function_points(details: StudentTestsDetails, rule: StudentTestsRule | None) -> dict[str, str]:
+    """Each function's points, as in "1.5 / 4". There are none unless the bugs have weights."""
+    if rule is None or not any(bug.weight for function in details.functions for bug in function.bugs):
+        return {}
+    shares = function_shares(details.functions, rule.written_weight)
+    return {name: out_of(share.earned * rule.points, share.possible * rule.points) for name, share in shares.items()}
 
 
 def count(number: int | Fraction, noun: str) -> str:

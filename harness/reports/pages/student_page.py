@@ -16,6 +16,7 @@ from harness.reports.pages.rendering import render
 from harness.results.details import CheckedTest, Finding, SuiteDetails
 from harness.results.model import Result
 from harness.results.views import visible
+from harness.results.wording import function_points
 from harness.text import shorten
 
 _MAX_LINES = 3000
@@ -69,6 +70,7 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         warnings=warnings,
         listings=list(listings.values()),
         anchor=functools.partial(_line_anchor, listings),
+        function_points=functools.partial(function_points, rule=rubric.student_tests),
         tally=_tally,
         alike=_alike,
     )

@@ -2,24 +2,35 @@
 
 from collections.abc import Sequence
 
+from harness.assignment.model import StudentTestsRule
 from harness.records import Failure
 from harness.reports.terminal.printer import Terminal
-from harness.results.details import CheckedTest, FunctionBugs, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.details import CheckedTest, Details, FunctionBugs, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.model import Part, Result, Status
-from harness.results.wording import PART_TITLES, count, describe_adjustment, describe_lateness, out_of, points, signed
+from harness.results.wording import (
+    PART_TITLES,
+    count,
+    describe_adjustment,
+    describe_lateness,
+    function_points,
+    out_of,
+    points,
+    signed,
+)
 from harness.text import keep_end, keep_start, printable
 
 _MAX_LINES = 20
 _MAX_CHARACTERS = 2000
 
 
-def print_result(terminal: Terminal, result: Result) -> None:
+def print_result(terminal: Terminal, result: Result, rule: StudentTestsRule | None = None) -> None:
+    """With the rubric's rule for the student's tests, each function's points are shown too."""
     terminal.say(printable(_headline(result)), "bold")
     terminal.section("Needs attention", result.attention, "bold yellow")
     terminal.section("Notes", result.notes)
     for name, part in result.parts.items():
         if part.earned is not None:
-            print_part(terminal, name, part)
+            _print_part(terminal, name, part, rule)
         elif result.submitted:
             terminal.heading(f"{PART_TITLES[name]}: not graded")
     changes = [f"#{made.number} {describe_adjustment(made)}: {made.reason}" for made in result.adjustments]
@@ -50,26 +61,25 @@ def print_total(terminal: Terminal, result: Result) -> None:
         terminal.say(f"{number:>7}  {printable(label)}")
 
 
-def print_part(terminal: Terminal, name: str, part: Part, title: str = "") -> None:
-    """A part's points and details, under its usual title or another."""
+def _print_part(terminal: Terminal, name: str, part: Part, rule: StudentTestsRule | None) -> None:
     colour = "green" if part.earned == part.possible else "red"
-    heading = f"{title or PART_TITLES[name]}: {out_of(part.earned, part.possible)}"
+    heading = f"{PART_TITLES[name]}: {out_of(part.earned, part.possible)}"
     if part.by_hand:
         heading += " (set by hand)"
     terminal.heading(heading, f"bold {colour}")
     if part.details is not None:
-        print_details(terminal, part.details)
+        print_details(terminal, part.details, rule)
     elif not part.by_hand:
         terminal.say("The details are not shown in this view.", "dim", indent=2)
 
 
-def print_details(terminal: Terminal, details: SuiteDetails | StyleDetails | StudentTestsDetails) -> None:
+def print_details(terminal: Terminal, details: Details, rule: StudentTestsRule | None = None) -> None:
     if isinstance(details, SuiteDetails):
         _print_suite(terminal, details)
     elif isinstance(details, StyleDetails):
         _print_style(terminal, details)
     else:
-        _print_student_tests(terminal, details)
+        _print_student_tests(terminal, details, rule)
 
 
 def _print_suite(terminal: Terminal, details: SuiteDetails) -> None:
@@ -133,7 +143,7 @@ def _print_style(terminal: Terminal, details: StyleDetails) -> None:
     _print_notes(terminal, details.notes)
 
 
-def _print_student_tests(terminal: Terminal, details: StudentTestsDetails) -> None:
+def _print_student_tests(terminal: Terminal, details: StudentTestsDetails, rule: StudentTestsRule | None) -> None:
     terminal.say(details.explanation, indent=2)
     _print_notes(terminal, (*details.notes, *details.bug_notes))
     _print_tests(terminal, details.failing)
@@ -143,16 +153,20 @@ def _print_student_tests(terminal: Terminal, details: StudentTestsDetails) -> No
         _print_tests(terminal, details.wrong)
     if details.functions:
         terminal.say()
+    points_of = function_points(details, rule)
     for function in details.functions:
-        _print_bugs(terminal, function)
+        _print_bugs(terminal, function, points_of.get(function.function))
     for file, lines in details.unrun_lines.items():
         if lines:
             terminal.say(f"Lines of {file} that these tests never run: {_ranges(lines)}", indent=2)
 
 
-def _print_bugs(terminal: Terminal, function: FunctionBugs) -> None:
+def _print_bugs(terminal: Terminal, function: FunctionBugs, its_points: str | None) -> None:
     caught = len(function.caught)
-    terminal.say(f"{function.function}: caught {caught} of {count(len(function.bugs), 'bug')}", indent=2)
+    summary = f"{function.function}: caught {caught} of {count(len(function.bugs), 'bug')}"
+    if its_points:
+        summary += f", for {its_points} points"
+    terminal.say(summary, indent=2)
     for hint, times in function.missed_hints.items():
         if not hint:
             continue
