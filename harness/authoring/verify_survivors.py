@@ -56,6 +56,8 @@ def check_survivors(
     if missed:
         summary = f"No test outside a `together` file catches {len(missed)} of the bugs:"
         yield Check(False, summary, (*lines, *_advice(missed)))
+    elif equivalent:
+        yield Check(True, "The suites catch every bug that an input was found to show.")
     else:
         yield Check(True, "The suites catch every bug.")
     if equivalent:

@@ -7,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 from harness.assignment.bundled import EXAMPLE_CLASS, assignment_files
-from harness.assignment.model import SUITES, Assignment
+from harness.assignment.model import LEARNED_FILE, SUITES, Assignment
 from harness.assignment.windows import opens_window
 from harness.authoring.student_wheel import student_wheel
 from harness.gradescope.container import ASSIGNMENT_FOLDER
@@ -32,7 +32,7 @@ def autograder_zip(assignment: Assignment, minutes: int) -> bytes:
     files = {
         f"{ASSIGNMENT_FOLDER}/{name}": data
         for name, data in assignment_files(assignment.root).items()
-        if not name.startswith(f"{EXAMPLE_CLASS}/")
+        if not name.startswith((f"{EXAMPLE_CLASS}/", LEARNED_FILE))
     }
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -72,6 +72,7 @@ def learn_from_class(assignment: Assignment, store: Store, workers: int | None, 
         learner = _Learner(assignment, class_prober, lesson)
         for topic in class_prober.topics.values():
             learner.learn_topic(topic, programs, earlier)
+        lesson.faults += [fault for fault in earlier if fault not in learner.retried]
     _keep_the_commonest(lesson)
     if lesson.faults or earlier:
         save_learned_faults(assignment, tuple(lesson.faults))
@@ -98,6 +99,7 @@ class _Learner:
         self._class_prober = class_prober
         self._indexes = CallIndexes(class_prober.prober)
         self._lesson = lesson
+        self.retried: list[LearnedFault] = []  # The earlier faults that a topic has taken up.
 
     def learn_topic(self, topic: Topic, programs: Sequence[Program], earlier: Sequence[LearnedFault]) -> None:
         """Earlier faults are tried again, since only then can they be matched with the new ones."""
@@ -114,6 +116,7 @@ class _Learner:
                 unchecked = frozenset(callee for callee in callees if callee.name in fault.code.unchecked)
                 tasks.append(Task(Program("", files, every_test), topic.subject, unchecked))
                 students.append(set(fault.students))
+                self.retried.append(fault)
         comparisons = self._class_prober.compare([topic.probe_set], tasks)
 
         pairs = zip(programs, comparisons, strict=False)

@@ -15,7 +15,7 @@ from harness.probing.examples import Examples
 from harness.probing.generation import Allows, new_scenarios
 from harness.probing.runner import Probe, ProbeRunner
 from harness.probing.signatures import Signatures
-from harness.probing.strategies import drawn_scenarios
+from harness.probing.strategies import drawn_scenarios, useless_strategy_error
 from harness.probing.suite_calls import SuiteScenario, suite_scenarios
 from harness.probing.topic import Topic, subject_of
 from harness.probing.variations import Variations
@@ -124,7 +124,11 @@ class Prober:
         if draws and not draws[0][0].makes:
             known = {scenario_text(probe.steps) for probe in from_suites}
             scenarios = [steps for text, steps in _by_text(draws).items() if text not in known]
-            generated = self._steady_probes(scenarios, may_refuse=True, rejected=self.rejected_draws)
+            rejected: list[Call] = []
+            generated = self._steady_probes(scenarios, may_refuse=True, rejected=rejected)
+            if rejected and len(rejected) == len(scenarios):
+                raise useless_strategy_error(rejected[0])
+            self.rejected_draws += rejected
             self._drawn.update(scenario_text(probe.steps) for probe in generated)
             return Topic(subject, from_suites, generated, assumptions, is_drawn=True)
         if not from_suites:

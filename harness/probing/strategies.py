@@ -8,7 +8,8 @@ import ast
 
 from harness.assignment.model import INPUTS_FILE, REFERENCE_FOLDER, Assignment
 from harness.assignment.syntax import parse_quietly
-from harness.calls.steps import Scenario
+from harness.calls.python_text import PythonWriter, scenario_text
+from harness.calls.steps import Call, Scenario
 from harness.calls.values import Named
 from harness.errors import InputError
 from harness.probing.extra_tests import run_extra_tests
@@ -17,9 +18,10 @@ from harness.probing.suite_calls import scenarios_in
 from harness.records import Failure
 from harness.runner.events import COLLECTION, Case
 from harness.runner.run_context import RunContext
-from harness.text import suggestion
+from harness.text import shorten, suggestion
 
 DRAWS = 1000  # For each function.
+_LONGEST_CALL = 200
 _PATH = f"{REFERENCE_FOLDER}/{INPUTS_FILE}"
 _TEST_FILE = """\
 import contextlib
@@ -86,6 +88,15 @@ def drawn_scenarios(context: RunContext, signatures: Signatures) -> dict[Named, 
         if callee in drawn:
             drawn[callee].append(scenario.steps)
     return drawn
+
+
+def useless_strategy_error(draw: Call) -> InputError:
+    """The error for a strategy of which no draw is valid, with one of them."""
+    call = shorten(scenario_text((draw.step,)), _LONGEST_CALL)
+    return InputError(
+        f"{_PATH}: the reference fails on every input that `{draw.step.name}` draws. "
+        f"For example, {call} {PythonWriter().outcome(draw.outcome)}."
+    )
 
 
 def _source(assignment: Assignment) -> bytes | None:

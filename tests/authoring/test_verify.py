@@ -55,6 +55,7 @@ def verified(tmp_path_factory):
 
 def test_the_set_holds_written_bugs_and_mutants_without_repeats(verified):
     bugs = json.loads((verified / "bug_set.json").read_text())["bugs"]
+    assert bugs[0].pop("weight") > 0
     assert bugs[0] == {
         "id": "is_teen__forgets_the_old",
         "file": "work.py",
@@ -62,7 +63,7 @@ def test_the_set_holds_written_bugs_and_mutants_without_repeats(verified):
         "hint": "Try a much higher age.",
         "alone": True,
     }
-    changed = [bug["edit"]["inserted"].strip() for bug in bugs[1:]]
+    changed = [bug["edit"]["inserted"].strip() for bug in bugs if "edit" in bug]
     assert "return (age <= 19)" in changed  # From our own operators.
     assert len({"return age > 13 and age <= 19", "return age >= 14 and age <= 19"}.intersection(changed)) == 1
     assert "pass" not in changed
@@ -75,7 +76,7 @@ def test_the_set_holds_written_bugs_and_mutants_without_repeats(verified):
         ({"reference/work.py": WORK.replace("age >= 13", "13 <= age")}, 2, "stale"),
         ({"reference/bugs.py": BUGS.replace("50", "40")}, 2, "stale"),
         ({"bug_set.json": "{"}, 2, "cannot be read"),
-        ({"bug_set.json": '{"format": 3}'}, 2, "newer harness"),
+        ({"bug_set.json": f'{{"format": {FORMAT + 1}}}'}, 2, "newer harness"),
         (None, 2, "missing"),
     ],
 )
@@ -105,14 +106,6 @@ FAULTS = {
 def test_each_fault_of_an_assignment_is_named(tmp_path, fault):
     change, words = FAULTS[fault]
     assert words in harness("verify", cwd=assignment(tmp_path, change), status=1).stdout
-
-
-@pytest.mark.slow
-def test_a_survivor_can_be_marked_as_equivalent(tmp_path):
-    change = {"reference/work.py": WORK.replace("        return", "        age = int(age)\n        return")}
-    lines = harness("verify", cwd=assignment(tmp_path, change), status=1).stdout.splitlines()
-    advice = next(line.strip() for line in lines if line.strip().startswith("equivalent:"))
-    assert "1 (marked as equivalent)" in harness("verify", cwd=assignment(tmp_path, change, f", {advice}")).stdout
 
 
 @pytest.mark.slow

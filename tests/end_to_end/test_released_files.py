@@ -63,13 +63,13 @@ def test_a_regrade_keeps_every_grade_verdict_and_catch(course):
     assert (course / "assignment/bug_set.json").read_bytes() == (RELEASED / "assignment/bug_set.json").read_bytes()
     for student in ("ada", "ben", "cy"):
         new, old = (read_json(top / "results/students" / student / "result.json") for top in (course, RELEASED))
-        assert judged(new) == judged(old)
+        assert holds(judged(new), judged(old))
 
 
 def judged(result):
     details = {name: part["details"] for name, part in result["parts"].items()}
     verdicts = [(test["id"], test["verdict"]) for part in details.values() for test in part.get("tests", ())]
-    return verdicts, details["student_tests"]["functions"]
+    return [verdicts, details["student_tests"]["functions"]]
 
 
 def test_grading_over_the_stored_results_moves_nothing(course):

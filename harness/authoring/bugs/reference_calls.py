@@ -47,8 +47,10 @@ class ReferenceCalls:
     def _add(self, call: CallId, request: bytes, answer: bytes) -> None:
         self._answers[call] = answer
         callee = _callee_of_request(read_request(request))
-        self._callees.add(callee)
-        if read_answer(answer).kind is AnswerKind.VALUE:
+        kind = read_answer(answer).kind
+        if kind is not AnswerKind.IS_METHOD:  # Importing a function does not call it.
+            self._callees.add(callee)
+        if kind is AnswerKind.VALUE:
             self._calls_by_callee.setdefault(callee, []).append(call)
 
 

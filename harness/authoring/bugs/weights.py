@@ -72,7 +72,7 @@ def _worths(
         mutants = [evidence[bug] for bug in bugs if bug.edit]
         written = [bug for bug in bugs if bug.is_written]
         ways = sum(_difficulty(one) * (1 + one.repeats) for one in mutants) + written_weight * len(written)
-        by_code[function] = max(ways, 1)
+        by_code[function] = max(ways, _EASY_WEIGHT)
         by_class[function] = sum(evidence[bug].students for bug in bugs)
     sources = [_shares(by_code)]
     if any(by_class.values()):

@@ -1,0 +1,150 @@
+"""The bug set that `harness verify` builds from the reference and the suites alone."""
+
+import shutil
+
+import pytest
+from helpers.engine import details_of, make_assignment
+from helpers.list_course import LINE, SECRET_CALL, UNIQUE, list_assignment, read_json
+from helpers.support import harness, write_tree
+
+from harness.assignment.find import load_assignment
+from harness.grading.assignment_grader import AssignmentGrader
+from harness.results.bug_score import function_worths, share_caught
+
+pytestmark = pytest.mark.slow
+
+EMPTY = "Try `unique` where `items` is empty."
+SECOND_JOIN = "Try `Line.join` where `join` has been used once before, and check what it has done."
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    root = list_assignment(tmp_path_factory.mktemp("lists"), with_line=True, settings="")
+    assert "probably equivalent" in harness("verify", cwd=root).stdout
+    return root
+
+
+@pytest.fixture(scope="module")
+def grader(folder):
+    with AssignmentGrader(load_assignment(folder)) as grader:
+        yield grader
+
+
+def judged(grader, body):
+    tests = f"from lists import *\ndef test_it(): {body}\n"
+    return details_of(grader, {"lists.py": UNIQUE + LINE, "student_tests.py": tests}, "student_tests")
+
+
+def verify_module(folder, work, tests, settings="", status=0):
+    files = {"reference/work.py": work, "public_tests/test_work.py": tests, "reference/student_tests.py": tests}
+    make_assignment(folder, files, ["work.py"], parts=f"public: {{points: 5}}, student_tests: {{points: 5{settings}}}")
+    return harness("verify", cwd=folder, status=status).stdout
+
+
+def bugs_in(folder):
+    return read_json(folder / "bug_set.json")["bugs"]
+
+
+@pytest.mark.parametrize(
+    ("body", "hint", "is_caught"),
+    [
+        ("assert unique([]) == []", EMPTY, True),
+        ("assert unique([8, 8, 0]) == [8, 0]", EMPTY, False),
+        ("line = Line(); line.join('a'); line.join('b'); assert len(line) == 2", SECOND_JOIN, True),
+        ("line = Line(); line.join('a'); line.join('b'); assert line.serve() == 'a'", SECOND_JOIN, False),
+        ("line = Line(); line.join('a'); assert len(line) == 1", SECOND_JOIN, False),
+    ],
+)
+def test_a_kind_bug_is_caught_by_doing_what_its_hint_says(grader, body, hint, is_caught):
+    bugs = [bug for function in judged(grader, body).functions for bug in function.bugs]
+    assert [bug.caught for bug in bugs if bug.hint == hint] == [is_caught]
+
+
+@pytest.mark.parametrize(
+    "check", ["unique(items)", "assert type(unique(items)) is list", "assert unique(items) == unique(items)"]
+)
+def test_tests_that_know_no_answer_earn_nothing(grader, check):
+    details = judged(grader, f"\n    for items in ([], [1], [2, 1, 2], [1, 2, 3]): {check}")
+    assert share_caught(details, 3) == 0
+
+
+def test_each_hint_names_its_function_and_none_shows_a_hidden_test(folder):
+    for bug in bugs_in(folder):
+        assert bug["hint"].startswith(f"Try `{bug['function']}` ") and SECRET_CALL not in bug["hint"]
+
+
+def test_a_function_counts_by_what_can_go_wrong_in_it(grader):
+    worths = function_worths(judged(grader, "assert unique([]) == []").functions, 3)
+    assert worths["unique"] > 2 * worths["Line.__len__"]
+
+
+def test_a_student_is_told_what_each_function_is_worth(folder, tmp_path):
+    harness("grade", "reference", "--results", tmp_path, cwd=folder)
+    shown = harness("show", "reference", "--results", tmp_path, cwd=folder).stdout
+    assert len([line for line in shown.splitlines() if "bugs" in line and "points" in line and " / " in line]) == 5
+
+
+def test_verify_says_what_a_new_set_will_move(folder, tmp_path):
+    copy = shutil.copytree(folder, tmp_path / "copy")
+    rubric = (copy / "rubric.yaml").read_text()
+    write_tree(copy, {"rubric.yaml": rubric.replace("must_pass", "equal_functions: true, must_pass")})
+    assert "stale" in harness("grade", "reference", cwd=copy, status=2).stderr
+    said = harness("verify", cwd=copy).stdout
+    assert "the next `harness grade` may move test scores" in said and " to 2," in said
+    assert not any("weight" in bug for bug in bugs_in(copy))
+
+
+def test_a_survivor_is_shown_with_its_missing_test_and_can_be_marked_as_equivalent(tmp_path):
+    work = "def is_adult(age):\n    return age > 17\n"
+    tests = "from work import *\ndef test_it(): assert [is_adult(age) for age in (2, 17, 41)] == [False, False, True]\n"
+    said = verify_module(tmp_path, work, tests, status=1)
+    assert "Missing test: is_adult(18) returns True." in said
+    advice = next(line.strip() for line in said.splitlines() if line.strip().startswith("equivalent:"))
+    assert "1 (marked as equivalent)" in verify_module(tmp_path, work, tests, f", {advice}")
+
+
+def test_a_helper_that_no_test_calls_belongs_to_its_caller(tmp_path):
+    work = "def is_adult(age):\n    return age >= 18\n\ndef fee(age):\n    return 9 if is_adult(age) else 5\n"
+    verify_module(tmp_path, work, "from work import *\ndef test_it(): assert list(map(fee, (17, 18, 19))) == [5, 9, 9]")
+    assert {bug["function"] for bug in bugs_in(tmp_path)} == {"fee"}
+    assert any(bug["id"].startswith("fee:is_adult-") for bug in bugs_in(tmp_path))
+
+
+def test_decorated_functions_and_properties_are_mutated(tmp_path):
+    work = """
+        import functools
+
+        @functools.cache
+        def is_many(number):
+            return number > 3
+
+        class Box:
+            def __init__(self, side):
+                self._side = side
+
+            @property
+            def is_large(self):
+                return self._side > 3
+    """
+    tests = """
+        from work import Box, is_many
+        def test_many(): assert [is_many(3), is_many(4)] == [False, True]
+        def test_large(): assert [Box(3).is_large, Box(4).is_large] == [False, True]
+    """
+    verify_module(tmp_path, work, tests)
+    off_by_one = [bug for bug in bugs_in(tmp_path) if ">= 3" in bug.get("edit", {}).get("inserted", "")]
+    assert {bug["function"] for bug in off_by_one} == {"is_many", "Box.is_large"}
+
+
+def test_a_catch_by_lucky_random_numbers_earns_nothing(tmp_path):
+    work = "import random\n\ndef spin():\n    return random.randint(1, 6)\n"
+    thorough = "from work import spin\ndef test_it(): assert {spin() for _ in range(300)} == set(range(1, 7))\n"
+    verify_module(tmp_path, work, thorough)
+    few = "from work import spin\ndef test_{}(): assert all(spin() in range(1, 7) for _ in range(4))\n"
+    with AssignmentGrader(load_assignment(tmp_path)) as grader:
+
+        def share(tests):
+            return share_caught(details_of(grader, {"work.py": work, "student_tests.py": tests}, "student_tests"), 3)
+
+        assert share(thorough) == 1
+        assert {share(few.format(name)) for name in ("a", "die", "faces", "range", "roll", "spin")} == {0}
