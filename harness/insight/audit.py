@@ -88,6 +88,12 @@ def _notes(prober: Prober, topics: Sequence[TopicAudit]) -> Iterator[str]:
                 f"Not compared for {count(programs, 'submission')}: the answers of {callee.name}, "
                 "since the suites accept other answers than the reference's."
             )
+        if doubt := topic.doubt:
+            yield (
+                f"No test of {topic.topic.subject.name} has an empty input, and {doubt.differing} of {doubt.tried} "
+                f"submissions differ from the reference on {scenario_text(doubt.probe.steps)}. "
+                "If the assignment allows that input, add a test of it."
+            )
         if topic.unfinished:
             yield f"Too slow to try on {topic.topic.subject.name}, or not importable: {listed(topic.unfinished)}."
     if prober.rejected_draws:

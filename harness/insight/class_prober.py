@@ -3,7 +3,7 @@
 import collections
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from harness.assignment.model import Assignment
 from harness.calls.values import Named
@@ -13,7 +13,8 @@ from harness.grading.executors.pool import Pool, core_count
 from harness.grading.grader_setup import GraderSetup
 from harness.insight.comparison import Comparison, Task, compare_all
 from harness.probing.prober import Prober
-from harness.probing.topic import ProbeSet, Topic
+from harness.probing.runner import Probe
+from harness.probing.topic import Topic
 from harness.results.store import Store
 
 FEWEST_FOR_A_MAJORITY = 3  # Programs. Fewer say nothing about the reference.
@@ -50,17 +51,13 @@ class ClassProber:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def compare(self, sets: Iterable[ProbeSet], tasks: Sequence[Task]) -> list[Comparison | None]:
+    def compare(self, probes: Sequence[Probe], tasks: Sequence[Task]) -> list[Comparison | None]:
         """Each task's comparison, in their order."""
-        chunks = []
-        for probe_set in sets:
-            numbers = [number for number, task in enumerate(tasks) if task.subject == probe_set.subject]
-            for start in range(0, len(numbers), _TASKS_PER_ERRAND):
-                chunks.append((probe_set, numbers[start : start + _TASKS_PER_ERRAND]))
-        errands = [functools.partial(compare_all, [one], [tasks[n] for n in numbers]) for one, numbers in chunks]
+        starts = range(0, len(tasks), _TASKS_PER_ERRAND)
+        errands = [functools.partial(compare_all, probes, tasks[start : start + _TASKS_PER_ERRAND]) for start in starts]
         found: dict[int, Comparison | None] = {}
         for position, comparisons in self._results(errands):
-            found.update(zip(chunks[position][1], comparisons, strict=True))
+            found.update(enumerate(comparisons, starts[position]))
             self._progress(len(found), len(tasks))
         return [found[number] for number in range(len(tasks))]
 

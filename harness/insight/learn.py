@@ -107,17 +107,17 @@ class _Learner:
         own = self._own_callees(topic, callees)
         if not own:
             return
-        tasks = [Task(program, topic.subject) for program in programs]
+        tasks = [Task(program) for program in programs]
         students = [{fingerprint(program.student)[:_DIGEST_LENGTH]} for program in programs]
         every_test = frozenset(test for probe in topic.from_suites for test in probe.tests)
         for fault in earlier:
             if (fault.file, fault.function) in map(self._function, own):
                 files = {path: text.encode() for path, text in fault.code.sources}
                 unchecked = frozenset(callee for callee in callees if callee.name in fault.code.unchecked)
-                tasks.append(Task(Program("", files, every_test), topic.subject, unchecked))
+                tasks.append(Task(Program("", files, every_test), unchecked))
                 students.append(set(fault.students))
                 self.retried.append(fault)
-        comparisons = self._class_prober.compare([topic.probe_set], tasks)
+        comparisons = self._class_prober.compare(topic.all, tasks)
 
         pairs = zip(programs, comparisons, strict=False)
         disputed = disputed_probes([one for program, one in pairs if one and not program.failed_tests & every_test])

@@ -8,10 +8,11 @@ from harness.calls.steps import Outcome
 from harness.calls.values import Named
 from harness.insight.class_prober import FEWEST_FOR_A_MAJORITY, ClassProber, disputed_probes
 from harness.insight.comparison import Comparison, Task
+from harness.insight.empty_inputs import Doubt, with_empty_inputs
 from harness.insight.programs import Program
 from harness.probing.faults import smallest_example
 from harness.probing.runner import Probe, ProbeRunner
-from harness.probing.topic import ProbeSet, Topic
+from harness.probing.topic import Topic
 
 # If so many programs pass the tests with other answers than the reference's, the function has several right ones.
 _FEWEST_WITH_OTHER_ANSWERS = 2
@@ -38,16 +39,18 @@ class TopicAudit:
     faults: list[MissedFault] = field(default_factory=list)  # The smallest first.
     unchecked: dict[Named, int] = field(default_factory=dict)  # For how many programs each callee was not compared.
     unfinished: list[str] = field(default_factory=list)  # The students whose programs were too slow.
+    doubt: Doubt | None = None
 
 
 def audit_topics(class_prober: ClassProber, programs: Sequence[Program]) -> list[TopicAudit]:
-    topics = class_prober.topics.values()
-    tasks = [Task(program, topic.subject) for topic in topics for program in programs if _passes(program, topic)]
-    comparisons = class_prober.compare([topic.probe_set for topic in topics], tasks)
     audits = []
-    for topic in topics:
-        own = [pair for pair in zip(tasks, comparisons, strict=True) if pair[0].subject == topic.subject]
-        audits.append(_audit_topic(class_prober, topic, own))
+    for narrow in class_prober.topics.values():
+        tasks = [Task(program) for program in programs if _passes(program, narrow)]
+        topic, doubt = with_empty_inputs(class_prober, narrow, tasks)
+        comparisons = class_prober.compare(topic.all, tasks)
+        audit = _audit_topic(class_prober, topic, list(zip(tasks, comparisons, strict=True)))
+        audit.doubt = doubt
+        audits.append(audit)
     return audits
 
 
@@ -74,7 +77,7 @@ def _audit_topic(
     probes, confirmed = _small_probes(class_prober, topic, compared, disputed)
     probes += _smallest_of_each_callee(class_prober, topic, compared, disputed)
     tasks = [task for task, comparison in compared if comparison.differences]
-    audit.faults = _faults(class_prober, topic, probes, tasks, audit.tried)
+    audit.faults = _faults(class_prober, probes, tasks, audit.tried)
     _assign_students(audit.faults, confirmed)
     return audit
 
@@ -127,16 +130,14 @@ def _smallest_of_each_callee(
     return list(smallest.values())
 
 
-def _faults(
-    class_prober: ClassProber, topic: Topic, probes: list[Probe], tasks: Sequence[Task], tried: int
-) -> list[MissedFault]:
+def _faults(class_prober: ClassProber, probes: list[Probe], tasks: Sequence[Task], tried: int) -> list[MissedFault]:
     """Each of the probes, with everyone who gets it wrong."""
     by_size = {probe.size: probe for probe in probes}
     faults = [MissedFault(by_size[size], {}) for size in sorted(by_size)]
     if not faults:
         return []
-    probe_set = ProbeSet(topic.subject, [], [fault.probe for fault in faults])
-    for task, comparison in zip(tasks, class_prober.compare([probe_set], tasks), strict=True):
+    comparisons = class_prober.compare([fault.probe for fault in faults], tasks)
+    for task, comparison in zip(tasks, comparisons, strict=True):
         for index, difference in comparison.differences.items() if comparison else ():
             if difference.position == len(faults[index].probe.calls) - 1:
                 faults[index].outcomes[task.program.student] = difference.outcome

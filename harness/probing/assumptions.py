@@ -26,6 +26,7 @@ class Assumption(NamedTuple):
     words: str
     holds: Callable[..., Any]
     is_range: bool = False  # It says how far the suites go, which a valid input may well exceed.
+    is_not_empty: bool = False
 
     def accepts(self, *values: Any) -> bool:
         """A value of a type that the property does not apply to is accepted."""
@@ -38,16 +39,21 @@ class Assumption(NamedTuple):
 class Assumptions:
     """All that is assumed of one function's arguments."""
 
-    def __init__(self, examples: Examples, signature: Signature) -> None:
+    def __init__(self, examples: Examples, signature: Signature, *, allows_empty: bool = False) -> None:
         self.examples = examples
         self._signature = signature
         self.free_texts = {path for path in examples.at if self._is_free_text(path)}
         self.orders: dict[Path, bool] = {}  # For lists that are sorted: whether from the largest down.
         self.all = [assumption for path in examples.at for assumption in self._of_path(path)]
         self.all += self._of_pairs()
+        if allows_empty:
+            self.all = [assumption for assumption in self.all if not assumption.is_not_empty]
         self._by_path: dict[tuple[Path, ...], list[Assumption]] = {}
         for assumption in self.all:
             self._by_path.setdefault(assumption.paths, []).append(assumption)
+
+    def allowing_empty(self) -> "Assumptions":
+        return Assumptions(self.examples, self._signature, allows_empty=True)
 
     def broken_by(self, step: Step) -> Iterator[Assumption]:
         for path, value in self.examples.walk(step):
@@ -212,4 +218,4 @@ def _of_lengths(path: Path, name: str, containers: list[Any]) -> Iterator[Assump
         return
     yield Assumption((path,), f"{name} has a length of at most {longest}", lambda value: len(value) <= longest)
     if 0 not in lengths:
-        yield Assumption((path,), f"{name} is not empty", len)
+        yield Assumption((path,), f"{name} is not empty", len, is_not_empty=True)

@@ -110,6 +110,23 @@ class Prober:
                     break
         return sorted(probes, key=lambda probe: probe.size)
 
+    def with_empty_inputs(self, topic: Topic) -> tuple[Topic, list[Probe]]:
+        """The topic without the assumption that any value is not empty, and the probes that this adds to it."""
+        is_assumed = any(one.is_not_empty for assumptions in topic.assumptions.values() for one in assumptions.all)
+        if topic.is_drawn or not is_assumed:
+            return topic, []
+
+        def has_an_empty_value(steps: Scenario) -> bool:
+            return not all(topic.assumptions[step.callee].allow(step) for step in steps)
+
+        wider = {callee: assumptions.allowing_empty() for callee, assumptions in topic.assumptions.items()}
+        seeds = [probe.steps for probe in topic.from_suites]
+        scenarios = self._generated(topic.subject, seeds, wider, lambda step: wider[step.callee].allow(step))
+        probes = self._steady_probes(list(filter(has_an_empty_value, scenarios)))
+        probes = [probe for probe in probes if has_an_empty_value(probe.steps)]  # One may have been cut short.
+        generated = sorted(topic.generated + probes, key=lambda probe: probe.size)
+        return dataclasses.replace(topic, generated=generated, assumptions=wider), probes
+
     def _topic(self, subject: Named, seeds: list[SuiteScenario], draws: list[Scenario]) -> Topic | None:
         steps: dict[Named, dict[str, Step]] = {}
         for step in (step for seed in seeds for step in seed.steps):

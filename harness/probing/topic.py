@@ -9,28 +9,18 @@ from harness.probing.runner import Probe
 
 
 @dataclass(frozen=True)
-class ProbeSet:
-    """A topic's probes alone, as they are sent to another process."""
+class Topic:
+    """A function, or a class with its methods: its probes, and what they were made from."""
 
     subject: Named  # The function or class.
     from_suites: list[Probe]
     generated: list[Probe]  # The smallest first.
-
-    @property
-    def all(self) -> list[Probe]:
-        return self.from_suites + self.generated
-
-
-@dataclass(frozen=True)
-class Topic(ProbeSet):
-    """A function, or a class with its methods: its probes, and what they were made from."""
-
     assumptions: dict[Named, Assumptions]  # By callee.
     is_drawn: bool  # The generated probes come from inputs.py, so nothing is assumed.
 
     @property
-    def probe_set(self) -> ProbeSet:
-        return ProbeSet(self.subject, self.from_suites, self.generated)
+    def all(self) -> list[Probe]:
+        return self.from_suites + self.generated
 
 
 def subject_of(scenario: Scenario) -> Named:

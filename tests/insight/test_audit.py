@@ -13,6 +13,7 @@ from helpers.list_course import (
     UNIQUE_BY_DICT,
     UNIQUE_DROPS_ONE,
     UNIQUE_SORTS,
+    UNIQUE_TESTS,
     grade_programs,
     list_assignment,
     read_json,
@@ -135,6 +136,20 @@ def test_a_program_that_loops_on_a_new_input_is_found(tmp_path):
     folder = list_assignment(tmp_path)
     grade_programs(folder, RIGHT | {"hal": loops})
     assert "The code of hal never finishes, or crashes." in harness("audit", cwd=folder).stdout
+
+
+@pytest.mark.slow
+def test_an_empty_input_that_no_test_has_is_valid_only_if_nearly_all_the_class_agrees(tmp_path):
+    tests = UNIQUE_TESTS.replace("unique([]) == []", "unique([5]) == [5]")
+    folder = list_assignment(tmp_path, {"public_tests/test_lists.py": tests})
+    grade_programs(folder, RIGHT | {"zed": UNIQUE.replace("kept = []", "kept = [items[0]]")})
+    said = harness("audit", cwd=folder).stdout
+    assert "1 of 4 submissions differ from the reference on unique([])" in said
+    assert "items is not empty" in said and "Found no fault" in said
+    grade_programs(folder, {f"twin{number}": UNIQUE for number in range(6)})
+    said = harness("audit", cwd=folder).stdout
+    assert "unique([])\n  The reference returns [].\n  The code of zed raises IndexError." in said
+    assert "items is not empty" not in said
 
 
 @pytest.mark.slow
