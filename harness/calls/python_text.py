@@ -22,8 +22,12 @@ class Verbatim(NamedTuple):
 class PythonWriter:
     """A writer of one scenario's text. It names the variables, and notes what the text needs to import."""
 
-    def __init__(self, *, with_modules: bool = False) -> None:
-        """With `with_modules`, a function is written as `module.function`."""
+    def __init__(self, *, with_modules: bool = False, hides_attributes: bool = False) -> None:
+        """With `with_modules`, a function is written as `module.function`.
+
+        With `hides_attributes`, an object whose constructor's arguments are unknown is written as `Deck(...)`.
+        """
+        self._hides_attributes = hides_attributes
         self.imports: set[str] = set()  # Whole statements.
         self._with_modules = with_modules
         self._names: dict[Variable, str] = {}
@@ -80,6 +84,8 @@ class PythonWriter:
             case Record(of, fields):
                 keywords = ", ".join(f"{name}={self.value(item)}" for name, item in fields)
                 return f"{self._named(of)}({keywords})"
+            case Instance("object", of, _) if self._hides_attributes:
+                return f"{of.name}(...)"
             case Instance("object", of, parts):  # Its attributes are known, but not how it is built.
                 return f"<{of.name} {self._listed(parts)}>"
             case Instance(_, of, parts):

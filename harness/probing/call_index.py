@@ -4,6 +4,9 @@ import itertools
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from harness.calls import conditions
 from harness.calls.history import Histories
 from harness.calls.kinds import Kind
 from harness.calls.steps import Call
@@ -51,14 +54,16 @@ class CallIndex:
                     self.calls.append(call)
                     self._sites.append(_Site(number, position))
         self.of_the_suites = _call_set(site.probe < len(topic.from_suites) for site in self._sites)
+        self._counted = _call_set(True for _ in self._sites) & ~self.of_the_suites or self.of_the_suites
         families = candidate_kinds(signature, self.calls, changers)
-        self.members = self._distinct_members([kind for family in families for kind in family])
+        members = self._members([kind for family in families for kind in family])
+        meaningful = [kind for kind in members if self._is_meaningful(kind, members)]
+        self.members = self._distinct({kind: members[kind] for kind in meaningful})
         self.families = [[kind for kind in family if kind in self.members] for family in families]
 
     def share(self, calls: CallSet) -> float:
         """The share of the generated calls that are in the set, or without any, of the suites' calls."""
-        counted = _call_set(True for _ in self._sites) & ~self.of_the_suites or self.of_the_suites
-        return (calls & counted).bit_count() / counted.bit_count()
+        return (calls & self._counted).bit_count() / self._counted.bit_count()
 
     def share_of_probes(self, wrong: Mapping[int, int]) -> float:
         """Of the generated probes that make such a call, or without any, of the suites', the share that are wrong."""
@@ -97,8 +102,8 @@ class CallIndex:
         holding = [kind for kind, calls in self.members.items() if suspects and calls & suspects == suspects]
         return min(holding, key=lambda kind: self.members[kind].bit_count(), default=None)
 
-    def _distinct_members(self, kinds: list[Kind]) -> dict[Kind, CallSet]:
-        """Each kind's calls. A kind is left out if it has none, nearly all, or the same as an earlier one."""
+    def _members(self, kinds: list[Kind]) -> dict[Kind, CallSet]:
+        """Each kind's calls."""
         verdicts: dict[Kind, list[bool]] = {kind: [] for kind in kinds}
         for probe in self.topic.all:
             histories = Histories()
@@ -107,10 +112,20 @@ class CallIndex:
                     for kind, included in verdicts.items():
                         included.append(kind.includes(call, histories.before(call.step)))
                 histories.add(call)
+        return {kind: _call_set(included) for kind, included in verdicts.items()}
+
+    def _is_meaningful(self, kind: Kind, members: Mapping[Kind, CallSet]) -> bool:
+        """Two methods' arguments are compared only if some test gives both the same value, as it does a key."""
+        if kind.name not in conditions.GIVEN:
+            return True
+        return bool(members[replace(kind, name="given")] & self.of_the_suites)
+
+    def _distinct(self, members: Mapping[Kind, CallSet]) -> dict[Kind, CallSet]:
+        """Without each kind that has no call, nearly all, or the same as an earlier one."""
         first_with: dict[CallSet, Kind] = {}
-        for kind, included in verdicts.items():
-            if 0 < sum(included) < _NEARLY_ALL * len(included):
-                first_with.setdefault(_call_set(included), kind)
+        for kind, calls in members.items():
+            if 0 < calls.bit_count() < _NEARLY_ALL * len(self.calls):
+                first_with.setdefault(calls, kind)
         return {kind: calls for calls, kind in first_with.items()}
 
 

@@ -66,7 +66,7 @@ def candidate_kinds(signature: Signature, calls: Sequence[Call], changers: Seque
         if first.has_collections and second.has_collections:
             families.append(_family(conditions.LISTS, first.place, second.place))
     families += _of_the_past(places, changers)
-    if result.values:
+    if any(value is not None for value in result.values):
         families += _of_one_place(result)
         if result.has_collections:
             families.append(_family(("repeat", "all alike"), result.place))

@@ -2,12 +2,14 @@
 
 import shutil
 
+import msgspec
 import pytest
 from helpers.engine import details_of, make_assignment
 from helpers.list_course import LINE, SECRET_CALL, UNIQUE, list_assignment, read_json
 from helpers.support import harness, write_tree
 
 from harness.assignment.find import load_assignment
+from harness.calls.kinds import Kind
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.results.bug_score import function_worths, share_caught
 
@@ -66,6 +68,19 @@ def test_a_kind_bug_is_caught_by_doing_what_its_hint_says(grader, body, hint, is
 def test_tests_that_know_no_answer_earn_nothing(grader, check):
     details = judged(grader, f"\n    for items in ([], [1], [2, 1, 2], [1, 2, 3]): {check}")
     assert share_caught(details, 3) == 0
+
+
+def test_a_bug_of_two_kinds_needs_a_call_that_is_of_both(folder, grader):
+    pairs = [bug for bug in bugs_in(folder) if "also" in bug.get("when", {})]
+    assert pairs and all(" and " in bug["hint"] for bug in pairs)
+    for items in ([], [4, 9, 4, 6], [7, 7, 1], [3, 1, 2], [1, 2]):
+        right = list(dict.fromkeys(items))
+        details = judged(grader, f"assert unique({items}) == {right}")
+        caught = {bug.hint for function in details.functions for bug in function.caught}
+        for bug in pairs:
+            first, second = (msgspec.convert(bug["when"][key], Kind).words for key in ("kind", "also"))
+            singles = {f"Try `unique` where {words}." for words in (first, second)}
+            assert (bug["hint"] in caught) is (singles <= caught)
 
 
 def test_each_hint_names_its_function_and_none_shows_a_hidden_test(folder):

@@ -126,6 +126,13 @@ def test_the_bundled_bug_sets_are_what_verify_wrote_for_todays_reference(folder)
     assert load_bug_set(bundled, bundled.rubric.student_tests).format == FORMAT
 
 
+def test_no_hint_shows_the_attributes_of_an_object_that_a_test_made():
+    bundled = load_assignment(ROOT / "examples/video_poker")
+    hints = [bug.hint for bug in load_bug_set(bundled, bundled.rubric.student_tests).bugs]
+    assert any("PokerDeck(...)" in hint for hint in hints)
+    assert not any("_stacked" in hint for hint in hints)
+
+
 def test_our_operators_leave_things_out():
     source = "def f(items):\n    for item in items:\n        if item and item < 5:\n            print(item)\n"
     lines = {Edit.between(source, mutant).inserted.strip() for mutant, _ in own_mutants(source)}

@@ -19,7 +19,7 @@ def weighed(evidence):
 
 
 def test_a_bug_that_any_smoke_test_catches_earns_little():
-    weight = weighed({mutant("rare"): Evidence(share=0.02), mutant("common"): Evidence(share=0.8)})
+    weight = weighed({mutant("rare"): Evidence(share=0.02), mutant("common"): Evidence(share=0.9)})
     assert weight["rare"] > 4 * weight["common"] > 0
 
 

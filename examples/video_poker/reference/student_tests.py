@@ -173,6 +173,21 @@ def test_new_cards_count():
     assert game.draw() == 18
 
 
+def test_second_game():
+    """The second game goes as the first did, and a refused move changes nothing in it."""
+    game = rigged(f"{NOTHING} {SPARES}")
+    game.deal(1)
+    game.draw()
+    game.deal(2)
+    with pytest.raises(WrongTimeError):
+        game.deal(2)
+    game.toggle_card(0)
+    assert game.get_money() == 97
+    assert faces(game) == [False, True, True, True, True]
+    game.draw()
+    assert game.get_cards() == make_cards("3D 6D 9S JH KC")
+
+
 def test_two_players():
     """Turning a card in one game turns none in another."""
     mine, yours = rigged(NOTHING), rigged(TWO_PAIR)

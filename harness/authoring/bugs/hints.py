@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from harness.authoring.bugs.trials import BugTrials
-from harness.calls.python_text import scenario_text
+from harness.calls.python_text import PythonWriter
 from harness.parts.student_tests.bug_set import Bug, Effect, WrongWhen
 from harness.probing.call_index import CallIndex
 
@@ -13,9 +13,10 @@ _LONGEST_EXAMPLE = 240  # Characters.
 
 
 def kind_bug_hint(label: str, when: WrongWhen) -> str:
+    words = " and ".join(kind.words for kind in when.kinds)
     if when.effect is Effect.SKIP:
-        return f"Try `{label}` where {when.kind.words}, and check what it has done."
-    return f"Try `{label}` where {when.kind.words}."
+        return f"Try `{label}` where {words}, and check what it has done."
+    return f"Try `{label}` where {words}."
 
 
 def probed_hint(label: str, bug: Bug, wrong: Mapping[int, int], index: CallIndex, trials: BugTrials) -> str:
@@ -26,7 +27,8 @@ def probed_hint(label: str, bug: Bug, wrong: Mapping[int, int], index: CallIndex
     if is_plain_function and (pattern := index.pattern(wrong, _NEARLY_ALWAYS)):
         return f"Try `{label}` where {pattern.words}."
     if example := trials.example_for_students(bug, index.topic, list(wrong)):
-        text = scenario_text(example.probe.steps)
+        # Such an object's attributes are those that some test gave it, perhaps a hidden one.
+        text = "; ".join(map(PythonWriter(hides_attributes=True).statement, example.probe.steps))
         if len(text) <= _LONGEST_EXAMPLE:
             if is_plain_function:
                 return f"Try `{label}` on an input such as `{text}`."

@@ -83,13 +83,13 @@ class BugSetBuilder:
             maker = KindBugs(file, function, index)
             if not self._testers.reference_calls.is_yes_or_no(file, function):
                 self._answer_checks += filter(self._testers.catch_beyond_luck, maker.answer_checks())
-            for kind in maker.kinds():
+            for kinds, calls in maker.kinds().items():
                 if room < 1:
                     break
-                if bug := next(filter(self._testers.catch_beyond_luck, maker.versions(kind)), None):
+                if bug := next(filter(self._testers.catch_beyond_luck, maker.versions(kinds)), None):
                     assert bug.when is not None
                     hint = hints.kind_bug_hint(self._targets.function_label(bug), bug.when)
-                    self._evidence[replace(bug, hint=hint)] = Evidence(share=index.share(index.members[kind]))
+                    self._evidence[replace(bug, hint=hint)] = Evidence(share=index.share(calls))
                     room -= 1
 
     def bug_set(self) -> BugSet:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from harness.parts.student_tests.bug_set import Bug
 
 _TOTAL = 100_000  # The sum of the weights, before they are rounded.
-_EASY_SHARE = 0.5  # A bug that shows on this share of calls is one that any smoke test catches.
-_EASY_WEIGHT = 0.2
+_EASY_SHARE = 0.9  # A bug that shows on this share of calls is one that any smoke test catches.
+_EASY_WEIGHT = 0.1
+_PAIR_WEIGHT = 1 / 3  # For a bug of two kinds, each of which has its own bug too.
 _LEARNED_SHARE = 2 / 3  # Of a function's worth, if it has learned bugs.
 
 
@@ -39,6 +40,8 @@ def weights(evidence: Mapping[Bug, Evidence], written_weight: float) -> dict[Bug
             return _difficulty(evidence[bug]) * math.sqrt(evidence[bug].students)
         if bug.is_written:
             return written_weight
+        if bug.when and bug.when.also:
+            return _difficulty(evidence[bug]) * _PAIR_WEIGHT
         return _difficulty(evidence[bug]) / alike[bug.hint]
 
     found = {}
@@ -57,7 +60,7 @@ def weights(evidence: Mapping[Bug, Evidence], written_weight: float) -> dict[Bug
 
 
 def _difficulty(evidence: Evidence) -> float:
-    """1 for a bug that few calls show, falling to little for one that half of them do."""
+    """1 for a bug that few calls show, falling to little for one that nearly all do."""
     easiness = min(1, (evidence.share or 0) / _EASY_SHARE)
     return 1 - (1 - _EASY_WEIGHT) * easiness**2
 

@@ -64,6 +64,11 @@ class WrongWhen(Struct, frozen=True, omit_defaults=True):
     kind: Kind
     effect: Effect
     answers: tuple[bytes, ...] = ()  # Packed values. The first that is wrong replaces the right one.
+    also: Kind | None = None  # A second kind that the call must be of.
+
+    @property
+    def kinds(self) -> tuple[Kind, ...]:
+        return (self.kind, self.also) if self.also else (self.kind,)
 
 
 class LearnedCode(Struct, frozen=True, omit_defaults=True):

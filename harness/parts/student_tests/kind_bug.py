@@ -59,7 +59,8 @@ class KindBug(Changer):
         callee = call.step.callee
         if callee.name != self._function or callee.module in self._modules_with_namesake:
             return False
-        return self._when.kind.includes(call, self._histories.before(call.step))
+        history = self._histories.before(call.step)
+        return all(kind.includes(call, history) for kind in self._when.kinds)
 
 
 def _reordered(value: Any) -> Any:
