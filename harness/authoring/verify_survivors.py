@@ -43,7 +43,7 @@ def check_survivors(
 
     lines = []
     for function, bugs in by_uncalled_function.items():
-        lines += [f"No test calls {function}, so its {count(len(bugs), 'mutant')} survive:"]
+        lines += [f"No test calls {function}, which has {count(len(bugs), 'mutant')}:"]
         lines += [f"  {', '.join(map(mutant_name, bugs))}", ""]
     for found in by_missing_test.values():
         lines += _describe_missing_test(targets, found)

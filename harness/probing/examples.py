@@ -1,6 +1,7 @@
 """The values that the suites pass to one function, sorted by where in its arguments they lie."""
 
 import enum
+import statistics
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -8,6 +9,8 @@ from harness.calls.steps import Step
 from harness.calls.values import COLLECTIONS, parts_of
 
 _LONGEST_ROW = 6
+_NEVER_HUGE = 1000
+_HUGE_FACTOR = 100  # Times the median.
 
 
 class Inside(enum.Enum):
@@ -65,6 +68,16 @@ class Examples:
             path, value = waiting.pop()
             yield path, value
             waiting += self.parts(path, value)
+
+
+def without_huge_numbers(steps: Sequence[Step]) -> list[Step]:
+    """One function's calls, without those whose number dwarfs the others'. That tests speed, and is no model."""
+
+    def magnitude(step: Step) -> Any:
+        return max((abs(value) for value in step.arguments.values() if type(value) is int), default=0)
+
+    limit = max(_NEVER_HUGE, _HUGE_FACTOR * statistics.median_low(map(magnitude, steps)))
+    return [step for step in steps if magnitude(step) <= limit]
 
 
 def _are_rows(values: list[Any]) -> bool:

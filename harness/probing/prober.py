@@ -11,7 +11,7 @@ from harness.calls.values import Named, Variable, variables_in
 from harness.fingerprint import fingerprint
 from harness.parts.suites.suite import Suite
 from harness.probing.assumptions import Assumptions
-from harness.probing.examples import Examples
+from harness.probing.examples import Examples, without_huge_numbers
 from harness.probing.generation import Allows, new_scenarios
 from harness.probing.runner import Probe, ProbeRunner
 from harness.probing.signatures import Signatures
@@ -133,7 +133,8 @@ class Prober:
             steps.setdefault(step.callee, {})[scenario_text((step,))] = step
         assumptions = {}
         for callee, different in steps.items():
-            assumptions[callee] = Assumptions(Examples(list(different.values())), self.signatures.of(callee))
+            examples = Examples(without_huge_numbers(list(different.values())))
+            assumptions[callee] = Assumptions(examples, self.signatures.of(callee))
 
         from_suites = self._seed_probes(seeds)
         if from_suites is None:
@@ -161,7 +162,8 @@ class Prober:
     ) -> list[Scenario]:
         rng = random.Random(f"{self._seed} {subject.name}")
         variations = {callee: Variations(one, self.signatures.numbers, rng) for callee, one in assumptions.items()}
-        return new_scenarios(seeds, variations, allows, GENERATED, rng)
+        models = [seed for seed in seeds if all(assumptions[step.callee].allow(step) for step in seed)]
+        return new_scenarios(models, variations, allows, GENERATED, rng)
 
     def _seed_probes(self, seeds: list[SuiteScenario]) -> list[Probe] | None:
         """The suites' scenarios, as far as they do by themselves what they did in their tests.

@@ -8,7 +8,7 @@ from harness.bridge.protocol.messages import Op
 from harness.calls.steps import Step
 from harness.calls.values import Named
 from harness.probing.assumptions import Assumptions
-from harness.probing.examples import Examples
+from harness.probing.examples import Examples, without_huge_numbers
 from harness.probing.generation import new_scenarios
 from harness.probing.signatures import Signature
 from harness.probing.variations import Variations
@@ -59,6 +59,14 @@ def test_a_property_of_all_the_suites_calls_is_stated_and_kept(words):
 def test_a_property_that_one_call_lacks_is_not_kept():
     inputs = generated([([1, 4, 9],), ([7, 2, 2],), ([],)], seed=0)
     assert any(a != sorted(a) for (a,) in inputs) and any(a.count(item) > 2 for (a,) in inputs for item in a)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "kept"),
+    [([1, 2, 6, 10001], [1, 2, 6]), ([0, 1, 1000], [0, 1, 1000]), ([1900, 2000, 2400], [1900, 2000, 2400])],
+)
+def test_a_number_that_dwarfs_the_others_is_no_model(numbers, kept):
+    assert [step.args[0] for step in without_huge_numbers(steps_of(zip(numbers)))] == kept
 
 
 def test_one_seed_gives_the_same_inputs():
