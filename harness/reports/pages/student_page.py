@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from html import escape
 
 from markupsafe import Markup
@@ -13,7 +14,8 @@ from harness.files import Files
 from harness.records import Failure, Verdict
 from harness.reports.pages.escaping import readable
 from harness.reports.pages.rendering import render
-from harness.results.details import CheckedTest, Finding, SuiteDetails
+from harness.results.bug_score import function_shares
+from harness.results.details import CheckedTest, Finding, FunctionBugs, SuiteDetails
 from harness.results.model import Result
 from harness.results.views import visible
 from harness.results.wording import function_points
@@ -71,6 +73,7 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         listings=list(listings.values()),
         anchor=functools.partial(_line_anchor, listings),
         function_points=functools.partial(function_points, rule=rubric.student_tests),
+        percent_earned=functools.partial(_percent_earned, rubric),
         tally=_tally,
         alike=_alike,
     )
@@ -122,6 +125,12 @@ def _finding_html(finding: Finding) -> str:
     if finding.banned:
         return f'<p><span class="tag bad">banned</span> {message}</p>'
     return f"<p>{message}</p>"
+
+
+def _percent_earned(rubric: Rubric, function: FunctionBugs) -> int:
+    """Of the function's points."""
+    written_weight = rubric.student_tests.written_weight if rubric.student_tests else Fraction(1)
+    return int(100 * function_shares([function], written_weight)[function.function].earned)
 
 
 def _tally(details: SuiteDetails) -> _Tally:
