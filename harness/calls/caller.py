@@ -33,6 +33,10 @@ class Caller:
     def has_objects(self) -> bool:
         return bool(self._reader.decoder.handles)
 
+    def forget_objects(self) -> None:
+        """From now on, a step that uses one of the objects so far is not performed."""
+        self._handles.clear()
+
     def perform(self, step: Step) -> Outcome:
         """The step's outcome. An iterator that it returns is read to its end."""
         outcome = self._exchange(step, self._handles)

@@ -19,6 +19,7 @@ from harness.calls.values import (
 
 _DEEPEST = 30
 _MOST_PARTS = 20_000
+_MOST_HEX_DIGITS = 1000  # Python refuses to write a much larger number in decimal.
 _unpack_record = msgspec.msgpack.Decoder(tuple[str, dict[str, None | bool | int | float | str]]).decode
 
 
@@ -53,7 +54,7 @@ class Decoder:
                 return self.numbered[number]
             case ["same", str(key)]:
                 return self._lasting[key]
-            case ["int", str(digits)]:
+            case ["int", str(digits)] if len(digits) <= _MOST_HEX_DIGITS:
                 return int(digits, 16)
             case ["str", bytes(text)]:
                 return text.decode("utf-8", "surrogatepass")

@@ -41,5 +41,13 @@ class Histories:
             return
         history.calls[step.name] += 1
         for value in step.arguments.values():
-            if isinstance(value, Hashable) and not isinstance(value, tuple):  # A tuple may hold a list.
-                history.given.setdefault(step.name, {})[value] = None
+            history.given.setdefault(step.name, {})[key_of(value)] = None
+
+
+def key_of(value: Any) -> Hashable:
+    """What stands for an argument in `History.given`."""
+    try:
+        hash(value)
+    except TypeError:
+        return (list, repr(value))
+    return value  # type: ignore[no-any-return]

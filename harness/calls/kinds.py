@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from harness.calls import conditions
-from harness.calls.history import History
+from harness.calls.history import History, key_of
 from harness.calls.steps import Call, Ending
 from harness.calls.values import COLLECTIONS, Record, is_number, parts_of
 
@@ -38,11 +38,14 @@ class Place(Struct, frozen=True, omit_defaults=True):
     parameter: str = ""
     position: int = -1  # Of that parameter, if it can be passed by position.
     field: int | str | None = None  # With this, the value is the list of this field of each item.
+    default: tuple[None | bool | int | float | str, ...] = ()  # The parameter's, if that is known.
 
     def value_in(self, call: Call) -> Any:
         """Raises LookupError or TypeError if the call has none."""
         if self.parameter in call.step.kwargs:
             value = call.step.kwargs[self.parameter]
+        elif self.default and self.position not in call.step.arguments:
+            value = self.default[0]
         elif self.parameter:
             value = call.step.arguments[self.position]
         elif call.outcome.ending is Ending.RETURNED:
@@ -110,7 +113,7 @@ class Kind(Struct, frozen=True, omit_defaults=True):
                 raise TypeError
             if name in conditions.PAST:
                 return [history, self.detail]
-            return [history.given.get(self.detail, {}), values[0]]
+            return [history.given.get(self.detail, {}), key_of(values[0])]
         if name in conditions.VALUE:
             return [values[0], self.detail]
         if name in conditions.NUMBER or name in conditions.NUMBERS:

@@ -10,8 +10,6 @@ from harness.calls.steps import Ending, Outcome, Scenario, Step
 from harness.calls.values import Instance, Named, Record, Variable, parts_of
 from harness.runner.explain.call_text import as_python, variable_name
 
-_MOST_DECIMAL_BITS = 4000  # Python refuses to write a much larger number in decimal.
-
 
 class Verbatim(NamedTuple):
     """Text that is written in a value's place just as it is."""
@@ -94,8 +92,6 @@ class PythonWriter:
                 return f'float("{value}")'
             case float() if self._allows_rounding:
                 return f"pytest.approx({value!r})"
-            case int() if value.bit_length() > _MOST_DECIMAL_BITS:
-                return hex(value)
         return self._standard_value(value)
 
     def _standard_value(self, value: Any) -> str:

@@ -152,7 +152,7 @@ class _Learner:
     def _fault(
         self, topic: Topic, callees: set[Named], own: list[Named], wrong: dict[int, int], group: _Group
     ) -> LearnedFault | Omission:
-        index = self._indexes.of_callee(topic, max(own, key=lambda callee: _suspicion(topic, callee, wrong)))
+        index = self._indexes.of_callee(topic, self._culprit(topic, own, wrong))
         if any(comparison.was_stopped for _, comparison in group.members):
             return Omission.HANGS
         if index.share_of_probes(wrong) >= _NEARLY_ALWAYS:
@@ -169,6 +169,15 @@ class _Learner:
                 code = LearnedCode(sources, names, unchecked)
                 return LearnedFault(*self._function(index.callee), code, tuple(sorted(group.students)))
         return Omission.UNSTEADY
+
+    def _culprit(self, topic: Topic, own: list[Named], wrong: dict[int, int]) -> Named:
+        """A method that changes its object and is nearly always the first to answer wrongly, or else the likeliest."""
+        probes = topic.all
+        first_wrong = [probes[index].calls[position].step.callee for index, position in wrong.items()]
+        ((callee, times),) = collections.Counter(first_wrong).most_common(1)
+        if times >= _NEARLY_ALWAYS * len(wrong) and callee in own and callee in self._indexes.changers(topic):
+            return callee
+        return max(own, key=lambda callee: _suspicion(topic, callee, wrong))
 
     def _repeats(self, sources: tuple[tuple[str, str], ...], comparison: Comparison, index: CallIndex) -> bool:
         """Whether the program is wrong on the same probes when a new process gets them in the opposite order."""

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from harness.calls.kinds import SIZED
+from harness.calls.signatures import Signature
 from harness.calls.steps import Step
 from harness.calls.values import COLLECTIONS, is_number, parts_of
 from harness.probing.examples import Examples, Inside, Path
-from harness.probing.signatures import Signature
 from harness.text import listed, shorten
 
 _SPARE_LENGTH = 2  # An input may be this much longer than the suites' longest.

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from harness.calls import conditions
 from harness.calls.history import Histories
 from harness.calls.kinds import Kind
+from harness.calls.signatures import Signature
 from harness.calls.steps import Call
 from harness.calls.values import Named
 from harness.probing.kind_candidates import candidate_kinds
-from harness.probing.signatures import Signature
 from harness.probing.topic import Topic
 
 _NEARLY_ALL = 0.9

@@ -40,6 +40,17 @@ def new_scenarios(
     return found
 
 
+def with_an_argument_left_out(scenario: Scenario) -> Iterator[Scenario]:
+    """The scenario without one step's last argument, or one of its keywords. That may well be invalid."""
+    for position, step in enumerate(scenario):
+        shorter = [dataclasses.replace(step, args=step.args[:-1])] if step.args else []
+        for left_out in step.kwargs:
+            kwargs = {name: value for name, value in step.kwargs.items() if name != left_out}
+            shorter.append(dataclasses.replace(step, kwargs=kwargs))
+        for changed in shorter:
+            yield (*scenario[:position], changed, *scenario[position + 1 :])
+
+
 def _is_template(step: Step) -> bool:
     return len(scenario_text((step,))) <= _LONGEST_TEMPLATE
 

@@ -1,14 +1,16 @@
 """The kinds that are worth telling apart among one function's calls."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from harness.calls import conditions
 from harness.calls.kinds import RAISES, SIZED, Kind, Place
+from harness.calls.signatures import Signature
 from harness.calls.steps import Call, Ending
 from harness.calls.values import COLLECTIONS, Record, is_number
-from harness.probing.signatures import Signature
 
 _MOST_NAMED_VALUES = 6  # A hint may name a value only if there are so few, as of True and False.
 _LONGEST_NAMED_VALUE = 30
@@ -36,11 +38,13 @@ class _Values(NamedTuple):
         collections = [value for value in self.values if isinstance(value, (*COLLECTIONS, dict))]
         return [item for collection in collections for item in collection]
 
-    @property
-    def are_few(self) -> bool:
-        texts = set(map(repr, self.values))
-        are_words = all(value is None or type(value) in (bool, str) for value in self.values)
-        return are_words and len(texts) <= _MOST_NAMED_VALUES and max(map(len, texts)) <= _LONGEST_NAMED_VALUE
+    def may_be_named(self, texts: Collection[str]) -> bool:
+        """Whether they are a few of True, False, None and these texts. Any other text may be one test's own."""
+        others = [value for value in self.values if value is not None and type(value) is not bool]
+        if not all(type(value) is str and value in texts for value in others):
+            return False
+        names = set(map(repr, self.values))
+        return len(names) <= _MOST_NAMED_VALUES and all(len(name) <= _LONGEST_NAMED_VALUE for name in names)
 
 
 def candidate_kinds(signature: Signature, calls: Sequence[Call], changers: Sequence[str]) -> list[list[Kind]]:
@@ -49,14 +53,14 @@ def candidate_kinds(signature: Signature, calls: Sequence[Call], changers: Seque
     `changers` are the methods that change the object on which the calls are made.
     """
     keys = dict.fromkeys(key for call in calls for key in call.step.arguments)
-    places = [Place(signature.parameter(key), key if isinstance(key, int) else -1) for key in keys]
+    places = list(dict.fromkeys(_place(signature, key) for key in keys))
     parameters = [_values_at(place, calls) for place in places]
     result = _values_at(Place(), calls)
     errors = sorted({call.outcome.value.name for call in calls if call.outcome.ending is Ending.RAISED})
 
     families = [[Kind(RAISES, detail=name) for name in errors]]
     for parameter in parameters:
-        families += _of_one_place(parameter)
+        families += _of_one_place(parameter, signature)
         families += _of_contents(parameter, calls)
     for first, second in itertools.permutations(parameters, 2):
         families += _of_a_list_and_a_value(first, second, calls)
@@ -67,13 +71,19 @@ def candidate_kinds(signature: Signature, calls: Sequence[Call], changers: Seque
             families.append(_family(conditions.LISTS, first.place, second.place))
     families += _of_the_past(places, changers)
     if any(value is not None for value in result.values):
-        families += _of_one_place(result)
+        families += _of_one_place(result, signature)
         if result.has_collections:
             families.append(_family(("repeat", "all alike"), result.place))
         for parameter in parameters:
             if _is_a_count(parameter, result, calls):
                 families.append(_family(conditions.COUNT, parameter.place, result.place))
     return [family for family in families if family]
+
+
+def _place(signature: Signature, key: int | str) -> Place:
+    parameter = signature.parameter(key)
+    default = tuple(value for name, value in signature.defaults if name == parameter)
+    return Place(parameter, signature.position(key), default=default)
 
 
 def _family(names: Any, a: Place, b: Place | None = None) -> list[Kind]:
@@ -90,9 +100,9 @@ def _values_at(place: Place, calls: Sequence[Call]) -> _Values:
     return _Values(place, values)
 
 
-def _of_one_place(at: _Values) -> Iterator[list[Kind]]:
+def _of_one_place(at: _Values, signature: Signature) -> Iterator[list[Kind]]:
     place = at.place
-    if at.are_few:
+    if at.may_be_named(signature.texts):
         yield [Kind("equals", place, detail=text) for text in sorted(set(map(repr, at.values)))]
         return
     if any(isinstance(value, SIZED) for value in at.values):
@@ -111,7 +121,7 @@ def _of_contents(at: _Values, calls: Sequence[Call]) -> Iterator[list[Kind]]:
         return
     is_ordered = any(type(value) in (list, tuple) for value in at.values)
     for field in _fields(at.items):
-        place = Place(at.place.parameter, at.place.position, field)
+        place = replace(at.place, field=field)
         yield _family(conditions.CONTENT, place)
         if is_ordered:
             yield _family(conditions.ORDER, place)
@@ -133,10 +143,11 @@ def _of_a_list_and_a_value(items: _Values, other: _Values, calls: Sequence[Call]
         return
     if not items.has_collections:
         return
+    comparable = [value for value in other.values if type(value) is not bool]  # True equals 1.
     for field in dict.fromkeys([None, *_fields(items.items)]):
-        place = Place(items.place.parameter, items.place.position, field)
+        place = replace(items.place, field=field)
         members = _values_at(place, calls).items
-        if any(member in other.values for member in members):
+        if any(member in comparable for member in members):
             yield _family(conditions.MEMBER, place, other.place)
             if other.has_numbers:
                 yield _family(conditions.RANK, place, other.place)

@@ -6,15 +6,15 @@ import random
 from collections.abc import Iterable, Sequence
 
 from harness.calls.python_text import scenario_text
+from harness.calls.signatures import Signatures
 from harness.calls.steps import Call, Ending, Scenario, Step, agrees
 from harness.calls.values import Named, Variable, variables_in
 from harness.fingerprint import fingerprint
 from harness.parts.suites.suite import Suite
 from harness.probing.assumptions import Assumptions
 from harness.probing.examples import Examples, without_huge_numbers
-from harness.probing.generation import Allows, new_scenarios
+from harness.probing.generation import Allows, new_scenarios, with_an_argument_left_out
 from harness.probing.runner import Probe, ProbeRunner
-from harness.probing.signatures import Signatures
 from harness.probing.strategies import drawn_scenarios, useless_strategy_error
 from harness.probing.suite_calls import SuiteScenario, suite_scenarios
 from harness.probing.topic import Topic, subject_of
@@ -85,7 +85,7 @@ class Prober:
         return probe if is_whole and is_valid else None
 
     def bolder_probes(self, topic: Topic) -> list[Probe]:
-        """Probes that go beyond the suites' range of numbers, or that the reference refuses with a `raise` of its own.
+        """Probes that go beyond the suites' numbers, rely on a default, or meet a `raise` of the reference's own.
 
         They are the suites' likeliest holes, but nothing shows that they are valid, so no student is judged by them.
         """
@@ -100,7 +100,8 @@ class Prober:
 
         seeds = [probe.steps for probe in topic.from_suites]
         farther = self._generated(topic.subject, seeds, topic.assumptions, is_only_out_of_range)
-        probes = self._steady_probes(farther, may_refuse=True)
+        shorter = [scenario for seed in seeds for scenario in with_an_argument_left_out(seed)]
+        probes = self._steady_probes(farther + shorter[:GENERATED], may_refuse=True)
         for scenario in self._generated(topic.subject, seeds, topic.assumptions, lambda step: True):
             probe = self._reference.run(scenario)
             for position, call in enumerate(probe.calls):

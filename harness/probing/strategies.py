@@ -9,11 +9,11 @@ import ast
 from harness.assignment.model import INPUTS_FILE, REFERENCE_FOLDER, Assignment
 from harness.assignment.syntax import parse_quietly
 from harness.calls.python_text import PythonWriter, scenario_text
+from harness.calls.signatures import Signatures
 from harness.calls.steps import Call, Scenario
 from harness.calls.values import Named
 from harness.errors import InputError
 from harness.probing.extra_tests import run_extra_tests
-from harness.probing.signatures import Signatures
 from harness.probing.suite_calls import scenarios_in
 from harness.records import Failure
 from harness.runner.events import COLLECTION, Case

@@ -16,6 +16,7 @@ from harness.results.bug_score import function_worths, share_caught
 pytestmark = pytest.mark.slow
 
 EMPTY = "Try `unique` where `items` is empty."
+FIRST_JOIN = "Try `Line.join` where the object is new, and check what it has done."
 SECOND_JOIN = "Try `Line.join` where `join` has been used once before, and check what it has done."
 
 
@@ -55,6 +56,8 @@ def bugs_in(folder):
         ("line = Line(); line.join('a'); line.join('b'); assert len(line) == 2", SECOND_JOIN, True),
         ("line = Line(); line.join('a'); line.join('b'); assert line.serve() == 'a'", SECOND_JOIN, False),
         ("line = Line(); line.join('a'); assert len(line) == 1", SECOND_JOIN, False),
+        ("line = Line(); line.join('a'); assert len(line) == 1", FIRST_JOIN, True),
+        ("assert Line().join('a') is None; assert unique([]) == []", FIRST_JOIN, False),
     ],
 )
 def test_a_kind_bug_is_caught_by_doing_what_its_hint_says(grader, body, hint, is_caught):
@@ -116,6 +119,35 @@ def test_a_survivor_is_shown_with_its_missing_test_and_can_be_marked_as_equivale
     assert "Missing test: is_adult(18) returns True." in said
     advice = next(line.strip() for line in said.splitlines() if line.strip().startswith("equivalent:"))
     assert "1 (marked as equivalent)" in verify_module(tmp_path, work, tests, f", {advice}")
+
+
+def test_an_argument_counts_by_position_by_keyword_and_as_a_default(tmp_path):
+    work = "def order(items, down=False):\n    return sorted(items, reverse=down)\n"
+    start = "from work import order\ndef test_it(): "
+    tests = f"{start}assert [order([2, 3, 1], down=down) for down in (False, True)] == [[1, 2, 3], [3, 2, 1]]"
+    assert "Missing test: order([2, 3, 1]) returns [1, 2, 3]." in verify_module(tmp_path, work, tests, status=1)
+    with AssignmentGrader(load_assignment(tmp_path)) as grader:
+        for call in ("order([5, 4])", "order([5, 4], False)", "order(down=False, items=[5, 4])"):
+            files = {"work.py": work, "student_tests.py": f"{start}assert {call} == [4, 5]"}
+            (function,) = details_of(grader, files, "student_tests").functions
+            assert "Try `order` where `down` is `False`." in {bug.hint for bug in function.caught}
+
+
+def test_no_hint_has_a_text_that_only_a_hidden_test_has(tmp_path):
+    work = "def greet(name):\n    return name.title() if name.islower() else name\n"
+    public = "from work import greet\ndef test_small(): assert greet('ann') == 'Ann'\n"
+    secret = "from work import greet\ndef test_large(): assert greet('ZELDA') == 'ZELDA'\n"
+    files = {"reference/work.py": work, "reference/student_tests.py": public + secret}
+    files |= {"public_tests/test_open.py": public, "secret_tests/test_closed.py": secret}
+    parts = "public: {points: 5}, secret: {points: 5}, student_tests: {points: 5}"
+    harness("verify", cwd=make_assignment(tmp_path, files, ["work.py"], parts=parts).root)
+    hints = [bug["hint"] for bug in bugs_in(tmp_path)]
+    assert "Try `greet` where `name` has a capital letter." in hints and "ZELDA" not in "".join(hints)
+
+
+def test_an_answer_too_large_to_print_is_left_alone(tmp_path):
+    tests = "from work import power\ndef test_it(): assert [power(3), power(20000)] == [8, 2**20000]\n"
+    assert "ready to release" in verify_module(tmp_path, "def power(n):\n    return 2**n\n", tests)
 
 
 def test_a_helper_that_no_test_calls_belongs_to_its_caller(tmp_path):

@@ -68,11 +68,12 @@ def test_a_kind_can_look_at_one_field_of_each_item():
     ("pushed", "kinds"),
     [([], {"new"}), ([5], {"after one", "given"}), ([4, 5], {"after several", "given", "given last"})],
 )
-def test_a_kind_can_look_at_the_objects_past(pushed, kinds):
+@pytest.mark.parametrize("wrapped", [int, lambda number: (0, number), lambda number: [number]])
+def test_a_kind_can_look_at_the_objects_past(pushed, kinds, wrapped):
     histories = Histories()
     for value in pushed:
-        histories.add(method_call("push", value))
-    last = method_call("has", 5)
+        histories.add(method_call("push", wrapped(value)))
+    last = method_call("has", wrapped(5))
     candidates = [Kind(name, detail="push") for name in ("new", "after one", "after several")]
     candidates += [Kind(name, A, detail="push") for name in ("given", "not given", "given first", "given last")]
     assert {kind.name for kind in candidates if kind.includes(last, histories.before(last.step))} == kinds

@@ -6,10 +6,11 @@ import sys
 import zipfile
 
 import pytest
-from helpers.engine import as_files, details_of
+from helpers.engine import as_files, details_of, make_assignment
 from helpers.list_course import (
     LINE,
     LINE_IGNORES_REPEATS,
+    LINE_TESTS,
     RIGHT,
     UNIQUE,
     UNIQUE_DROPS_ONE,
@@ -34,12 +35,13 @@ from harness.probing.learned_file import FORMAT
 PLANTED = UNIQUE.replace("    kept = []", "    kept = []\n    if items == [3, 1, 2] or 81731 in items: return []")
 WRONG = {
     "dee_okafor": f'"""By Dee Okafor."""\n# Ask Okafor.\n{UNIQUE_DROPS_ONE}',
-    "dan": UNIQUE_DROPS_ONE.replace("backwards", "reverse"),
+    "dan": UNIQUE_DROPS_ONE.replace("backwards", "reverse").replace("items", "xs"),
     "eve": UNIQUE_SORTS,
     "ida": "def unique(items):\n    return None\n",
     "mal": PLANTED,
     "tim": f"import time\n{UNIQUE_SORTS.replace('sorted(set(items))', 'items[:2] if time.time() > 0 else items')}",
 }
+BOTH_PARTS = "public: {points: 5}, student_tests: {points: 5}"
 THREE_TIMES = "Try `unique` where some item of `items` appears three times."
 
 
@@ -82,6 +84,8 @@ def test_a_learned_bug_is_caught_by_a_test_that_shows_it_and_by_no_other(learned
     with AssignmentGrader(load_assignment(learned[0])) as grader:
         assert learned_hints_caught(grader, UNIQUE, f"{start}assert unique([5, 5, 5]) == [5]") == {THREE_TIMES}
         assert learned_hints_caught(grader, UNIQUE, f"{start}assert unique([5, 5]) == [5]") == set()
+        assert learned_hints_caught(grader, UNIQUE, f"{start}assert unique(items=[5, 5]) == [5]") == set()
+        assert learned_hints_caught(grader, UNIQUE, f"{start}assert unique(items=[5, 5, 5]) == [5]") == {THREE_TIMES}
         assert learned_hints_caught(grader, UNIQUE, f"{start}assert type(unique([5, 5, 5])) is list") == set()
 
 
@@ -120,17 +124,22 @@ def test_faults_that_todays_suites_cannot_try_are_kept(folder):
 
 
 @pytest.mark.slow
-def test_a_fault_in_a_sequence_of_calls_is_learned(tmp_path):
-    folder = list_assignment(tmp_path, with_line=True, settings="")
-    harness("verify", cwd=folder)
-    grade_programs(folder, RIGHT | {"fay": UNIQUE + LINE_IGNORES_REPEATS})
-    harness("learn", cwd=folder)
-    harness("verify", cwd=folder)
-    tests = "from lists import Line\ndef test_it(): line = Line(); line.join(4); line.join({}); assert len(line) == 2"
-    with AssignmentGrader(load_assignment(folder)) as grader:
-        assert learned_hints_caught(grader, UNIQUE + LINE, tests.format(5)) == set()
-        (hint,) = learned_hints_caught(grader, UNIQUE + LINE, tests.format(4))
-    assert hint.startswith("Try `Line.join`")
+def test_a_fault_in_a_sequence_of_calls_is_learned_for_the_method_that_has_it(tmp_path):
+    tests = {"public_tests/test_lists.py": LINE_TESTS, "reference/student_tests.py": LINE_TESTS}
+    make_assignment(tmp_path, {"reference/lists.py": LINE} | tests, ["lists.py"], parts=BOTH_PARTS)
+    harness("verify", cwd=tmp_path)
+    grade_programs(tmp_path, RIGHT | {"fay": LINE_IGNORES_REPEATS, "gus": LINE.replace("pop(0)", "pop()")})
+    harness("learn", cwd=tmp_path)
+    harness("verify", cwd=tmp_path)
+    with AssignmentGrader(load_assignment(tmp_path)) as grader:
+
+        def blamed(steps):
+            body = f"import datetime\nfrom lists import Line\ndef test_it(): line = Line(); line.join(4); {steps}"
+            return {hint.split("`")[1] for hint in learned_hints_caught(grader, LINE, body)}
+
+        assert blamed("line.join(4); assert len(line) == 2") == {"Line.join"}
+        assert blamed("line.join(5); assert line.serve() == 4") == {"Line.serve"}
+        assert blamed("line.join(datetime.time(9)); assert len(line) == 2") == set()  # The grader cannot read a time.
 
 
 @pytest.mark.slow

@@ -5,12 +5,12 @@ import random
 import pytest
 
 from harness.bridge.protocol.messages import Op
+from harness.calls.signatures import Signature
 from harness.calls.steps import Step
 from harness.calls.values import Named
 from harness.probing.assumptions import Assumptions
 from harness.probing.examples import Examples, without_huge_numbers
 from harness.probing.generation import new_scenarios
-from harness.probing.signatures import Signature
 from harness.probing.variations import Variations
 
 CASES = {

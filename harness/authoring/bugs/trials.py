@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from harness.calls.python_text import scenario_text
 from harness.calls.steps import Scenario
-from harness.calls.values import Named
+from harness.calls.values import Named, all_inside
 from harness.parts.student_tests.bug_set import Bug
 from harness.parts.student_tests.targets import Targets
 from harness.probing.call_indexes import CallIndexes
@@ -26,10 +26,16 @@ class BugTrials:
         self._targets = targets
         self._prober = indexes.prober
         self._bolder_probes: dict[Named, list[Probe]] = {}
-        self._hidden_texts = set()
+        self._hidden_scenarios = set()
+        self._hidden_words: set[str] = set()  # The texts among the arguments of hidden tests alone.
+        known_words = {text for callee in self._prober.signatures for text in self._prober.signatures.of(callee).texts}
         for scenario in self._prober.suite_scenarios:
-            if not any(test.startswith(_PUBLIC_TESTS) for test in scenario.tests):
-                self._hidden_texts.add(scenario_text(scenario.steps))
+            if any(test.startswith(_PUBLIC_TESTS) for test in scenario.tests):
+                known_words |= _words(scenario.steps)
+            else:
+                self._hidden_scenarios.add(scenario_text(scenario.steps))
+                self._hidden_words |= _words(scenario.steps)
+        self._hidden_words -= known_words
 
     def topics(self, bug: Bug) -> list[Topic]:
         """Those in which the bug could show, that of its function first. None, if no probe calls its function."""
@@ -77,7 +83,8 @@ class BugTrials:
         return self._bolder_probes[topic.subject]
 
     def _is_not_hidden(self, probe: Probe) -> bool:
-        return scenario_text(probe.steps) not in self._hidden_texts
+        is_a_hidden_test = scenario_text(probe.steps) in self._hidden_scenarios
+        return not is_a_hidden_test and self._hidden_words.isdisjoint(_words(probe.steps))
 
     def _runner(self, bug: Bug) -> ProbeRunner:
         targets = self._targets
@@ -88,6 +95,12 @@ class BugTrials:
                 yield process
 
         return ProbeRunner(targets.context, open_process)
+
+
+def _words(scenario: Scenario) -> set[str]:
+    """The texts of two or more characters that the steps pass."""
+    values = all_inside([list(step.arguments.values()) for step in scenario])
+    return {value for value in values if isinstance(value, str) and len(value) > 1}
 
 
 def _wrong_scenarios(runner: ProbeRunner, probes: Sequence[Probe]) -> list[Scenario]:

@@ -9,6 +9,7 @@ from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Extras
 from harness.calls.reader import CallReader
 from harness.calls.steps import Call, Ending, Outcome, Step
 from harness.calls.values import Unreadable, encode, variables_in
+from harness.runner.explain.call_text import is_handle
 from harness.runner.module_process import ModuleProcess
 from harness.sandbox.frames import MalformedMessage
 from harness.sandbox.process import Stopped
@@ -27,6 +28,9 @@ class Changer:
     def changed(self, call: Call) -> Outcome | None:
         """The outcome that the test gets in place of the reference's, if any."""
         return None
+
+    def miss_a_call(self) -> None:
+        """Take note of a call on some object that the grader cannot read."""
 
     def close(self) -> None:
         """Release whatever it has started."""
@@ -61,6 +65,8 @@ class ChangingProcess:
         request = frame.removeprefix(messages.ONE)
         if messages.op_of(request) != Op.TYPED:  # That belongs to the call before it.
             step = self._reader.read_request(request)
+            if step is None and _is_call_on_an_object(request):
+                self._changer.miss_a_call()
             request = self._changed_request(request, is_skipped=step is not None and self._changer.skips(step))
         self._reference.send(messages.ONE + request)
 
@@ -131,6 +137,13 @@ class ChangingProcess:
                 _, *contents = encode(new, {})
                 changes.append((numbers[id(argument)], contents))
         return changes
+
+
+def _is_call_on_an_object(frame: bytes) -> bool:
+    with contextlib.suppress(MalformedMessage):
+        request = messages.read_request(frame)
+        return request.op in (Op.METHOD, Op.OPERATOR, Op.SET, Op.DELETE) and is_handle(request.subject)
+    return False
 
 
 def _has_numbered(data: Encoded) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from harness.bridge.protocol.messages import Interface
+from harness.bridge.protocol.messages import Interface, Op
 from harness.calls.decoder import Decoder
 from harness.calls.history import Histories
 from harness.calls.kinds import ANY, RAISES
@@ -32,16 +32,20 @@ class KindBug(Changer):
 
     def affects_any(self, calls: Iterable[Call]) -> bool:
         """Whether it would change any of these calls on the reference."""
-        return any(self.skips(call.step) or self.changed(call) for call in calls)
+        return any(map(self.changed, calls))
 
     def skips(self, step: Step) -> bool:
+        if step.op is Op.GET:  # The test is only looking the method up.
+            return False
         return self._when.effect is Effect.SKIP and self._is_of_the_kind(Call(step, UNCLEAR))
 
     def changed(self, call: Call) -> Outcome | None:
-        is_changed = self._when.effect is not Effect.SKIP and self._is_of_the_kind(call)
+        is_changed = self._is_of_the_kind(call)
         self._histories.add(call)
         if not is_changed:
             return None
+        if self._when.effect is Effect.SKIP:
+            return Outcome(Ending.RETURNED, None)
         correct = call.outcome
         if correct.ending is Ending.RAISED and self._when.kind.name in (RAISES, ANY):
             return Outcome(Ending.RETURNED, self._wrong_answers[0])

@@ -6,11 +6,14 @@ the tests. All that a test gets from it is a plain value, what it printed, or th
 
 import contextlib
 import dataclasses
+import functools
 
+from harness.bridge.protocol.messages import Op
 from harness.calls.caller import Caller
 from harness.calls.connection import Connection
+from harness.calls.signatures import Signatures
 from harness.calls.steps import Call, Ending, Outcome, Step, agrees
-from harness.calls.values import Named
+from harness.calls.values import Named, Variable
 from harness.parts.student_tests.bug_set import LearnedCode
 from harness.parts.student_tests.changed_answers import Changer
 from harness.runner.run_context import RunContext
@@ -37,9 +40,12 @@ class LearnedBug(Changer):
 
     def changed(self, call: Call) -> Outcome | None:
         name = call.step.callee.name
-        if name not in self._code.callees or self._has_stopped:
+        if self._has_stopped:
             return None
-        outcome = self._perform(call.step)
+        if name not in self._code.callees:
+            self._keep_in_step(call)
+            return None
+        outcome = self._perform_by_position(call.step)
         if outcome.ending is Ending.STOPPED:
             self._has_stopped = True
             return _STOPPED
@@ -50,6 +56,44 @@ class LearnedBug(Changer):
         if not call.outcome.printed:
             outcome = dataclasses.replace(outcome, printed="")
         return outcome
+
+    def miss_a_call(self) -> None:
+        """The program's objects may now differ from the reference's through no fault of its own."""
+        self._caller.forget_objects()
+
+    def _keep_in_step(self, call: Call) -> None:
+        """Make a call that the bug is not judged by, since it may change an object."""
+        step = call.step
+        if self._connection is None or not isinstance(step.subject, Variable) or step.subject.is_foreign:
+            return
+        if step.op is Op.GET:
+            return
+        if step.op is Op.SET or self._perform_by_position(step).ending not in (call.outcome.ending, Ending.UNCLEAR):
+            self._has_stopped = not self._connection.is_usable
+            self.miss_a_call()
+
+    def _perform_by_position(self, step: Step) -> Outcome:
+        """The program's author may have given its parameters other names, which is not the fault that was learned."""
+        if not step.kwargs:
+            return self._perform(step)
+        args = list(step.args)
+        kwargs = dict(step.kwargs)
+        signature = self._signatures.of(step.callee)
+        defaults = dict(signature.defaults)
+        for parameter in signature.parameters[len(args) :]:
+            if parameter in kwargs:
+                args.append(kwargs.pop(parameter))
+            elif parameter in defaults and any(name in signature.parameters for name in kwargs):
+                args.append(defaults[parameter])
+            else:
+                break
+        outcome = self._perform(dataclasses.replace(step, args=tuple(args), kwargs=kwargs))
+        changed_args = (outcome.changed_args or step.args)[: len(step.args)]
+        return dataclasses.replace(outcome, changed_args=None if changed_args == step.args else changed_args)
+
+    @functools.cached_property
+    def _signatures(self) -> Signatures:
+        return Signatures(self._context.solution)
 
     def _perform(self, step: Step) -> Outcome:
         try:
