@@ -121,13 +121,13 @@ def test_a_full_temporary_folder_is_a_hold_until_there_is_room(cleans_up, tmp_pa
 
 EDITS = {
     "removed": lambda found: found["bugs"].pop(),
-    "changed": lambda found: found["bugs"][-1]["edit"].update(inserted="    return 99"),
+    "changed": lambda found: next(bug for bug in found["bugs"] if "edit" in bug)["edit"].update(inserted=" 99"),
     "invented": lambda found: found["bugs"][0].update(id="no_such_bug"),
     "repeated": lambda found: found["bugs"].append(found["bugs"][0]),
 }
 
 
-@pytest.mark.parametrize(("version", "edit"), [(2, "removed"), (2, "changed"), *((1, e) for e in list(EDITS)[1:])])
+@pytest.mark.parametrize(("version", "edit"), [(3, "removed"), (3, "changed"), *((1, e) for e in list(EDITS)[1:])])
 def test_a_bug_set_that_was_edited_by_hand_is_refused(version, edit, tmp_path):
     source = ROOT / ("tests/released/d67c27a/assignment" if version == 1 else "examples/video_poker")
     folder = shutil.copytree(source, tmp_path / "assignment")
