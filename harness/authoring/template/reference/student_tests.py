@@ -5,6 +5,8 @@ from piggy_bank import PiggyBank, total_cents
 
 def test_totals():
     assert total_cents([]) == 0
+    assert total_cents(["dime"]) == 10
+    assert total_cents(["quarter", "penny"]) == 26
     assert total_cents(["nickel", "nickel", "penny"]) == 11
 
 
@@ -12,6 +14,9 @@ def test_saving_and_spending():
     bank = PiggyBank()
     assert bank.balance() == 0
     bank.add(["dime"])
+    assert bank.balance() == 10
+    assert bank.spend(11) is False
+    assert bank.balance() == 10
     bank.add(["nickel"])
     assert bank.spend(16) is False
     assert bank.balance() == 15
