@@ -82,7 +82,6 @@ def grading(course, cluster):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # A background shell job ignores it.
     ) as run:
         try:
             yield run

@@ -41,8 +41,10 @@ def stop_after_two_results(course, gate, stop, jobs=1):
             wait_until(lambda: all(stamp(course.results / name) != before.get(name) for name in firsts))
         finally:
             os.killpg(process.pid, stop)
-        out = process.communicate(timeout=60)[0]
-    gate.open()
+        try:
+            out = process.communicate(timeout=60)[0]
+        finally:
+            gate.open()  # Or a run that did not stop would keep the test waiting.
     assert "Traceback" not in out
     assert_whole(course)
     return process.returncode
