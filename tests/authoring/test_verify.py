@@ -1,5 +1,6 @@
 """`harness verify`, and the frozen bug set."""
 
+import csv
 import json
 import os
 import shutil
@@ -87,6 +88,17 @@ def test_grading_needs_a_current_set(verified, tmp_path, change, status, words):
     done = harness("grade", "reference", cwd=folder, status=status)
     assert words in done.stdout + done.stderr
     assert status == 0 or "newer" in words or "harness verify" in done.stderr
+
+
+@pytest.mark.slow
+def test_a_set_of_format_2_gives_the_score_that_it_gave_until_verify_is_run(tmp_path):
+    tests = "from work import is_teen\ndef test_it(): assert is_teen(13) and not is_teen(12)\n"
+    folder = assignment(tmp_path, {"class/ada/work.py": WORK, "class/ada/student_tests.py": tests})
+    shutil.copy(ROOT / "tests/data/bug_set_format2.json", folder / "bug_set.json")
+    harness("grade", "class", cwd=folder)
+    with (folder / "results/grades.csv").open(encoding="utf-8-sig") as grades:
+        assert [row["student_tests"] for row in csv.DictReader(grades)] == ["1.67"]
+    assert "may move test scores" in harness("verify", cwd=folder).stdout
 
 
 ORDERED = CHECKS + "\n    SEEN = []\n    def test_one(): SEEN.append(is_teen(1))\n    def test_two(): assert SEEN\n"
