@@ -26,6 +26,7 @@ class Failure(Record, frozen=True, kw_only=True):
     call: str = ""  # One call on each line: those that led up to the failure, then the last one.
     expected: str = ""
     actual: str = ""
+    diff: str = ""  # The first differences between long or nested values, on several lines.
     where: str = ""  # In the student's code: "deck.py, line 12".
     code: str = ""  # That line's text.
     output: str = ""  # What the student's code printed.

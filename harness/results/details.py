@@ -57,11 +57,20 @@ class Finding(Record, frozen=True, kw_only=True):
     banned: bool = False
 
 
+class StyleLoss(Record, frozen=True, kw_only=True):
+    """What the findings of one rule cost in one file."""
+
+    file: str  # Empty if the loss is the whole submission's, as for a banned construct.
+    rule: str
+    share: str  # An exact fraction of the part's points.
+
+
 class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="kind"):
     """The style findings of a submission, and the share of the points that they leave."""
 
     share: str  # An exact fraction of the part's points.
     findings: tuple[Finding, ...] = ()
+    losses: tuple[StyleLoss, ...] = ()  # With `share` they add up to 1. Older results have none.
     notes: tuple[str, ...] = ()  # How the share was reached.
 
 

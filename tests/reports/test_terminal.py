@@ -52,7 +52,7 @@ def test_long_text_is_cut_but_the_last_call_is_kept(capsys):
     failure = Failure(call="\n".join(f"step({n})" for n in range(500)), output="spam\n" * 10_000)
     print_details(Terminal(), SuiteDetails(tests=(replace(checked("t", False), failure=failure),)))
     out = capsys.readouterr().out
-    assert "step(499)" in out and out.count("left out") == 2 and out.count("\n") < 50
+    assert "step(499)" in out and out.count("left out") == 2 and out.count("\n") < 90
 
 
 def test_on_a_narrow_screen_nothing_overflows_and_no_number_is_cut(capsys, monkeypatch):

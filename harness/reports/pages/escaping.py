@@ -27,6 +27,7 @@ def failure_facts(failure: Failure) -> list[tuple[str, str]]:
         ("Calls" if "\n" in failure.call else "Call", failure.call),
         ("Expected", failure.expected),
         ("Actual", failure.actual),
+        ("Diff", failure.diff),
         ("Where", failure.where),
         ("Code", failure.code),
         ("Printed", failure.output.rstrip("\n")),

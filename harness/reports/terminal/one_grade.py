@@ -21,6 +21,8 @@ from harness.text import keep_end, keep_start, printable
 
 _MAX_LINES = 20
 _MAX_CHARACTERS = 2000
+_MAX_CALL_LINES = 60  # With a call left out, the rest may give another result.
+_MAX_CALL_CHARACTERS = 4000
 
 
 def print_result(terminal: Terminal, result: Result, rule: StudentTestsRule | None = None) -> None:
@@ -116,9 +118,10 @@ def print_failure_fields(terminal: Terminal, failure: Failure) -> None:
         terminal.say(_cut(failure.message), "yellow", indent=4)
     fields = {
         "case": failure.case,
-        "call": keep_end(failure.call, _MAX_LINES, _MAX_CHARACTERS),
+        "call": keep_end(failure.call, _MAX_CALL_LINES, _MAX_CALL_CHARACTERS),
         "expected": _cut(failure.expected),
         "actual": _cut(failure.actual),
+        "diff": _cut(failure.diff),
         "where": failure.where,
         "code": _cut(failure.code),
         "printed": _cut(failure.output),
