@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 
+from harness.assignment.style_costs import Cost
 from harness.errors import InputError
 from harness.files import Files, covers, read_files
 
@@ -63,6 +64,10 @@ class StyleRule:
     banned_penalty: Fraction = Fraction(0)  # Taken off the total, beyond the style points.
     private_state: tuple[str, ...] = ()  # Classes whose attributes must start with an underscore.
     files: tuple[str, ...] = ()  # Those that share the points. By default, each source with something to write.
+    allowed_names: tuple[str, ...] = ()  # No rule about the choice of names faults these.
+    lint: tuple[str, ...] = ()  # "standard", and codes, names or groups of rules. See lint_rules.py.
+    lint_ignore: tuple[str, ...] = ()  # The same, for rules to leave out.
+    rules: Mapping[str, Cost | None] = field(default_factory=dict)  # These override DEFAULT_COSTS. None is off.
 
 
 @dataclass(frozen=True)

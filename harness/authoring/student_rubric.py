@@ -9,6 +9,7 @@ import yaml
 
 from harness.assignment.model import Deadline, Rubric
 from harness.assignment.rubric.top_level import FORMAT
+from harness.assignment.style_costs import Cost
 
 _HEADER = "# `harness check` reads this file. Changing it does not change your grade.\n"
 _MOST_DECIMALS = 3  # A number that needs more is written as a fraction.
@@ -16,7 +17,16 @@ _MOST_DECIMALS = 3  # A number that needs more is written as a fraction.
 # The fields of each part's rule that students may know.
 _PUBLIC_SUITE_FIELDS = ("points", "together", "weights")
 _HIDDEN_SUITE_FIELDS = ("points",)
-_STYLE_FIELDS = ("points", "banned", "banned_modules", "banned_penalty", "private_state")
+_STYLE_FIELDS = (
+    "points",
+    "banned",
+    "banned_modules",
+    "banned_penalty",
+    "private_state",
+    "allowed_names",
+    "lint",
+    "lint_ignore",
+)
 _STUDENT_TESTS_FIELDS = ("points", "max_calls", "repeated_item_note", "must_pass", "equal_functions")
 
 Section = dict[str, Any]
@@ -53,6 +63,7 @@ def _parts(rubric: Rubric, starters: Collection[str], style_files: Collection[st
     if rubric.style:
         section = _non_defaults(rubric.style, _STYLE_FIELDS)
         section["files"] = tuple(style_files)
+        section["rules"] = {key: _cost(cost) for key, cost in rubric.style.rules.items()}
         parts["style"] = section
     if tests := rubric.student_tests:
         section = _non_defaults(tests, _STUDENT_TESTS_FIELDS)
@@ -60,6 +71,12 @@ def _parts(rubric: Rubric, starters: Collection[str], style_files: Collection[st
         section["target"] = [name for name in tests.targets if name in starters]
         parts["student_tests"] = section
     return parts
+
+
+def _cost(cost: Cost | None) -> Section | str:
+    if cost is None:
+        return "off"
+    return dataclasses.asdict(cost)
 
 
 def _deadline(deadline: Deadline | None) -> Section:

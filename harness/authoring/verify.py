@@ -104,7 +104,8 @@ def _check_style(grader: SubmissionGrader, details: StyleDetails) -> Check:
     findings = tuple(f"{found.file}:{found.line}: {found.message}" for found in details.findings)
     if _share_earned(grader, details) == 1:
         return Check(True, "The reference earns full marks for style.", findings)
-    return Check(False, "The reference does not earn full marks for style.", findings)
+    advice = "Change the reference, or the rubric's `style`: it takes `allowed_names`, `lint_ignore` and `rules`."
+    return Check(False, "The reference does not earn full marks for style.", (*findings, advice))
 
 
 def _check_model_tests(grader: SubmissionGrader, details: StudentTestsDetails) -> Check:

@@ -185,7 +185,7 @@ def test_uneven_indentation_is_found(code, lines):
 def test_a_rule_costs_no_more_than_its_cap():
     details = check(COUNTING.replace("    ", " "))
     assert details.share == "17/20"
-    assert details.notes[0] == f"{EVALUATOR} earns 70% of its share: -30% for indentation."
+    assert [(loss.file, loss.rule, loss.share) for loss in details.losses] == [(EVALUATOR, "indentation", "3/20")]
 
 
 PASTED = """

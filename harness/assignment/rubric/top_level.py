@@ -14,7 +14,8 @@ from harness.assignment.model import (
 from harness.assignment.rubric.deadline import read_deadline
 from harness.assignment.rubric.files import check_answers_unlisted, read_file_lists
 from harness.assignment.rubric.limits import read_limits
-from harness.assignment.rubric.parts import read_student_tests, read_style, read_suite
+from harness.assignment.rubric.parts import read_student_tests, read_suite
+from harness.assignment.rubric.style import read_style
 from harness.assignment.rubric.tokens import read_tokens
 from harness.assignment.rubric.yaml_values import YamlValue, read_yaml
 from harness.files import Files, read_files

@@ -60,6 +60,10 @@ class YamlValue:
     def is_list(self) -> bool:
         return isinstance(self.node, yaml.SequenceNode)
 
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, yaml.MappingNode)
+
     def _contents(self) -> list[Any]:
         """The nodes of a list, or the pairs of nodes of a mapping."""
         if self.is_empty:
@@ -71,7 +75,7 @@ class YamlValue:
 
     def mapping(self, known: Collection[str] | None = None, required: Iterable[str] = ()) -> dict[str, "YamlValue"]:
         """The entries by key. With `known`, any other key is an error."""
-        if not isinstance(self.node, yaml.MappingNode) and not self.is_empty:
+        if not self.is_mapping and not self.is_empty:
             example = next(iter(known or ["name"]))
             raise self.expected(f"a group of keys, such as '{example}: ...'")
         under = f" under {self.key!r}" if self.key else ""
@@ -114,6 +118,18 @@ class YamlValue:
                 raise item.error(f"{node.value!r} is listed twice under {self._title}.")
             items[item.text()] = item
         return list(items.values())
+
+    def one_or_more(self) -> list["YamlValue"]:
+        """Like `items`, but a single value needs no brackets."""
+        if self.word():
+            return [self]
+        return self.items()
+
+    def word(self) -> str:
+        """The text in lower case, or nothing if the value is not text."""
+        if isinstance(self.node, yaml.ScalarNode) and not self.is_empty:
+            return str(self.node.value).strip().lower()
+        return ""
 
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode) or self.is_empty or not self.node.value.strip():

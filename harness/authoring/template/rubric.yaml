@@ -11,6 +11,8 @@ parts:                            # Any part may be left out.
     together: [test_reuse.py]     # It patches the student's module, so it must run in the same process.
   style:
     points: 5
+    lint: standard                # Common mistakes, such as an unused variable or `except:` alone.
+    # allowed_names: [x, y]       # Short names that the task itself uses.
     banned: [sum]
     private_state: [PiggyBank]
   student_tests:                  # Scored by the bugs they catch: mutants, and those in reference/bugs.py.

@@ -23,6 +23,11 @@ class Baseline:
     names: frozenset[str]  # Those that the starters use, and the provided methods that a subclass may override.
     attributes: frozenset[str]  # Those that the starters' classes have.
 
+    @property
+    def modules(self) -> list[str]:
+        """The path of each starter and provided module."""
+        return [*self.starters, *self.provided]
+
     def dictates(self, name: str, rule: str) -> bool:
         """Whether the student had no choice. A parameter in a starter does not excuse a public attribute."""
         return name in self.attributes or (rule != PRIVATE and name in self.names)

@@ -5,19 +5,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from harness.assignment.lint_rules import UNREACHABLE
 from harness.assignment.model import Assignment, StyleRule
 from harness.files import Files, covers, module_name
 from harness.parts.style.baseline import Baseline, baseline
+from harness.parts.style.diagnostics import ruff_diagnostics
+from harness.parts.style.lint import LintSearch, lint_codes
 from harness.parts.style.rules.banned import banned_findings
+from harness.parts.style.rules.capitals import RULE_OF_CODE, capital_findings
 from harness.parts.style.rules.duplicates import duplicate_findings
 from harness.parts.style.rules.indentation import indentation_findings
-from harness.parts.style.rules.lint import lint_findings
 from harness.parts.style.rules.names import NameFinding, name_findings
 from harness.parts.style.rules.private_state import private_findings
-from harness.parts.style.rules.table import UNMARKED
+from harness.parts.style.rules.table import DUPLICATED, INDENTATION, NAMES, UNMARKED, costs_in_force
 from harness.parts.style.rules.unfinished import why_unfinished
 from harness.parts.style.scopes import Scopes
-from harness.parts.style.score import style_share
+from harness.parts.style.score import style_score
 from harness.parts.style.source import TooBig, Unreadable, read_source
 from harness.results.details import Finding, StyleDetails
 
@@ -42,11 +45,12 @@ def check_style(assignment: Assignment, files: Files) -> StyleDetails:
         _findings(parsed, rule, given),
         key=lambda found: (found.file, found.line, found.rule, found.message),
     )
-    share, notes = style_share(given.marked, findings)
+    score = style_score(given.marked, findings, costs_in_force(rule))
+    notes = list(score.notes)
     shown = tuple(_first_of_each_kind(findings))
     if len(shown) < len(findings):
         notes.append(f"{len(findings) - len(shown)} more findings of the same kinds are not listed.")
-    return StyleDetails(share=str(share), findings=shown, notes=tuple(notes))
+    return StyleDetails(share=str(score.share), findings=shown, losses=tuple(score.losses), notes=tuple(notes))
 
 
 def _parse(assignment: Assignment, files: Files, given: Baseline) -> _ParsedFiles:
@@ -89,7 +93,7 @@ def _findings(parsed: _ParsedFiles, rule: StyleRule, given: Baseline) -> set[Fin
             unmarked[name] = found
         else:
             marked.append(parsed.readable[name])
-    faults = list(_apply_rules(marked, rule, given))
+    faults = _apply_rules(marked, rule, given)
     if rule.banned or rule.banned_modules:
         faults += _apply_bans(parsed, rule, given)
         for name, error in parsed.unreadable.items():
@@ -113,29 +117,44 @@ def _why_unmarked(name: str, parsed: _ParsedFiles, given: Baseline) -> Finding |
     return Finding(file=name, line=line, rule=UNMARKED, message=reason)
 
 
-def _apply_rules(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> Iterator[Finding]:
-    """The findings of every rule that has a cost in the table."""
+def _apply_rules(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> list[Finding]:
+    """The findings of every rule that has a cost in the table, unless the rubric turns it off."""
+    in_force = costs_in_force(rule)
+    codes = {*RULE_OF_CODE, *lint_codes(rule)} - {UNREACHABLE}
+    diagnostics = ruff_diagnostics([scopes.source for scopes in files], codes, given.modules)
+
     about_names: list[NameFinding] = []
     for scopes in files:
         about_names += name_findings(scopes)
-    about_names += lint_findings([scopes.source for scopes in files])
+    about_names += capital_findings(diagnostics)
     for scopes in files:
         about_names += private_findings(scopes, rule.private_state)
-    yield from _once_for_each_name(about_names, given)
+    about_names = [item for item in _once_for_each_name(about_names, rule, given) if item.finding.rule in in_force]
+
+    findings = [item.finding for item in about_names]
+    if INDENTATION in in_force:
+        for scopes in files:
+            findings += indentation_findings(scopes.source)
+    if DUPLICATED in in_force:
+        findings += duplicate_findings(files)
     for scopes in files:
-        yield from indentation_findings(scopes.source)
-    yield from duplicate_findings(files)
+        file = scopes.source.name
+        others = [found for found in findings if found.file == file]
+        names = {name for name, found in about_names if found.file == file and found.rule == NAMES}
+        findings += LintSearch(scopes, rule, given, others, names).findings(diagnostics)
+    return findings
 
 
-def _once_for_each_name(findings: Iterable[NameFinding], given: Baseline) -> Iterator[Finding]:
-    """A name is one mistake however often it is used, and none if the instructor chose it."""
+def _once_for_each_name(findings: Iterable[NameFinding], rule: StyleRule, given: Baseline) -> Iterator[NameFinding]:
+    """A name is one mistake however often it is used, and none if the instructor chose or allows it."""
     seen = set()
     for name, found in findings:
         key = (found.file, found.rule, name)
-        if name and (key in seen or given.dictates(name, found.rule)):
+        is_allowed = found.rule == NAMES and name in rule.allowed_names
+        if name and (key in seen or is_allowed or given.dictates(name, found.rule)):
             continue
         seen.add(key)
-        yield found
+        yield NameFinding(name, found)
 
 
 def _apply_bans(parsed: _ParsedFiles, rule: StyleRule, given: Baseline) -> Iterator[Finding]:

@@ -1,30 +1,70 @@
 """From style findings to a share of the points. Pure."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
-from harness.parts.style.rules.table import UNMARKED, percent_lost
-from harness.results.details import Finding
+from harness.assignment.style_costs import Cost
+from harness.parts.style.rules.table import BANNED, UNMARKED
+from harness.results.details import Finding, StyleLoss
 
 
-def style_share(marked: Sequence[str], findings: Sequence[Finding]) -> tuple[Fraction, list[str]]:
-    """The share that the findings leave, and notes on how it was reached. The `marked` files count equally."""
+class StyleScore(NamedTuple):
+    """What the findings cost, and notes on whatever the costs alone would leave unclear."""
+
+    losses: list[StyleLoss]
+    notes: list[str]
+
+    @property
+    def share(self) -> Fraction:
+        return Fraction(1) - sum(Fraction(loss.share) for loss in self.losses)
+
+
+def style_score(marked: Sequence[str], findings: Sequence[Finding], costs: Mapping[str, Cost]) -> StyleScore:
+    """The `marked` files count equally. `costs` has those of the rules in force."""
     if any(found.banned for found in findings):
-        return Fraction(0), ["A banned construct costs all the style points."]
+        return _all_lost(BANNED, "A banned construct costs all the style points.")
     for found in findings:
         if found.rule == UNMARKED and found.file not in marked:
-            return Fraction(0), [f"{found.file} could not be checked for bans, which costs all the style points."]
-    share = Fraction(0)
-    notes = []
+            return _all_lost(UNMARKED, f"{found.file} could not be checked for bans, which costs all the style points.")
+    if not marked:
+        return _all_lost(UNMARKED, "The assignment has no starter file to mark for style. Tell your instructor.")
+    score = StyleScore([], [])
     for name in marked:
-        rules = [found.rule for found in findings if found.file == name]
-        lost = percent_lost(rules)
-        kept = max(0, 100 - sum(lost.values()))
-        if UNMARKED in rules:
-            kept = 0
-        share += Fraction(kept, 100 * len(marked))
-        if kept < 100:
-            losses = [f"-{percent}% for {rule}" for rule, percent in lost.items()]
-            causes = ", ".join(losses) or "it could not be marked"
-            notes.append(f"{name} earns {kept}% of its share: {causes}.")
-    return share, notes
+        times = Counter(found.rule for found in findings if found.file == name)
+        percents, notes = _percents_lost(name, times, costs)
+        for rule, percent in percents.items():
+            share = Fraction(percent, 100 * len(marked))
+            score.losses.append(StyleLoss(file=name, rule=rule, share=str(share)))
+        score.notes.extend(notes)
+    return score
+
+
+def _all_lost(rule: str, note: str) -> StyleScore:
+    return StyleScore([StyleLoss(file="", rule=rule, share="1")], [note])
+
+
+def _percents_lost(file: str, times: Counter[str], costs: Mapping[str, Cost]) -> tuple[dict[str, int], list[str]]:
+    """What a file loses under each rule, given how often it breaks each. A note names every limit that applied."""
+    if times[UNMARKED]:
+        return {UNMARKED: 100}, []
+    lost = {}
+    notes = []
+    left = 100
+    is_floored = False
+    for rule, cost in costs.items():
+        in_full = cost.percent_each * times[rule]
+        capped = min(in_full, cost.max_percent)
+        if times[rule] and not capped:
+            notes.append(f'The findings under "{rule}" in {file} are advice, and cost nothing.')
+        elif capped > left:
+            is_floored = True
+        elif capped < in_full:
+            notes.append(f'{file} has lost the most that "{rule}" can cost, so not every finding was charged.')
+        if charged := min(capped, left):
+            lost[rule] = charged
+            left -= charged
+    if is_floored:
+        notes.append(f"{file} cannot lose more than its own share, so not every finding was charged.")
+    return lost, notes

@@ -1,4 +1,4 @@
-"""Finds names that say nothing. Ruff judges how names are capitalised: see lint.py."""
+"""Finds names that say nothing. Ruff judges how names are capitalised: see capitals.py."""
 
 import ast
 import re

@@ -1,34 +1,27 @@
 """The style rules and what each costs: the one table behind both the score and the handout's text."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from harness.assignment.model import StyleRule
+from harness.assignment.style_costs import DEFAULT_COSTS, Cost
 
-
-@dataclass(frozen=True)
-class Cost:
-    """What a rule's findings take off a file's share, in percent."""
-
-    each: int  # For one finding.
-    most: int  # For all of them.
-
-
-# The rules' names, which result.json stores.
+# The rules' names, which result.json stores and students read.
 NAMES = "names"
 INDENTATION = "indentation"
 DUPLICATED = "duplicated code"
 PRIVATE = "private state"
+LINT = "common mistakes"
 UNMARKED = "not marked"  # It costs the file's whole share.
 BANNED = "banned"  # It costs all the style points.
 
-COSTS = {
-    NAMES: Cost(each=10, most=40),
-    INDENTATION: Cost(each=10, most=30),
-    DUPLICATED: Cost(each=15, most=30),
-    PRIVATE: Cost(each=20, most=20),
+# The key of each under the rubric's `rules`.
+_KEYS = {
+    NAMES: "names",
+    INDENTATION: "indentation",
+    DUPLICATED: "duplicated_code",
+    PRIVATE: "private_state",
+    LINT: "lint",
 }
 
-# What the handout says of each rule that holds in every assignment.
+# What the handout says of each rule that needs no key in the rubric.
 TEXTS = {
     NAMES: (
         "A name says what it holds: `card`, not `c`, `c1` or `foo`. `i`, `j` and `k` are fine as indices, `n` as a "
@@ -46,11 +39,10 @@ TEXTS = {
 }
 
 
-def percent_lost(rules: Iterable[str]) -> dict[str, int]:
-    """What a file loses under each rule, given the rule of each of its findings."""
-    times = Counter(rules)
-    lost = {}
-    for rule, cost in COSTS.items():
-        if times[rule]:
-            lost[rule] = min(cost.each * times[rule], cost.most)
-    return lost
+def costs_in_force(style: StyleRule) -> dict[str, Cost]:
+    """The cost of each rule that the rubric has not turned off, by the rule's name."""
+    costs = {}
+    for name, key in _KEYS.items():
+        if cost := style.rules.get(key, DEFAULT_COSTS[key]):
+            costs[name] = cost
+    return costs

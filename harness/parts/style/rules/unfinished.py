@@ -43,13 +43,13 @@ def _is_unwritten(source: Source) -> bool:
     top_level = source.tree.body
     functions = [node for node in source.nodes if isinstance(node, FUNCTIONS)]
     if not functions:
-        return all(_is_filler(node) or isinstance(node, (ast.Import, ast.ImportFrom)) for node in top_level)
+        return all(is_filler(node) or isinstance(node, (ast.Import, ast.ImportFrom)) for node in top_level)
     if any(isinstance(node, (ast.For, ast.While, ast.With)) for node in top_level):
         return False  # It is a script.
-    return all(all(map(_is_filler, function.body)) for function in functions)
+    return all(all(map(is_filler, function.body)) for function in functions)
 
 
-def _is_filler(node: ast.stmt) -> bool:
+def is_filler(node: ast.stmt) -> bool:
     """Whether a statement only stands in for code that is yet to be written."""
     if isinstance(node, ast.Raise):
         error = node.exc
