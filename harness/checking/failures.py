@@ -1,13 +1,16 @@
 """Explains failing tests to a beginner: each cause once, however many tests it fails."""
 
 from collections.abc import Hashable, Sequence
+from fractions import Fraction
 
 from msgspec.structs import replace
 
 from harness.records import Failure
-from harness.reports.terminal.one_grade import print_failure
+from harness.reports.terminal.failure import print_failed_test_name, print_failure
 from harness.reports.terminal.printer import Terminal
+from harness.results.costs import Cost, FailedTest
 from harness.results.details import CheckedTest
+from harness.results.part_wording import describe_cost
 from harness.results.wording import count
 from harness.text import printable, shorten
 
@@ -38,41 +41,55 @@ class FailurePrinter:
         self._terminal = terminal
         self._explained: set[Hashable] = set()
 
-    def explain(self, tests: Sequence[CheckedTest]) -> None:
-        groups: dict[Hashable, list[CheckedTest]] = {}
-        for test in tests:
-            groups.setdefault(_cause(test), []).append(test)
+    def explain(self, tests: Sequence[FailedTest]) -> None:
+        groups: dict[Hashable, list[FailedTest]] = {}
+        for failed in tests:
+            groups.setdefault(_cause(failed.test), []).append(failed)
         unwritten = groups.pop(_UNWRITTEN, [])
         for cause, (first, *others) in groups.items():
+            failure = first.test.failure
             self._terminal.say()
-            title = f"{first.name}: {first.title}" if first.title else first.name
-            self._terminal.say(printable(title), "bold", 2, f"{first.verdict.value.upper()} ")
-            if cause in self._explained and first.failure and not first.failure.call:
+            print_failed_test_name(self._terminal, first, "bold")
+            if cause in self._explained and failure and not failure.call:
                 self._terminal.say("The cause is the same as above.", indent=4)
             else:
-                print_failure(self._terminal, first)
+                print_failure(self._terminal, failure)
             self._explained.add(cause)
             if others:
-                self._terminal.say(f"The same cause fails {count(len(others), 'more test')}:", indent=4)
-                self._list([_in_brief(test) for test in others], indent=6)
+                self._list_others(others)
         if unwritten:
             self._explain_unwritten(unwritten)
 
-    def _explain_unwritten(self, tests: Sequence[CheckedTest]) -> None:
+    def _list_others(self, tests: Sequence[FailedTest]) -> None:
+        self._terminal.say(f"The same cause fails {count(len(tests), 'more test')}:", indent=4)
+        for failed in tests[:_MOST_LISTED]:
+            self._terminal.item(_one_line(_in_brief(failed.test)) + _their_cost([failed]), indent=6)
+        if unlisted := tests[_MOST_LISTED:]:
+            self._terminal.say(f"... and {len(unlisted)} more{_their_cost(unlisted)}", "dim", indent=6)
+
+    def _explain_unwritten(self, tests: Sequence[FailedTest]) -> None:
         places: dict[str, str] = {}
-        for failure in (test.failure for test in tests if test.failure):
+        for failure in (failed.test.failure for failed in tests if failed.test.failure):
             call = _last_call(failure)
             places.setdefault(failure.where or call, ": ".join(filter(None, [failure.where, call])))
         self._terminal.say()
-        headline = f"{count(len(tests), 'test')} reached code that is not written yet (NotImplementedError):"
-        self._terminal.say(headline, "bold", 2, "FAILED ")
-        self._list(list(places.values()), indent=4, most=len(places))
+        headline = f"{count(len(tests), 'test')} reached code that is not written yet (NotImplementedError)"
+        self._terminal.say(f"{headline}{_their_cost(tests)}:", "bold", 2, "FAILED ")
+        for place in places.values():
+            self._terminal.item(_one_line(place), indent=4)
 
-    def _list(self, lines: Sequence[str], indent: int, most: int = _MOST_LISTED) -> None:
-        for line in lines[:most]:
-            self._terminal.item(shorten(printable(line), _LONGEST_LINE), indent=indent)
-        if lines[most:]:
-            self._terminal.say(f"... and {len(lines) - most} more", "dim", indent)
+
+def _one_line(text: str) -> str:
+    return shorten(printable(text), _LONGEST_LINE)
+
+
+def _their_cost(tests: Sequence[FailedTest]) -> str:
+    """What the tests cost together, to end a line with. It is nothing for the student's own tests."""
+    costs = [failed.cost for failed in tests if failed.cost]
+    if not costs:
+        return ""
+    together = sum(costs, Cost(Fraction(0), Fraction(0)))
+    return f" ({describe_cost(together)})"
 
 
 def _last_call(failure: Failure) -> str:

@@ -8,10 +8,12 @@ from msgspec.structs import replace
 
 from harness.assignment.model import Rubric, StudentTestsRule
 from harness.checking.failures import FailurePrinter
-from harness.reports.terminal.one_grade import print_details
+from harness.reports.terminal.one_part import print_own_tests, print_part, print_rounding_remark
 from harness.reports.terminal.printer import Terminal
+from harness.results.costs import FailedTest, part_costs
 from harness.results.details import Details, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
-from harness.results.scores import share
+from harness.results.part_wording import describe_passes
+from harness.results.scores import score_parts, share
 from harness.results.wording import count, out_of, points
 
 TITLES = {"public": "Public tests", "student_tests": "Your tests", "style": "Style"}  # In the order shown.
@@ -26,25 +28,23 @@ class Summary:
     to_do: bool = False  # Nothing failed, but points are still to be earned.
 
 
-def print_parts(terminal: Terminal, details: Mapping[str, Details]) -> None:
+def print_parts(terminal: Terminal, details: Mapping[str, Details], rubric: Rubric) -> None:
     failure_printer = FailurePrinter(terminal)
+    scored = score_parts(details, rubric)
     for part, found in details.items():
         terminal.heading(TITLES[part], "bold underline")
         if isinstance(found, SuiteDetails):
-            terminal.say(f"{_passed(found)}.", indent=2)
-            failure_printer.explain(found.failed_tests)
+            costs = part_costs(scored[part], rubric)
+            terminal.say(f"{describe_passes(found)}.", indent=2)
+            failure_printer.explain(costs.failed)
+            print_rounding_remark(terminal, costs)
         elif isinstance(found, StudentTestsDetails):
             # Until the tests pass, the lines that they miss are beside the point.
             unrun = {} if found.failing else found.unrun_lines
-            print_details(terminal, replace(found, failing=(), unrun_lines=unrun))
-            failure_printer.explain(found.failing)
+            print_own_tests(terminal, replace(found, failing=(), unrun_lines=unrun))
+            failure_printer.explain([FailedTest(test) for test in found.failing])
         else:
-            print_details(terminal, found)
-
-
-def _passed(details: SuiteDetails) -> str:
-    total = len(details.counted_tests)
-    return f"{total - len(details.failed_tests)} of {count(total, 'test')} passed"
+            print_part(terminal, scored[part], rubric)
 
 
 def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
@@ -54,7 +54,7 @@ def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
         return _own_tests(details, rubric.student_tests)
     score = f"{out_of(possible * share(details, rubric), possible)} points"
     if isinstance(details, SuiteDetails):
-        return Summary(f"{_passed(details)} ({score})", failed=bool(details.failed_tests))
+        return Summary(f"{describe_passes(details)} ({score})", failed=bool(details.failed_tests))
     return _style(details, score, rubric)
 
 

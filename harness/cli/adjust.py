@@ -11,10 +11,9 @@ from harness.reports.terminal import class_grades
 from harness.reports.terminal.printer import Terminal
 from harness.results import adjustments
 from harness.results.adjustments import AdjustmentRequest
-from harness.results.deadlines import due_date
+from harness.results.deadlines import due_date, extension_days
 from harness.results.grade_changes import describe_change
 from harness.results.model import Action, Adjustment, Cause, Result, Status
-from harness.results.scores import extension_days
 from harness.results.store import Store
 from harness.results.wording import describe_adjustment, format_time
 from harness.text import printable
@@ -106,7 +105,7 @@ def _print_adjustments(terminal: Terminal, store: Store, student: str | None) ->
         description = describe_adjustment(adjustment)
         if adjustment.withdrawn:
             description += " (withdrawn)"
-        made = adjustment.made_at.date().isoformat()
+        made = format_time(adjustment.made_at.replace(second=0))
         rows.append((str(adjustment.number), adjustment.student, description, made, adjustment.reason))
     if rows:
         terminal.table(("#", "student", "adjustment", "made", "reason"), rows, numeric=("#", "made"))

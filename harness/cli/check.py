@@ -81,7 +81,7 @@ def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Pat
     parts = tuple(part for part in TITLES if part in rubric.points)
     with public_copy(assignment) as handout:
         outcome = check_files(handout, files, parts, hidden=[assignment.root, source.resolve()])
-    print_parts(terminal, outcome.details)
+    print_parts(terminal, outcome.details, rubric)
     if outcome.fault:
         raise GraderFault(outcome.held)
     unfinished = _TOO_SLOW if outcome.out_of_time else Summary(f"not finished. {outcome.held}", True)

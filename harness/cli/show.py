@@ -8,7 +8,6 @@ from harness.errors import Exit
 from harness.reports.terminal.class_grades import warn_if_unfinished
 from harness.reports.terminal.one_grade import print_result
 from harness.reports.terminal.printer import Terminal
-from harness.results.views import visible
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,5 +28,5 @@ def run(args: argparse.Namespace) -> Exit:
     result = store.read(args.student)
     terminal = Terminal()
     terminal.say(f"Assignment: {store.rubric.name}")
-    print_result(terminal, visible(result, View(args.view), store.rubric), store.rubric.student_tests)
+    print_result(terminal, result, store.rubric, View(args.view))
     return Exit.DONE

@@ -12,13 +12,21 @@ from msgspec.structs import replace
 from harness.assignment.model import Rubric, View
 from harness.gradescope.metadata import ExtraData
 from harness.records import Verdict
-from harness.reports.terminal.one_grade import print_details, print_failure, print_total
+from harness.reports.terminal.failure import print_failure
+from harness.reports.terminal.one_grade import print_total
+from harness.reports.terminal.one_part import print_bugs, print_own_tests, print_part
 from harness.reports.terminal.printer import Terminal
+from harness.results.costs import FailedTest, part_costs, worth_of_tests
+from harness.results.deadlines import in_utc
 from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.late_wording import describe_lateness
 from harness.results.model import Part, Result, Status
+from harness.results.part_wording import describe_cost
+from harness.results.rounding import apportion, rounded
+from harness.results.sum_lines import ROUNDING, sum_lines
 from harness.results.tokens import NOTHING_SPENT, Spend
 from harness.results.views import visible
-from harness.results.wording import PART_TITLES, describe_lateness, points
+from harness.results.wording import PART_TITLES, count, points
 from harness.text import printable
 
 _NOW = "visible"
@@ -27,6 +35,10 @@ _STATUSES = {True: "passed", False: "failed", None: None}
 _NO_WRAPPING = 100_000
 _TITLES = PART_TITLES | {"student_tests": "Your tests"}
 _NOT_A_GRADE = "NOT GRADED. This upload has no grade yet, and any 0 shown for it is not a score."
+_FOR_STAFF = (
+    "Next: fix the cause and rerun the autograder, or have the student upload again. "
+    "To mark it by hand, export the submissions and use `harness grade` and `harness adjust`."
+)
 _UNFINISHED = (
     "The autograder did not finish. Either it has a fault, or your code needs far too much time or memory: "
     "`harness check` will show if it does. Upload again, and tell your instructor if this message comes back."
@@ -49,7 +61,7 @@ class GradescopeTest(Struct, kw_only=True, omit_defaults=True):
 class Report(Struct, kw_only=True):
     """The whole of results.json."""
 
-    score: float  # It overrides the sum of the entries, each of which is rounded.
+    score: float  # The entries add up to it.
     output: str
     output_format: str = "text"
     test_output_format: str = "text"
@@ -93,37 +105,68 @@ def _entry(name: str, visibility: str, output: str, passed: bool | None = None) 
 
 
 def _scored(entry: GradescopeTest, earned: Fraction, possible: Fraction) -> GradescopeTest:
-    return replace(entry, score=round(float(earned), 4), max_score=round(float(possible), 4))
+    return replace(entry, score=float(rounded(earned, possible)), max_score=float(rounded(possible)))
 
 
-def _test_entry(part: str, test: CheckedTest, visibility: str) -> GradescopeTest:
-    output = "\n".join(filter(None, [printable(test.title), _printed(lambda terminal: print_failure(terminal, test))]))
+def _test_entry(part: str, test: CheckedTest, visibility: str, cost: str = "") -> GradescopeTest:
+    failure = _printed(lambda terminal: print_failure(terminal, test.failure, indent=0))
+    output = "\n".join(filter(None, [printable(test.title), failure, cost]))
     return _entry(f"{_TITLES[part]}: {test.name}", visibility, output, test.verdict is Verdict.PASSED)
 
 
-def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:
+def _failed_entry(part: str, failed: FailedTest, visibility: str) -> GradescopeTest:
+    assert failed.cost is not None
+    entry = _test_entry(part, failed.test, visibility, f"({describe_cost(failed.cost)})")
+    return _scored(entry, Fraction(0), failed.cost.shown)
+
+
+def _suite_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:
+    """An entry for each test. Those that passed share the part's points as shown, and the others what it lost."""
     details = part.details
-    if details is None or part.earned is None:
+    costs = part_costs(part, rubric)
+    assert isinstance(details, SuiteDetails) and costs.graded is not None
+    passed = [test for test in details.counted_tests if test.verdict is Verdict.PASSED]
+    earnings = iter(apportion(worth_of_tests(passed, details, part.possible), costs.graded))
+    failures = iter(costs.failed)
+    for test in details.counted_tests:
+        if test.verdict is Verdict.PASSED:
+            earned = next(earnings)
+            yield _scored(_test_entry(name, test, visibility), earned, earned)
+        else:
+            yield _failed_entry(name, next(failures), visibility)
+
+
+def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:
+    if part.details is None or part.earned is None:
         return
-    if isinstance(details, SuiteDetails) and (tests := details.counted_tests):
-        unit = part.possible / sum(Fraction(test.weight) for test in tests)
-        for test in tests:
-            worth = unit * Fraction(test.weight)
-            earned = worth if test.verdict is Verdict.PASSED else Fraction(0)
-            yield _scored(_test_entry(name, test, visibility), earned, worth)
+    if isinstance(part.details, SuiteDetails) and part.details.counted_tests:
+        yield from _suite_entries(name, part, visibility, rubric)
     else:
-        output = _printed(lambda terminal: print_details(terminal, details, rubric.student_tests))
+        output = _printed(lambda terminal: print_part(terminal, part, rubric))
         yield _scored(_entry(_TITLES[name], visibility, output), part.earned, part.possible)
+
+
+def _own_tests_entry(details: StudentTestsDetails) -> GradescopeTest:
+    """It has no points and no count of the bugs caught, or each upload would be a free try on the bugs."""
+
+    def write(terminal: Terminal) -> None:
+        terminal.say(f"Found {count(details.test_count, 'test')}.", indent=2)
+        print_own_tests(terminal, details)
+        for function in details.functions:
+            print_bugs(terminal, function)
+        if details.rule is ScoringRule.SCORED:
+            withheld = "The points" if details.functions else "The bugs caught, the hints and the points"
+            terminal.say(f"{withheld} are withheld until the grades are published.", indent=2)
+
+    passed = details.rule is ScoringRule.SCORED and not details.failing
+    return _entry(f"{_TITLES['student_tests']}, on your own code", _NOW, _printed(write), passed)
 
 
 def _entries_shown_now(result: Result, rubric: Rubric) -> Iterator[GradescopeTest]:
     """What the student sees at once."""
     for name, part in visible(result, View.PUBLIC, rubric).parts.items():
-        if isinstance(details := part.details, StudentTestsDetails):
-            # Its points tell how many bugs were missed, so they wait with the rest.
-            output = _printed(lambda terminal: print_details(terminal, details))
-            passed = details.rule is ScoringRule.SCORED and not details.failing
-            yield _entry(f"{_TITLES[name]}, on your own code", _NOW, output, passed)
+        if isinstance(part.details, StudentTestsDetails):
+            yield _own_tests_entry(part.details)
         else:
             yield from _part_entries(name, part, _NOW, rubric)
 
@@ -132,22 +175,23 @@ def _entries_shown_later(result: Result, rubric: Rubric) -> list[GradescopeTest]
     shown = visible(result, View.PUBLIC, rubric).parts
     hidden = [name for name, part in shown.items() if part.details is None or name == "student_tests"]
     entries = [entry for name in hidden for entry in _part_entries(name, result.parts[name], _LATER, rubric)]
-    penalties = result.steps[1:]
-    if penalties:  # A penalty is a share of the total, and so would give the total away.
+    changes = [line.amount for line in sum_lines(result) if not line.is_subtotal]
+    if changes:
         output = _printed(lambda terminal: print_total(terminal, result))
-        entry = _entry("Penalties", _LATER if hidden else _NOW, output, passed=False)
-        entries.append(_scored(entry, sum((step.change for step in penalties), Fraction(0)), Fraction(0)))
+        visibility = _LATER if hidden else _NOW  # A penalty is a share of the total, and so would give the total away.
+        if result.steps[1:]:
+            entry = _entry("Penalties", visibility, output, passed=False)
+        else:
+            entry = _entry(ROUNDING, visibility, output, passed=True)
+        entries.append(_scored(entry, sum(changes, Fraction(0)), Fraction(0)))
     return entries
 
 
 def _remarks(result: Result, rubric: Rubric) -> list[str]:
     remarks = ["\n".join(f"Note: {printable(note)}" for note in result.notes)]
     late = result.lateness
-    if late and late.days:
-        remark = describe_lateness(late)
-        if late.percent:
-            remark += f" That takes {points(late.percent)}% off your score."
-        remarks.append(remark)
+    if late and in_utc(late.submitted_at) > in_utc(late.due):
+        remarks.append(describe_lateness(result, rubric.deadline))
     style = result.parts.get("style", Part()).details
     has_banned = isinstance(style, StyleDetails) and any(finding.banned for finding in style.findings)
     if has_banned and rubric.style and rubric.style.banned_penalty:
@@ -177,7 +221,7 @@ def not_graded(spends: Sequence[Spend] | None, reason: str = _UNFINISHED, for_st
         tests=[
             _entry("NOT GRADED", _NOW, _paragraphs(reason), passed=False),
             _entry("NOT GRADED: the instructor must look at this upload", _LATER, _NOT_A_GRADE, passed=False),
-            _entry("NOT GRADED: the cause, for staff", "hidden", _paragraphs(staff), passed=False),
+            _entry("NOT GRADED: the cause, for staff", "hidden", _paragraphs(staff, _FOR_STAFF), passed=False),
         ],
     )
 

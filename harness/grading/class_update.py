@@ -14,13 +14,14 @@ from harness.errors import InputError
 from harness.fingerprint import file_fingerprint, fingerprint, with_exact_data
 from harness.grading import arrivals
 from harness.grading.assignment_grader import AssignmentGrader
+from harness.grading.file_faults import FileInspector
 from harness.grading.job import Job, Outcome
 from harness.intake.model import Submission
 from harness.results import json_files
 from harness.results.adjustments import stale_mark_warnings
 from harness.results.details import Details, SuiteDetails
 from harness.results.grade_changes import GradeChange, changed_grades, without_details
-from harness.results.model import Cause, GradedWith, Hold, Result, Status
+from harness.results.model import Cause, FileFaults, GradedWith, Hold, Result, Status
 from harness.results.scores import details_of, score
 from harness.results.store import Store
 from harness.results.student_ids import find_student
@@ -62,6 +63,7 @@ class ClassUpdate:
         self._file_fingerprint = functools.cache(file_fingerprint)
         self._keys = dict(grader.keys)
         self._version = _assignment_version(self._assignment, self._keys)
+        self._inspector = FileInspector(self._assignment)
         self._adjustments = store.adjustments()
         self._results: dict[str, Result] = {}
         self._works: dict[str, Work] = {}
@@ -237,6 +239,7 @@ class ClassUpdate:
             aliases=submission.aliases,
             notes=notes,
             hold=hold,
+            file_faults=self._file_faults(work),
             submitted=bool(mend) or not submission.missing,
             submitted_at=submission.submitted_at,
             marked_late=submission.marked_late,
@@ -246,11 +249,23 @@ class ClassUpdate:
                 assignment=self._version,
                 files=fingerprint(work.files),
                 parts={part: key for part, key in self._keys.items() if part in details},
+                starters=self._inspector.key,
                 mended=bool(mend),
                 mend_outdated=mend is not None and mend.of != work.original_fingerprint,
             ),
         )
         return score(facts, details, self._assignment.rubric, self._adjustments)
+
+    def _file_faults(self, work: Work) -> FileFaults:
+        """The stored ones if they still hold, since parsing a whole class takes seconds."""
+        if not _can_be_run(work):
+            return FileFaults()
+        if old := self._results.get(work.submission.student):
+            then = (old.graded_with.files, old.graded_with.starters, old.graded_with.engine)
+            now = (fingerprint(work.files), self._inspector.key, self._grader.engine)
+            if then == now and not (self._fresh or work.submission.student in self._unsaved):
+                return old.file_faults
+        return self._inspector.inspect(work.files)
 
     def _save(self, work: Work, result: Result) -> None:
         if not self._begun:

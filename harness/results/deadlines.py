@@ -1,13 +1,20 @@
 """The late rule. Pure: every time is passed in."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 from zoneinfo import ZoneInfo
 
 from harness.assignment.model import Deadline
-from harness.results.model import Lateness
+from harness.results.model import Action, Adjustment, Lateness
 
 _DAY = timedelta(days=1)
+
+
+def extension_days(adjustments: Iterable[Adjustment]) -> Fraction:
+    """What the extensions among these adjustments add up to."""
+    extensions = [adjustment.amount for adjustment in adjustments if adjustment.action is Action.EXTEND]
+    return sum(extensions, Fraction(0))
 
 
 def due_date(deadline: Deadline, extension_days: Fraction = Fraction(0)) -> datetime:
@@ -42,8 +49,13 @@ def _in_zone(when: datetime, zone: ZoneInfo) -> datetime:
     return when.replace(tzinfo=zone)
 
 
+def is_past_last_day(deadline: Deadline, days_late: int) -> bool:
+    """Whether the work is later than the rubric's `max_days` allows, and so earns nothing."""
+    return deadline.max_days is not None and days_late > deadline.max_days
+
+
 def _percent_off(deadline: Deadline, days_late: int) -> Fraction:
-    if deadline.max_days is not None and days_late > deadline.max_days:
+    if is_past_last_day(deadline, days_late):
         return Fraction(100)
     return min(Fraction(100), days_late * deadline.percent_per_day)
 

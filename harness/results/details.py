@@ -2,6 +2,7 @@
 
 import enum
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 
 from harness.records import Failure, Record, Verdict
@@ -46,6 +47,17 @@ class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="ki
         """The counted tests that did not pass."""
         return [test for test in self.counted_tests if test.verdict is not Verdict.PASSED]
 
+    @property
+    def weight(self) -> Fraction:
+        """That of all the tests together."""
+        return total_weight(self.tests)
+
+
+def total_weight(tests: Iterable[CheckedTest]) -> Fraction:
+    # Most tests have the same weight, and parsing a Fraction is slow.
+    weights = Counter(test.weight for test in tests)
+    return sum((Fraction(weight) * times for weight, times in weights.items()), Fraction(0))
+
 
 class Finding(Record, frozen=True, kw_only=True):
     """One fault of style, at a line of a submitted file."""
@@ -55,6 +67,13 @@ class Finding(Record, frozen=True, kw_only=True):
     rule: str
     message: str
     banned: bool = False
+
+    @property
+    def place(self) -> str:
+        """As in "deck.py, line 12"."""
+        if self.line:
+            return f"{self.file}, line {self.line}"
+        return self.file
 
 
 class StyleLoss(Record, frozen=True, kw_only=True):
@@ -122,6 +141,12 @@ class StudentTestsDetails(Record, frozen=True, kw_only=True, tag="student_tests"
     functions: tuple[FunctionBugs, ...] = ()
     bug_notes: tuple[str, ...] = ()
     unrun_lines: dict[str, tuple[int, ...]] = {}  # By target file; only `harness check` measures these.
+
+    @property
+    def bug_counts(self) -> tuple[int, int]:
+        """How many bugs were caught, and how many there are."""
+        bugs = [bug for function in self.functions for bug in function.bugs]
+        return sum(bug.caught for bug in bugs), len(bugs)
 
 
 Details = SuiteDetails | StyleDetails | StudentTestsDetails

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from harness.assignment.model import Rubric
 from harness.results.details import SuiteDetails
+from harness.results.late_wording import describe_late_rule
 from harness.results.model import Concern, Flag, Result, Status
-from harness.text import first_few
+from harness.text import first_few, listed
 
 _MOST_IN_A_FLAG = 10
 
@@ -20,6 +21,9 @@ def flags_for(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
         Concern.OUTDATED_MEND: _outdated_copy(result),
         Concern.DOUBT: _verdicts_in_doubt(result),
         Concern.CROSS_CHECK: _cross_check_differences(result),
+        Concern.UNTOUCHED: _untouched_starters(result),
+        Concern.UNPARSED: _parse_errors(result),
+        Concern.LATE_ZERO: _zero_for_lateness(result, rubric),
     }
     return tuple(Flag(concern=concern, message=text) for concern, text in messages.items() if text)
 
@@ -44,6 +48,27 @@ def _late_without_a_time(result: Result, rubric: Rubric) -> str:
         "Marked late by the LMS, with no time, so no late penalty was applied. "
         "Give the time in the roster, or use `harness adjust --add`."
     )
+
+
+def _zero_for_lateness(result: Result, rubric: Rubric) -> str:
+    late = result.lateness
+    if late is None or rubric.deadline is None or late.percent < 100 or result.has_total_by_hand:
+        return ""
+    return (
+        f"The late rule takes all the points. {describe_late_rule(late, rubric.deadline)} "
+        "To excuse the delay, use `harness adjust --extend`."
+    )
+
+
+def _untouched_starters(result: Result) -> str:
+    if not result.file_faults.untouched:
+        return ""
+    return f"Still the starter, so perhaps the wrong file was handed in: {listed(result.file_faults.untouched)}."
+
+
+def _parse_errors(result: Result) -> str:
+    errors = [f"{error.file}, line {error.line}: {error.message}" for error in result.file_faults.parse_errors]
+    return " ".join(first_few(errors, _MOST_IN_A_FLAG))
 
 
 def _outdated_copy(result: Result) -> str:

@@ -96,6 +96,9 @@ class Concern(enum.Enum):
     OUTDATED_MEND = "newer submission than the mended copy"
     DOUBT = "verdict in doubt"
     CROSS_CHECK = "plain pytest differs"
+    UNTOUCHED = "untouched starter"
+    UNPARSED = "does not parse"
+    LATE_ZERO = "zero for lateness"
 
 
 class Flag(Record, frozen=True, kw_only=True):
@@ -103,6 +106,21 @@ class Flag(Record, frozen=True, kw_only=True):
 
     concern: Concern
     message: str
+
+
+class ParseError(Record, frozen=True, kw_only=True):
+    """Why Python's parser refuses a submitted file."""
+
+    file: str
+    line: int
+    message: str
+
+
+class FileFaults(Record, frozen=True, kw_only=True):
+    """What is plainly wrong with the files that were graded, whatever parts the rubric has."""
+
+    untouched: tuple[str, ...] = ()  # Those that are still the starter, but for comments, docstrings and layout.
+    parse_errors: tuple[ParseError, ...] = ()
 
 
 class GradedWith(Record, frozen=True, kw_only=True):
@@ -113,6 +131,7 @@ class GradedWith(Record, frozen=True, kw_only=True):
     assignment: str = ""  # A fingerprint of the rubric, the suites and all else on the assignment's side.
     files: str = ""  # A fingerprint of the files that were graded.
     parts: dict[str, str] = {}  # For each part with details, a fingerprint of what in the assignment decides them.
+    starters: str = ""  # A fingerprint of the starter files that they were compared with.
     mended: bool = False  # The files are the instructor's mended copy.
     mend_outdated: bool = False  # The student's own files have changed since that copy was made.
 
@@ -131,6 +150,7 @@ class Result(Record, frozen=True, kw_only=True):
     notes: tuple[str, ...] = ()  # From intake, and about a mended copy. The student may read them.
     hold: Hold | None = None  # It stays on record when an adjustment settles it; see `held`.
     flags: tuple[Flag, ...] = ()
+    file_faults: FileFaults = FileFaults()
     submitted: bool = True  # False for a student who is only on the roster.
     submitted_at: datetime | None = None  # As the LMS gave it.
     marked_late: bool = False
@@ -155,6 +175,10 @@ class Result(Record, frozen=True, kw_only=True):
         if self.held:
             return (self.held, *flagged)
         return flagged
+
+    @property
+    def has_total_by_hand(self) -> bool:
+        return any(adjustment.part == TOTAL for adjustment in self.adjustments)
 
     @property
     def style_findings(self) -> tuple[Finding, ...]:

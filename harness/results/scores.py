@@ -1,6 +1,5 @@
-"""From details to points, and from points to a total. Pure and exact; `wording.points` rounds for display."""
+"""From details to points, and from points to a total. Pure and exact; rounding.py rounds for display."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
@@ -10,11 +9,12 @@ from harness.assignment.model import Rubric
 from harness.records import Verdict
 from harness.results import deadlines
 from harness.results.bug_score import share_caught
-from harness.results.details import CheckedTest, Details, StyleDetails, SuiteDetails
+from harness.results.details import Details, StyleDetails, SuiteDetails, total_weight
 from harness.results.flags import flags_for
 from harness.results.model import TOTAL, Action, Adjustment, Lateness, Part, Result, Status, Step
 from harness.results.wording import bonus_or_penalty, count, points
 
+TOTAL_SET_BY_HAND = "Total set by hand"  # How the label of such a step begins.
 _ZERO = Fraction(0)
 
 
@@ -29,17 +29,20 @@ def share(details: Details, rubric: Rubric) -> Fraction:
 
 
 def _share_passed(details: SuiteDetails) -> Fraction:
-    whole = _weight(details.tests)
+    whole = details.weight
     if not whole:  # With every test dropped there is nothing left to fail.
         return Fraction(1)
     passed = [test for test in details.tests if test.verdict is Verdict.PASSED]
-    return _weight(passed) / whole
+    return total_weight(passed) / whole
 
 
-def _weight(tests: Iterable[CheckedTest]) -> Fraction:
-    # Most tests have the same weight, and parsing a Fraction is slow.
-    weights = Counter(test.weight for test in tests)
-    return sum((Fraction(weight) * times for weight, times in weights.items()), _ZERO)
+def graded_points(part: Part, rubric: Rubric) -> Fraction | None:
+    """What grading gave a part, even if a mark by hand has replaced that. None if it was not graded."""
+    if not part.by_hand:
+        return part.earned
+    if part.details is None:
+        return None
+    return part.possible * share(part.details, rubric)
 
 
 def score_parts(details: Mapping[str, Details], rubric: Rubric) -> dict[str, Part]:
@@ -87,11 +90,6 @@ def adjustments_in_force(adjustments: Iterable[Adjustment], student: str) -> tup
     return tuple(adjustment for adjustment in own if not adjustment.withdrawn)
 
 
-def extension_days(adjustments: Iterable[Adjustment]) -> Fraction:
-    extensions = _with_action(adjustments, Action.EXTEND)
-    return sum((extension.amount for extension in extensions), _ZERO)
-
-
 def _with_action(adjustments: Iterable[Adjustment], action: Action) -> list[Adjustment]:
     return [adjustment for adjustment in adjustments if adjustment.action is action]
 
@@ -99,8 +97,7 @@ def _with_action(adjustments: Iterable[Adjustment], action: Action) -> list[Adju
 def _status(result: Result) -> Status:
     if _with_action(result.adjustments, Action.EXCUSE):
         return Status.EXCUSED
-    total_is_set = any(adjustment.part == TOTAL for adjustment in result.adjustments)
-    if total_is_set or all(part.earned is not None for part in result.parts.values()):
+    if result.has_total_by_hand or all(part.earned is not None for part in result.parts.values()):
         return Status.GRADED
     if result.submitted:
         return Status.HELD
@@ -110,7 +107,7 @@ def _status(result: Result) -> Status:
 def _lateness(result: Result, rubric: Rubric) -> Lateness | None:
     if rubric.deadline is None or result.submitted_at is None:
         return None
-    extension = extension_days(result.adjustments)
+    extension = deadlines.extension_days(result.adjustments)
     return deadlines.lateness(rubric.deadline, result.submitted_at, extension)
 
 
@@ -138,7 +135,7 @@ def _steps(result: Result, rubric: Rubric) -> tuple[Step, ...]:
             kind = bonus_or_penalty(adjustment.amount).capitalize()
             add_step(f"{kind}: {adjustment.reason}", adjustment.amount)
         elif adjustment.part == TOTAL:
-            add_step(f"Total set by hand: {adjustment.reason}", adjustment.amount - so_far())
+            add_step(f"{TOTAL_SET_BY_HAND}: {adjustment.reason}", adjustment.amount - so_far())
     if so_far() < 0:
         add_step("A total is never below 0", -so_far())
     return tuple(steps)

@@ -80,7 +80,7 @@ def describe_tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule
     text = f"You have {tokens_left(spends, now, rule)} of {count(rule.count, 'token')} left."
     if when := next_return(spends, now, rule):
         local = when.astimezone(now.tzinfo)
-        text += f" The next one returns at {format_time(local)} {local.tzname()}."
+        text += f" The next one returns at {format_time(local)}."
     lost = [spend for spend in spends if spend.answer is None]
     if any(_returns_at(spend, rule) > now for spend in lost):
         text += " The record of some recent uploads was lost, so each of those counts as a token until it returns."
@@ -147,6 +147,8 @@ def _describe_answer(answer: TokenAnswer) -> str:
         names_all = len(answer.failing) == answer.total - answer.passed
         lines.append("Failing:" if names_all else "The first to fail:")
         lines += [f"  {name}" for name in answer.failing]
+    if answer.passed < answer.total:
+        lines.append("These tests are hidden, so their details and what each costs are withheld.")
     return "\n".join(lines)
 
 

@@ -1,13 +1,10 @@
-"""Numbers, times and adjustments in words, the same in every report. Points are rounded here and nowhere else."""
+"""Numbers, times and adjustments in words, the same in every report."""
 
-import math
 from datetime import datetime
 from fractions import Fraction
 
-from harness.assignment.model import StudentTestsRule
-from harness.results.bug_score import function_shares
-from harness.results.details import StudentTestsDetails
-from harness.results.model import Action, Adjustment, Lateness
+from harness.results.model import Action, Adjustment
+from harness.results.rounding import rounded
 
 PART_TITLES = {
     "public": "Public tests",
@@ -25,21 +22,10 @@ def points(value: Fraction | None, possible: Fraction | None = None) -> str:
     """
     if value is None:
         return ""
-    hundredths = _hundredths(value)
-    for limit in (Fraction(0), possible):
-        if limit is not None and hundredths == _hundredths(limit):
-            if value > limit:
-                hundredths += 1
-            elif value < limit:
-                hundredths -= 1
+    hundredths = int(rounded(value, possible) * 100)
     sign = "-" if hundredths < 0 else ""
     whole, decimals = divmod(abs(hundredths), 100)
     return f"{sign}{whole}.{decimals:02}".rstrip("0").rstrip(".")
-
-
-def _hundredths(value: Fraction) -> int:
-    size = math.floor(abs(value) * 100 + Fraction(1, 2))
-    return -size if value < 0 else size
 
 
 def signed(change: Fraction) -> str:
@@ -54,14 +40,6 @@ def out_of(earned: Fraction | None, possible: Fraction) -> str:
     return f"{points(earned, possible) or '-'} / {points(possible)}"
 
 
-def function_points(details: StudentTestsDetails, rule: StudentTestsRule | None) -> dict[str, str]:
-    """Each function's points, as in "1.5 / 4". There are none unless the bugs have weights."""
-    if rule is None or not any(bug.weight for function in details.functions for bug in function.bugs):
-        return {}
-    shares = function_shares(details.functions, rule.written_weight)
-    return {name: out_of(share.earned * rule.points, share.possible * rule.points) for name, share in shares.items()}
-
-
 def count(number: int | Fraction, noun: str) -> str:
     """As in "1 test" or "3 tests"."""
     if number != 1:
@@ -70,17 +48,15 @@ def count(number: int | Fraction, noun: str) -> str:
 
 
 def format_time(when: datetime) -> str:
-    """As in "2027-03-01 23:59", with the seconds if there are any."""
-    if when.second:
-        return when.strftime("%Y-%m-%d %H:%M:%S")
-    return when.strftime("%Y-%m-%d %H:%M")
-
-
-def describe_lateness(lateness: Lateness) -> str:
-    times = f"Submitted {format_time(lateness.submitted_at)}, due {format_time(lateness.due)}"
-    if lateness.days:
-        return f"{times}: {count(lateness.days, 'day')} late."
-    return f"{times}: on time."
+    """As in "2027-03-01 23:59 EST", with the seconds if there are any. A naive time has no zone to show."""
+    text = when.strftime("%Y-%m-%d %H:%M:%S" if when.second else "%Y-%m-%d %H:%M")
+    zone = when.tzname()
+    if zone is None:
+        return text
+    if zone.startswith(("+", "-")):  # Many zones have no abbreviation, and are called "-03" or the like.
+        offset = when.strftime("%z")
+        zone = f"UTC{offset[:3]}:{offset[3:5]}"
+    return f"{text} {zone}"
 
 
 def bonus_or_penalty(amount: Fraction) -> str:

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from helpers.engine import with_some_bugs
+from helpers.shown_points import check_results_folder
 from helpers.support import ROOT, harness, write_tree
 
 from harness.assignment.find import load_assignment
@@ -35,6 +36,7 @@ def test_grades_do_not_depend_on_the_number_of_jobs(tmp_path):
     grades = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
     assert grades[0] == grades[1]
     assert grades[0].count(",graded,") == 8
+    check_results_folder(tmp_path / "1")
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ from harness.files import read_files
 from harness.intake.collect import read_submission
 from harness.records import Failure, Verdict
 from harness.reports.terminal.printer import Terminal
+from harness.results.costs import FailedTest
 from harness.results.details import CheckedTest
 
 SOLUTION = read_files(TEMPLATE / "reference", ["piggy_bank.py", "student_tests.py"])
@@ -160,6 +161,6 @@ def test_only_failures_with_one_cause_are_joined(capsys):
         Failure(expected="1", actual="0"),
     ]
     tests = [CheckedTest(id=f"t.py::test_{n}", verdict=Verdict.FAILED, failure=f) for n, f in enumerate(failures)]
-    FailurePrinter(Terminal()).explain(tests)
+    FailurePrinter(Terminal()).explain([FailedTest(test) for test in tests])
     text = capsys.readouterr().out
     assert text.count("FAILED") == 6 and "- test_1: f(2), expected 4\n" in text

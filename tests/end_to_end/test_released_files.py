@@ -5,6 +5,7 @@ import shutil
 import sys
 
 import pytest
+from helpers.shown_points import check_results_folder
 from helpers.student_side import Container
 from helpers.support import ROOT, harness, write_tree
 
@@ -64,6 +65,7 @@ def test_a_regrade_keeps_every_grade_verdict_and_catch(course):
     for student in ("ada", "ben", "cy"):
         new, old = (read_json(top / "results/students" / student / "result.json") for top in (course, RELEASED))
         assert holds(judged(new), judged(old))
+    check_results_folder(course / "results")
 
 
 def judged(result):

@@ -75,7 +75,7 @@ def test_totals_sort_as_numbers_with_blanks_last(page, report):
 def test_the_table_works_by_keyboard(page, report):
     page.goto(report)
     page.get_by_role("searchbox").focus()
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Enter"):
         page.keyboard.press(key)
     assert first_names(page) == ["Abel", "José", "Mira", "Omar", "Wen"]
     assert page.locator("th[aria-sort=ascending]").inner_text() == "Student"
@@ -88,6 +88,82 @@ def test_search_finds_names_ids_aliases_and_statuses(page, report):
         page.get_by_role("searchbox").fill(words)
         assert first_names(page) == found
         assert page.get_by_role("status").inner_text() == f"{len(found)} of 5"
+
+
+SEARCHES = {
+    "Łukasz Żółć": ["lukasz", "ŁUKASZ zolc"],
+    "Aoife O’Brien": ["o'brien", "obrien", "O`Brien", "o´brien", "o brien"],
+    "Wei Chen": ["Chen, Wei", "chen,wei"],
+    "Søren Groß": ["soren gross", "Soeren", "GROẞ"],
+    "Đặng Thị Yến": ["dang yen"],
+    "Işıl İnan": ["isil inan", "IŞIL"],
+    "Anne-Marie van der Berg": ["anne marie", "annemarie", "Anne\u2013Marie", "vanderberg", "berg, anne-marie"],
+    "Keʻala Mueller": ["ke'ala", "keala", "Müller"],
+    "Ade Smith Jones": ["ade", "jones-smith"],
+    "Alec Henry": ["henry"],
+    "王伟": ["伟"],
+}
+
+
+def test_search_finds_a_name_however_it_is_typed(page, tmp_path):
+    results = [graded(f"s{number}", name=name) for number, name in enumerate(SEARCHES)]
+    page.goto(published(new_store(tmp_path), results))
+    type_and_read = """query => {
+        const field = document.querySelector("input");
+        field.value = query;
+        field.dispatchEvent(new Event("input"));
+        return [...document.querySelectorAll("tbody tr:not([hidden]) a")].map(link => link.textContent);
+    }"""
+    for name, queries in SEARCHES.items():
+        for query in queries:
+            assert page.evaluate(type_and_read, query) == [name], query
+
+
+@pytest.fixture(scope="module")
+def long_report(tmp_path_factory):
+    results = [
+        graded(
+            f"s{n:03}",
+            name=f"Student{n} {'Odd' if n % 2 else 'Even'}",
+            details={"public": suite("public", range(n % 5))},
+        )
+        for n in range(120)
+    ]
+    results += [ungraded(f"m{n}", submitted=False) for n in range(30)]
+    results.append(graded("w", name="Wolfeschlegelsteinhausenbergerdorff " * 2, details={"style": banned()}))
+    return published(new_store(tmp_path_factory.mktemp("class")), results)
+
+
+def test_sort_search_and_place_survive_back(page, long_report):
+    page.goto(long_report)
+    page.locator("#attention summary").click()
+    for heading in ("Student", "Student", "Total"):
+        page.get_by_role("button", name=heading).click()
+    page.get_by_role("searchbox").fill("odd")
+    order = first_names(page)
+    link = page.locator("tbody tr:not([hidden]) a").nth(40)
+    link.scroll_into_view_if_needed()
+    place = link.bounding_box()["y"]
+    link.click()
+    page.wait_for_url("**/report.html")
+    page.go_back()
+    assert (first_names(page), page.get_by_role("searchbox").input_value()) == (order, "odd")
+    assert page.locator("th[aria-sort=ascending] span").inner_text() == "Total"
+    assert page.evaluate("scrollY") > 1000 and link.bounding_box()["y"] == pytest.approx(place, abs=2)
+
+
+@pytest.mark.parametrize(("media", "width"), [("screen", 320), ("screen", 700), ("screen", 870), ("print", 640)])
+def test_no_cell_of_the_table_is_clipped(page, long_report, media, width):
+    page.set_viewport_size({"width": width, "height": 600})
+    page.emulate_media(media=media)
+    page.goto(long_report)
+    sticking_out = """() => {
+        const card = document.getElementById("students").getBoundingClientRect();
+        const boxes = [...document.querySelectorAll("th, td")].map(cell => cell.getBoundingClientRect());
+        return boxes.filter(box => box.right > card.right + 1 || box.bottom > card.bottom + 1).length;
+    }"""
+    assert page.evaluate(sticking_out) == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_links_lead_to_a_student_to_their_line_and_back(page, report):

@@ -3,21 +3,16 @@
 from fractions import Fraction
 
 import pytest
-from helpers.page_fixtures import banned, checked, graded, own_tests, suite, ungraded
+from helpers.page_fixtures import banned, graded, own_tests, suite, ungraded
 from msgspec.structs import replace
 
-from harness.records import Failure
 from harness.reports.pages import class_summary
-from harness.results.details import ScoringRule, StudentTestsDetails, SuiteDetails
+from harness.results.details import ScoringRule, StudentTestsDetails
 from harness.results.model import Cause, Hold
 
 
 def ids(results):
     return [result.student for result in results]
-
-
-def failing(student, *tests):
-    return graded(student, details={"public": SuiteDetails(tests=tests)})
 
 
 def test_attention_lists_held_then_missing_then_flagged_and_says_each_reason_once():
@@ -75,34 +70,3 @@ def test_catch_rates_leave_out_students_whose_tests_were_not_scored():
         ("bug1", 1, 2),
         ("bug0", 2, 2),
     ]
-
-
-def test_the_same_wrong_answer_is_one_mistake_and_another_answer_is_another():
-    answers = {"a": "None", "b": "3", "c": "None", "d": "3", "e": "3", "f": "4"}
-    results = [graded(name, details={"public": suite("public", {0}, actual)}) for name, actual in answers.items()]
-    mistakes = class_summary.common_mistakes(results, limit=10)
-    assert [(m.example.failure.actual, ids(m.students)) for m in mistakes] == [
-        ("3", ["b", "d", "e"]),
-        ("None", ["a", "c"]),
-    ]
-    assert len(class_summary.common_mistakes(results, limit=1)) == 1
-
-
-def test_line_numbers_addresses_and_prints_do_not_split_a_mistake():
-    def failure(n):
-        return Failure(message=f"line {n}: oops", actual=f"<Node at 0x7f{n}>", where=f"s.py, line {n}", output=str(n))
-
-    results = [failing(str(n), checked("test_top", failure(n))) for n in (1, 2)]
-    assert [ids(mistake.students) for mistake in class_summary.common_mistakes(results, 10)] == [["1", "2"]]
-
-
-def test_one_mistake_that_fails_several_tests_is_listed_once():
-    results = [graded(name, details={"release": suite("release", {0, 1, 3})}) for name in "ab"]
-    [mistake] = class_summary.common_mistakes(results, limit=1)
-    assert [test.name[-1] for test in (mistake.example, *mistake.also)] == ["0", "1", "3"]
-
-
-def test_a_dropped_test_is_no_mistake():
-    results = [failing(name, checked("test_bad", Failure(actual="1"), weight="0")) for name in "ab"]
-    assert class_summary.common_mistakes(results, 10) == []
-    assert class_summary.pass_rates(results)["public"][0].dropped

@@ -3,13 +3,13 @@ import io
 import sys
 
 import pytest
-from helpers.sample_results import BANNED, HOSTILE, adjustment, checked, details, scored
-from msgspec.structs import replace
+from helpers.sample_results import BANNED, HOSTILE, RUBRIC, adjustment, checked, details, scored
 
 from harness.records import Failure
 from harness.reports.gradebooks.grades_csv import grades_csv
 from harness.reports.terminal import class_grades
-from harness.reports.terminal.one_grade import print_details, print_result
+from harness.reports.terminal.failure import print_failure
+from harness.reports.terminal.one_grade import print_result
 from harness.reports.terminal.printer import Terminal
 from harness.results.details import SuiteDetails
 from harness.results.model import Cause, Hold
@@ -22,7 +22,7 @@ def test_students_text_cannot_drive_the_terminal_or_forge_a_line(capsys):
     held = scored(student=text, parts={}, hold=Hold(cause=Cause.INTAKE, reason=text))
     terminal = Terminal()
     for result in (graded, held):
-        print_result(terminal, result)
+        print_result(terminal, result, RUBRIC)
     class_grades.print_grades(terminal, [graded, held])
     class_grades.print_attention(terminal, [graded, held])
     class_grades.print_leftovers(terminal, [text], [text])
@@ -33,16 +33,16 @@ def test_students_text_cannot_drive_the_terminal_or_forge_a_line(capsys):
 
 
 def test_a_grade_is_explained_in_full(capsys):
-    print_result(Terminal(), scored(adjustment("add", 2), parts={**details(), "style": BANNED}))
+    print_result(Terminal(), scored(adjustment("add", 2), parts={**details(), "style": BANNED}), RUBRIC)
     out = " ".join(capsys.readouterr().out.split())
     for expected in [
         "ada: 39 / 100",
         "Secret tests: 5 / 15 1 of 3 tests passed.",
-        "FAILED test_SECRET: SECRET title",
+        "FAILED test_SECRET: SECRET title (cost: 5 points)",
         "call: SECRET call expected: SECRET expected actual: SECRET actual",
         "sums.py, line 3: sorted is banned.",
         "Your tests were scored.",
-        "BUGS_function: caught 1 of 2 bugs missed: BUGS hint",
+        "BUGS_function: caught 1 of 2 bugs, for 5 / 10 points (cost: 5 points) missed: BUGS hint",
         "45 Sum of the parts -8 Penalty for a banned construct +2 Bonus: appeal",
     ]:
         assert expected in out
@@ -50,7 +50,7 @@ def test_a_grade_is_explained_in_full(capsys):
 
 def test_long_text_is_cut_but_the_last_call_is_kept(capsys):
     failure = Failure(call="\n".join(f"step({n})" for n in range(500)), output="spam\n" * 10_000)
-    print_details(Terminal(), SuiteDetails(tests=(replace(checked("t", False), failure=failure),)))
+    print_failure(Terminal(), failure)
     out = capsys.readouterr().out
     assert "step(499)" in out and out.count("left out") == 2 and out.count("\n") < 90
 
@@ -62,7 +62,7 @@ def test_on_a_narrow_screen_nothing_overflows_and_no_number_is_cut(capsys, monke
     monkeypatch.setenv("TTY_COMPATIBLE", "0")  # No colours.
     result = scored(adjustment("add", "0.25"), name="Wolfeschlegelsteinhausen " * 3, notes=("word " * 40,))
     class_grades.print_grades(Terminal(), [result])
-    print_result(Terminal(), result)
+    print_result(Terminal(), result, RUBRIC)
     lines = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 80
     assert lines[2].split()[-7:] == ["10", "25", "5", "5", "5", "+0.25", "50.25"]

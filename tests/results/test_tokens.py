@@ -93,7 +93,8 @@ def test_a_token_reveals_a_count_and_the_first_names(outcomes, most, answer):
 
 def test_the_reply_says_no_more_than_the_answer():
     assert ask((), release=suite("-", "+", "-", "-")).text == (
-        "Release tests: 1 of 4 passed.\nThe first to fail:\n  test_0\n  test_2\nOne token was spent.\n"
+        "Release tests: 1 of 4 passed.\nThe first to fail:\n  test_0\n  test_2\n"
+        "These tests are hidden, so their details and what each costs are withheld.\nOne token was spent.\n"
         "You have 2 of 3 tokens left. The next one returns at 2027-03-02 12:00 UTC."
     )
 

@@ -1,19 +1,17 @@
 """What a class's results add up to. Pure; only graded students count, except under `attention`."""
 
-import re
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 
-from harness.records import Failure, Verdict
-from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, SuiteDetails
+from harness.records import Verdict
+from harness.results.details import ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.model import Result, Status
+from harness.results.next_steps import next_step_for_instructor
 
 BANDS = 10
-_SAME_STUDENTS = Fraction(4, 5)  # Two failures are one mistake when this share of those with either have both.
-_INCIDENTAL = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\bline )\d+")
 
 
 @dataclass(frozen=True)
@@ -22,6 +20,7 @@ class Attention:
 
     label: str
     message: str
+    next_step: str  # For a hold.
     students: list[Result]
 
 
@@ -61,28 +60,19 @@ class Rate:
         return min(99, max(1, rounded))
 
 
-@dataclass(frozen=True)
-class Mistake:
-    """One way of failing one test, and the students who share it."""
-
-    part: str
-    example: CheckedTest  # As the first of the students failed it.
-    students: list[Result]
-    also: list[CheckedTest] = field(default_factory=list)  # Other tests that nearly the same students fail alike.
-
-
 def attention(results: Sequence[Result]) -> list[Attention]:
     """Held students first, then missing ones, then the flagged. Those with the same message share an entry."""
-    groups: dict[tuple[str, str], list[Result]] = {}
+    groups: dict[tuple[str, str, str], list[Result]] = {}
     for result in results:
-        entries = [(flag.concern.value, flag.message) for flag in result.flags]
+        entries = [(flag.concern.value, flag.message, "") for flag in result.flags]
         if result.status is Status.MISSING:
-            entries = [("missing", result.attention[0])]
+            entries = [("missing", result.attention[0], "")]
         elif result.status is Status.HELD:
-            entries.append(("held", result.held or "Not every part has been graded."))
+            reason = result.held or "Not every part has been graded."
+            entries.append(("held", reason, next_step_for_instructor(result)))
         for entry in entries:
             groups.setdefault(entry, []).append(result)
-    found = [Attention(label, message, students) for (label, message), students in groups.items()]
+    found = [Attention(*entry, students) for entry, students in groups.items()]
     return sorted(found, key=lambda item: (item.label != "held", item.label != "missing", item.label))
 
 
@@ -110,7 +100,7 @@ def _band(total: Fraction, possible: Fraction) -> int:
 def pass_rates(results: Sequence[Result]) -> dict[str, list[Rate]]:
     """For each suite, its tests from the least passed to the most."""
     suites: dict[str, dict[str, Rate]] = {}
-    for _, part, details in _suites(results):
+    for _, part, details in graded_suites(results):
         rates = suites.setdefault(part, {})
         for test in details.tests:
             if test.id not in rates:
@@ -144,43 +134,7 @@ def _share(rate: Rate) -> float:
     return rate.successes / rate.tries
 
 
-def common_mistakes(results: Sequence[Result], limit: int) -> list[Mistake]:
-    """Failures that two or more students share, the commonest first."""
-    kept: list[tuple[Mistake, set[str]]] = []  # Each with its students' ids.
-    for mistake in sorted(_all_mistakes(results), key=lambda mistake: -len(mistake.students)):
-        students = {result.student for result in mistake.students}
-        if len(students) < 2:
-            break
-        twins = [earlier for earlier, theirs in kept if _nearly_the_same(students, theirs)]
-        if twins:
-            twins[0].also.append(mistake.example)
-        elif len(kept) < limit:
-            kept.append((mistake, students))
-    return [mistake for mistake, _ in kept]
-
-
-def _all_mistakes(results: Sequence[Result]) -> list[Mistake]:
-    found: dict[tuple[object, ...], Mistake] = {}
-    for result, part, details in _suites(results):
-        for test in details.failed_tests:
-            key = (part, test.id, test.verdict, _symptom(test.failure or Failure()))
-            mistake = found.setdefault(key, Mistake(part, test, students=[]))
-            mistake.students.append(result)
-    return list(found.values())
-
-
-def _nearly_the_same(students: set[str], others: set[str]) -> bool:
-    return len(students & others) >= _SAME_STUDENTS * len(students | others)
-
-
-def _symptom(failure: Failure) -> tuple[str, ...]:
-    """What was asked and what came back, without what differs between two students who made the same mistake."""
-    last_call = failure.call.rpartition("\n")[2]
-    texts = (failure.case, last_call, failure.expected, failure.actual, failure.message)
-    return tuple(_INCIDENTAL.sub("", text) for text in texts)
-
-
-def _suites(results: Sequence[Result]) -> Iterator[tuple[Result, str, SuiteDetails]]:
+def graded_suites(results: Sequence[Result]) -> Iterator[tuple[Result, str, SuiteDetails]]:
     """Each suite of each graded student, with the name of its part."""
     for result in results:
         for name, part in result.parts.items():

@@ -5,8 +5,10 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from harness.assignment.model import Rubric
 from harness.records import Failure, Verdict
 from harness.reports.pages.escaping import abridged, failure_facts, readable
+from harness.results.costs import part_costs
 from harness.results.details import CheckedTest, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.model import Part, Result, Status
+from harness.results.part_wording import describe_cost
 from harness.results.wording import out_of, points
 
 # Every file holds this, so that `harness feedback` can tell which files are its own to replace.
@@ -21,7 +23,7 @@ def junit_xml(result: Result, rubric: Rubric) -> bytes:
     _add_grade(root, result)
     if result.submitted and result.status is not Status.EXCUSED:
         for name, part in result.parts.items():
-            _add_part(root, name, part)
+            _add_part(root, name, part, rubric)
     for element in (root, *root):
         for attribute, tag in _COUNTS.items():
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
@@ -48,7 +50,7 @@ def _add_grade(root: Element, result: Result) -> None:
         _add_outcome(case, "error", f"Held: {result.held}")
 
 
-def _add_part(root: Element, name: str, part: Part) -> None:
+def _add_part(root: Element, name: str, part: Part, rubric: Rubric) -> None:
     suite = _add_suite(root, name, earned=points(part.earned, part.possible), possible=points(part.possible))
     if isinstance(part.details, SuiteDetails) and not part.by_hand:
         for test in part.details.tests:
@@ -61,14 +63,16 @@ def _add_part(root: Element, name: str, part: Part) -> None:
         summary = f"{out_of(part.earned, part.possible)} points"
         if part.by_hand:
             summary += ", set by hand"
-        _add_outcome(case, "failure", summary, "\n".join(_reasons(part)))
+        _add_outcome(case, "failure", summary, "\n".join(_reasons(part, rubric)))
 
 
-def _reasons(part: Part) -> list[str]:
+def _reasons(part: Part, rubric: Rubric) -> list[str]:
     details = part.details
     if isinstance(details, StyleDetails):
         findings = [f"{found.file}:{found.line}: {found.message}" for found in details.findings]
-        return [*findings, *details.notes]
+        losses = part_costs(part, rubric).losses if details.losses else []
+        costs = [f"{loss.label} ({describe_cost(loss.cost)})" for loss in losses]
+        return [*findings, *costs, *details.notes]
     if isinstance(details, StudentTestsDetails):
         lines = [details.explanation, *details.notes, *details.bug_notes]
         for function in details.functions:

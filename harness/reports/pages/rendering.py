@@ -4,14 +4,15 @@ import base64
 import contextlib
 import functools
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from harness.fingerprint import fingerprint
-from harness.reports.pages.escaping import abridged, failure_facts, readable
-from harness.results import wording
+from harness.reports.pages.escaping import abridged, failure_facts, readable, with_code
+from harness.results import part_wording, wording
 
 # Every page holds this, so that `harness feedback` can tell which files are its own to replace.
 SIGNATURE = '<meta name="generator" content="grading-harness">'
@@ -19,13 +20,13 @@ SIGNATURE = '<meta name="generator" content="grading-harness">'
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render(template: str, script: str = "", **values: object) -> bytes:
-    """A whole page. `script` names the one script, in the templates' folder, that it may run."""
+def render(template: str, scripts: Sequence[str] = (), **values: object) -> bytes:
+    """A whole page. `scripts` names the files, in the templates' folder, that make up the one script it may run."""
     style, style_hash = _inline("page.css")
     code = ""
     code_hash = "'none'"
-    if script:
-        code, code_hash = _inline(script)
+    if scripts:
+        code, code_hash = _inline(*scripts)
     policy = (
         f"default-src 'none'; style-src {style_hash}; script-src {code_hash}; "
         "img-src data:; base-uri 'none'; form-action 'none'"
@@ -35,9 +36,9 @@ def render(template: str, script: str = "", **values: object) -> bytes:
 
 
 @functools.cache
-def _inline(name: str) -> tuple[Markup, str]:
-    """A file's text to put in a page, and the hash by which the policy allows it."""
-    text = (_TEMPLATES / name).read_text(encoding="utf-8")
+def _inline(*names: str) -> tuple[Markup, str]:
+    """The files' text to put in a page, and the hash by which the policy allows it."""
+    text = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in names)
     digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
     return Markup(text), f"'sha256-{digest}'"
 
@@ -66,12 +67,14 @@ def _environment() -> jinja2.Environment:
     cached = functools.lru_cache(maxsize=4096)
     environment.globals.update(
         words=wording,
+        part_words=part_wording,
         points=cached(wording.points),
         out_of=cached(wording.out_of),
         abridged=abridged,
         failure_facts=failure_facts,
         signature=Markup(SIGNATURE),
     )
+    environment.filters["with_code"] = with_code
     return environment
 
 

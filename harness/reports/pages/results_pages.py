@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from harness.reports.pages import class_summary
+from harness.reports.pages.common_mistakes import common_mistakes
 from harness.reports.pages.junit import junit_xml
 from harness.reports.pages.rendering import render
 from harness.reports.pages.student_page import instructor_page
@@ -37,7 +38,7 @@ def _class_report(store: Store, results: Sequence[Result], folders: dict[str, Pa
     audit = store.audit()
     return render(
         "class.html",
-        script="table.js",
+        scripts=("search.js", "table.js"),
         assignment=store.rubric.name,
         worth=store.rubric.points,
         results=results,
@@ -45,7 +46,7 @@ def _class_report(store: Store, results: Sequence[Result], folders: dict[str, Pa
         statuses=Counter(result.status.value for result in results),
         attention=class_summary.attention(results),
         distribution=class_summary.distribution(results),
-        mistakes=class_summary.common_mistakes(results, _MISTAKES_SHOWN),
+        mistakes=common_mistakes(results, _MISTAKES_SHOWN),
         pass_rates=class_summary.pass_rates(results),
         catch_rates=class_summary.catch_rates(results),
         audit=audit,

@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from html import escape
 
 from markupsafe import Markup
@@ -12,13 +11,15 @@ from msgspec.structs import replace
 from harness.assignment.model import Rubric, View
 from harness.files import Files
 from harness.records import Failure, Verdict
-from harness.reports.pages.escaping import readable
+from harness.reports.pages.escaping import readable, with_code
 from harness.reports.pages.rendering import render
-from harness.results.bug_score import function_shares
-from harness.results.details import CheckedTest, Finding, FunctionBugs, SuiteDetails
+from harness.results.costs import FailedTest, findings_without_cost, part_costs
+from harness.results.details import CheckedTest, Finding, SuiteDetails
+from harness.results.late_wording import describe_lateness
 from harness.results.model import Result
+from harness.results.next_steps import next_step_for_instructor, next_step_for_student
+from harness.results.sum_lines import sum_lines
 from harness.results.views import visible
-from harness.results.wording import function_points
 from harness.text import shorten
 
 _MAX_LINES = 3000
@@ -37,15 +38,6 @@ class _Listing:
     line_count: int = 0  # Of those shown.
 
 
-@dataclass(frozen=True)
-class _Tally:
-    """A suite's tests, sorted by how they ended."""
-
-    passed: list[CheckedTest]
-    failed: list[CheckedTest]
-    dropped: list[CheckedTest]
-
-
 def instructor_page(result: Result, files: Files, rubric: Rubric, class_report: str) -> bytes:
     """Everything about one student, with a link to `class_report`."""
     return _page(result, files, rubric, class_report)
@@ -62,8 +54,10 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         findings = [finding for finding in result.style_findings if finding.file == name]
         listings[name] = _listing(f"file{number}", name, files[name], findings)
     warnings = result.attention
+    next_step = next_step_for_instructor(result)
     if not class_report:  # Flags tell the instructor what to do, so no view hands them back.
         warnings = replace(result, flags=()).attention
+        next_step = next_step_for_student(result)
     return render(
         "student.html",
         result=result,
@@ -72,9 +66,13 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         warnings=warnings,
         listings=list(listings.values()),
         anchor=functools.partial(_line_anchor, listings),
-        function_points=functools.partial(function_points, rule=rubric.student_tests),
-        percent_earned=functools.partial(_percent_earned, rubric),
-        tally=_tally,
+        next_step=next_step,
+        costs={name: part_costs(part, rubric) for name, part in result.parts.items()},
+        sum_lines=sum_lines(result),
+        lateness=describe_lateness(result, rubric.deadline),
+        findings_without_cost=findings_without_cost,
+        without_cost=_without_cost,
+        passed_tests=_passed_tests,
         alike=_alike,
     )
 
@@ -121,33 +119,23 @@ def _lines(anchor: str, lines: Sequence[str], findings: Iterable[Finding]) -> Ma
 
 
 def _finding_html(finding: Finding) -> str:
-    message = escape(readable(finding.message))
+    message = with_code(finding.message)
     if finding.banned:
         return f'<p><span class="tag bad">banned</span> {message}</p>'
     return f"<p>{message}</p>"
 
 
-def _percent_earned(rubric: Rubric, function: FunctionBugs) -> int:
-    """Of the function's points."""
-    written_weight = rubric.student_tests.written_weight if rubric.student_tests else Fraction(1)
-    return int(100 * function_shares([function], written_weight)[function.function].earned)
+def _passed_tests(details: SuiteDetails) -> list[CheckedTest]:
+    return [test for test in details.counted_tests if test.verdict is Verdict.PASSED]
 
 
-def _tally(details: SuiteDetails) -> _Tally:
-    tally = _Tally(passed=[], failed=[], dropped=[])
-    for test in details.tests:
-        if test.is_dropped:
-            tally.dropped.append(test)
-        elif test.verdict is Verdict.PASSED:
-            tally.passed.append(test)
-        else:
-            tally.failed.append(test)
-    return tally
+def _without_cost(tests: Iterable[CheckedTest]) -> list[FailedTest]:
+    return [FailedTest(test) for test in tests]
 
 
-def _alike(tests: Iterable[CheckedTest]) -> list[list[CheckedTest]]:
+def _alike(tests: Iterable[FailedTest]) -> list[list[FailedTest]]:
     """The tests in groups that failed in the same words. After a syntax error, those need saying only once."""
-    groups: dict[tuple[Verdict, Failure | None], list[CheckedTest]] = {}
-    for test in tests:
-        groups.setdefault((test.verdict, test.failure), []).append(test)
+    groups: dict[tuple[Verdict, Failure | None], list[FailedTest]] = {}
+    for failed in tests:
+        groups.setdefault((failed.test.verdict, failed.test.failure), []).append(failed)
     return list(groups.values())

@@ -13,6 +13,7 @@ from harness.reports.terminal.printer import Terminal
 from harness.results.details import SuiteDetails
 from harness.results.grade_changes import GradeChange
 from harness.results.model import Result, Status
+from harness.results.next_steps import next_step_for_instructor
 from harness.results.store import Store
 from harness.results.wording import count, format_time, points, signed
 from harness.text import printable, shorten
@@ -68,8 +69,8 @@ def _who(person: Submission | Result) -> str:
 
 def _when(submission: Submission) -> str:
     if when := submission.submitted_at:
-        zone = when.tzname() or ""
-        return f", submitted {format_time(when)} {zone}".rstrip()
+        zone = "" if when.tzinfo else " in the course's time zone"
+        return f", submitted {format_time(when)}{zone}"
     if submission.marked_late:
         return ", marked late"
     return ""
@@ -159,7 +160,7 @@ def print_attention(terminal: Terminal, results: Sequence[Result]) -> None:
 def _trouble(result: Result, text: str) -> str:
     shown = shorten(text, _MAX_TROUBLE)
     if text == result.held:
-        return f"Held. {shown}"
+        return f"Held. {shown} Next: {next_step_for_instructor(result)}"
     if result.status is Status.MISSING:
         return f"Missing. {shown}"
     return shown

@@ -23,6 +23,11 @@ class _Console(Console):
         os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
 
 
+def _lines(text: str) -> list[str]:
+    lines = text.replace("\r\n", "\n").rstrip("\n").split("\n")
+    return [printable(line.expandtabs(4)) for line in lines]
+
+
 class Terminal:
     """The standard output or error, with methods that all take untrusted text.
 
@@ -38,11 +43,18 @@ class Terminal:
         """Print text after an optional label. Further lines start under the first, so none can pass for ours."""
         margin = Text.assemble(" " * indent, (printable(label), "dim"))
         room = max(_MIN_COLUMNS, self.console.width - margin.cell_len)
-        for line in text.replace("\r\n", "\n").rstrip("\n").split("\n"):
-            for piece in Text(printable(line.expandtabs(4)), style).wrap(self.console, room):
+        for line in _lines(text):
+            for piece in Text(line, style).wrap(self.console, room):
                 piece.rstrip()
                 self.console.print(margin + piece, soft_wrap=True)
                 margin = Text(" " * margin.cell_len)
+
+    def verbatim(self, text: str, indent: int = 0, label: str = "") -> None:
+        """Like `say`, for code. Each line stays whole, so that it can be copied even if the screen folds it."""
+        margin = Text.assemble(" " * indent, (printable(label), "dim"))
+        for line in _lines(text):
+            self.console.print(margin + Text(line), soft_wrap=True)
+            margin = Text(" " * margin.cell_len)
 
     def item(self, text: str, style: str = "", indent: int = 2) -> None:
         self.say(text, style, indent, label="- ")
