@@ -116,7 +116,7 @@ def _check_model_tests(grader: SubmissionGrader, details: StudentTestsDetails) -
         return Check(True, "The model tests earn full marks.")
 
     is_scored = details.rule is ScoringRule.SCORED
-    lines = list(details.bug_notes) if is_scored else [details.explanation]
+    lines = [*details.notes, *details.bug_notes] if is_scored else [details.explanation, *details.notes]
     missed: set[str] = set()
     for function in details.functions:
         missed.update(bug.id for bug in function.bugs if not bug.caught)

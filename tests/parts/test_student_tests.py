@@ -304,6 +304,7 @@ def test_a_patch_that_cannot_reach_a_correct_solution_is_not_called_wrong(grader
     details = judged(grader, tests, poker_hand_evaluator=own)
     assert not details.wrong and caught(details) == caught(simple_details)
     assert details.bug_notes == ("Not counted: test_patched. A correct solution cannot be given a patch of math.pi.",)
+    assert [note.partition(",")[0] for note in details.notes] == ["1 test cannot be run on a correct solution"]
 
 
 def test_repeated_names_and_cards_get_a_note_and_still_count(grader):

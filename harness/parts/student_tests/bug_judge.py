@@ -7,9 +7,11 @@ from msgspec.structs import replace
 from harness.parts.student_tests.bug_catcher import BugCatcher
 from harness.parts.student_tests.bug_compiler import inverted_answer_bug
 from harness.parts.student_tests.bug_set import Bug, BugSet
+from harness.parts.student_tests.explanations import NONE_CAUGHT, SOME_CAUGHT
 from harness.parts.student_tests.failures import failing_tests, is_real_failure
 from harness.parts.student_tests.luck import lucky_catches
 from harness.parts.student_tests.notes import CUT_SHORT, list_tests, notes_on_cut_short_tests, notes_on_repeated_items
+from harness.parts.student_tests.reference_notes import notes_on_catching_nothing, notes_on_uncounted_tests
 from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets
 from harness.results.details import BugOutcome, FunctionBugs, StudentTestsDetails
@@ -47,6 +49,11 @@ def judge_on_bugs(
     if not any(note.startswith(CUT_SHORT) for note in notes):
         notes += notes_on_cut_short_tests(targets.rule, on_reference)
     notes += notes_on_repeated_items(targets.rule, on_reference)
+    notes += notes_on_uncounted_tests(on_reference)
+    how_scored = SOME_CAUGHT
+    if not caught:
+        how_scored = NONE_CAUGHT
+        notes += notes_on_catching_nothing(targets, on_reference)
 
     missed_prerequisites = set(prerequisites.values()) - catcher.prerequisites_caught
     missed_prerequisites |= set(unchecked.values())
@@ -58,6 +65,7 @@ def judge_on_bugs(
         )
     return replace(
         on_own_code,
+        explanation=f"{on_own_code.explanation} {how_scored}",
         notes=tuple(notes),
         wrong=failing_tests(on_reference, targets.rule.file),
         functions=_outcomes_by_function(targets, bugs, caught),
@@ -99,13 +107,10 @@ def _bug_notes(
     targets: Targets, on_reference: Run, unreliable: set[str], missed_prerequisites: set[Bug]
 ) -> Iterator[str]:
     """Sentences that say why some of the tests, or some catches, did not count."""
-    if on_reference.errors:
-        yield f"{targets.rule.file} cannot be imported with a correct solution, so it catches nothing."
-
     endings = on_reference.endings
     wrong = [case for case, end in endings.items() if is_real_failure(end)]
     if wrong:
-        yield f"A correct solution fails {list_tests(wrong)}. A wrong test catches nothing; the others still count."
+        yield f"Not counted: {list_tests(wrong)}. A test must pass on a correct solution."
 
     cannot_cross = [case for case, end in endings.items() if end.cannot_cross]
     if cannot_cross:

@@ -1,12 +1,15 @@
 """Which of a student's tests failed in a run."""
 
-from harness.records import Verdict
+import re
+
+from harness.records import Failure, Verdict
 from harness.results.details import CheckedTest
 from harness.runner.events import Case, Ending, Finished
 from harness.runner.session import Run
 from harness.runner.verdicts import checked_tests
 
 _MOST_FAILURES_LISTED = 50
+_MISSING_FIXTURE = re.compile(r"FixtureLookupError: \('(\w+)'")  # As a failure quotes pytest's exception.
 
 
 def failing_tests(run: Run, file: str) -> tuple[CheckedTest, ...]:
@@ -24,3 +27,9 @@ def failing_tests(run: Run, file: str) -> tuple[CheckedTest, ...]:
 def is_real_failure(finished: Finished) -> bool:
     """Whether a test failed, other than for a value that the bridge cannot carry."""
     return finished.is_failure and not finished.cannot_cross
+
+
+def missing_fixture(failure: Failure | None) -> str:
+    """The name of the fixture for lack of which pytest could not start a test, or nothing."""
+    found = failure and _MISSING_FIXTURE.search(f"{failure.message} {failure.actual}")
+    return found[1] if found else ""

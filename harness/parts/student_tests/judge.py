@@ -7,15 +7,22 @@ from harness.errors import NoVerdict
 from harness.files import Files
 from harness.parts.student_tests.bug_judge import judge_on_bugs
 from harness.parts.student_tests.bug_set import BugSet
-from harness.parts.student_tests.failures import failing_tests
-from harness.parts.student_tests.notes import (
+from harness.parts.student_tests.copied_code import notes_on_copied_code
+from harness.parts.student_tests.explanations import (
+    NOT_TRIED,
+    explain_failures_with_must_pass,
     explain_failures_without_must_pass,
-    has_syntax_error,
-    list_tests,
+    explain_no_tests,
+)
+from harness.parts.student_tests.failures import failing_tests
+from harness.parts.student_tests.missing_assertions import notes_on_missing_assertions
+from harness.parts.student_tests.notes import (
+    notes_on_conftest,
     notes_on_cut_short_tests,
     notes_on_repeated_names,
     notes_on_starter_files,
 )
+from harness.parts.student_tests.reading import parse_or_none
 from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets
 from harness.records import Failure
@@ -47,6 +54,8 @@ def judge_student_tests(targets: Targets, bug_set: BugSet | None, files: Files) 
     passes_own_code = details.rule is ScoringRule.SCORED and not details.failing
 
     if bug_set is None:
+        if details.rule is ScoringRule.SCORED:
+            details = replace(details, explanation=f"{details.explanation} {NOT_TRIED}")
         if passes_own_code:
             return replace(details, unrun_lines=runs.unrun_lines() or {})
         return details
@@ -78,17 +87,18 @@ def _judge_on_own_code(targets: Targets, files: Files, run: Run) -> StudentTests
     name = targets.rule.file
     failing = failing_tests(run, name)
     test_count = _count_tests(run)
-    notes = notes_on_repeated_names(files[name])
+    tree = parse_or_none(files[name])
+    notes = notes_on_conftest(targets.rule, failing)
+    if tree:
+        notes += notes_on_copied_code(targets, tree)
+        notes += notes_on_missing_assertions(targets, files, tree, run)
+        notes += notes_on_repeated_names(tree)
     notes += notes_on_cut_short_tests(targets.rule, run)
 
     if failing and targets.rule.must_pass:
         rule = ScoringRule.OWN_CODE_FAILS
-        if run.errors:
-            problem = f"{name} could not be run"
-        else:
-            problem = f"your own code fails {list_tests(test.id for test in failing)}"
-        explanation = f"Your tests earn nothing unless your own code passes every one of them, and {problem}."
-    elif run.errors and has_syntax_error(files[name]):
+        explanation = explain_failures_with_must_pass(targets.rule, run, failing)
+    elif run.errors and tree is None:
         rule = ScoringRule.OWN_CODE_FAILS
         explanation = f"{name} has a syntax error, so none of its tests can run. They earn nothing until you fix it."
     elif failing:
@@ -96,7 +106,7 @@ def _judge_on_own_code(targets: Targets, files: Files, run: Run) -> StudentTests
         explanation = explain_failures_without_must_pass(targets.rule, run, failing)
     elif not test_count:
         rule = ScoringRule.NO_TESTS
-        explanation = _explain_no_tests(name)
+        explanation = explain_no_tests(name)
     else:
         rule = ScoringRule.SCORED
         explanation = "Your own code passes all your tests, so they are scored by the bugs they catch."
@@ -136,7 +146,7 @@ def _judge_on_reference(
             explanation = "None of your tests runs on your own code. They are still scored by the bugs they catch."
             details = replace(details, explanation=explanation)
     elif not run.errors:
-        details = replace(details, rule=ScoringRule.NO_TESTS, explanation=_explain_no_tests(name), test_count=0)
+        details = replace(details, rule=ScoringRule.NO_TESTS, explanation=explain_no_tests(name), test_count=0)
     elif details.failing and not details.test_count:
         explanation = f"{name} could not be run, on your own code or on a correct solution, so it earns nothing."
         details = replace(details, rule=ScoringRule.OWN_CODE_FAILS, explanation=explanation)
@@ -157,7 +167,3 @@ def _starters_of_other_files(targets: Targets) -> Files:
 def _count_tests(run: Run) -> int:
     skipped = {case for case, end in run.endings.items() if end.ending is Ending.SKIPPED}
     return len([case for case in run.cases if case.id not in skipped])
-
-
-def _explain_no_tests(file: str) -> str:
-    return f"{file} holds no test that runs. A test's name must start with test_."

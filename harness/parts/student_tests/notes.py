@@ -2,12 +2,11 @@
 
 import ast
 import collections
-import contextlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from harness.assignment.model import StudentTestsRule
-from harness.assignment.syntax import parse_quietly
 from harness.bridge.protocol.messages import Encoded, read_request
+from harness.parts.student_tests.failures import missing_fixture
 from harness.parts.student_tests.runs import FILE_CALLS_FACTOR
 from harness.results.details import CheckedTest
 from harness.runner.events import COLLECTION, Ending
@@ -16,6 +15,7 @@ from harness.runner.session import Run
 from harness.text import listed
 
 CUT_SHORT = "Cut short"  # How the note on such tests begins.
+_NO_CONFTEST = "No module named 'conftest'"
 _MOST_TESTS_NAMED = 5
 _MOST_CALLS_SEARCHED = 200  # Of each test, for a repeated item.
 
@@ -29,26 +29,17 @@ def list_tests(cases: Iterable[str]) -> str:
     return tidy_text(listed(names, most=_MOST_TESTS_NAMED))
 
 
-def explain_failures_without_must_pass(rule: StudentTestsRule, run: Run, failing: Iterable[CheckedTest]) -> str:
-    """What went wrong in the run on the student's own code, and that the tests count all the same."""
-    if run.errors:
-        return (
-            f"{rule.file} could not be run on your own code. "
-            "Your tests are still scored by the bugs they catch, if they run on a correct solution."
-        )
-    sentences = [f"Your own code fails {list_tests(test.id for test in failing)}."]
-    if not run.all_cases_ended():
-        sentences.append("The tests after that were not run on it.")
-    sentences.append("Your tests are still scored by the bugs they catch, so keep every test that is right.")
-    return " ".join(sentences)
-
-
-def has_syntax_error(source: bytes) -> bool:
-    try:
-        parse_quietly(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return True
-    return False
+def notes_on_conftest(rule: StudentTestsRule, failing: Sequence[CheckedTest]) -> list[str]:
+    """A note if a failure shows that the tests need what a conftest.py would give. The file itself never gets here."""
+    failures = [test.failure for test in failing if test.failure]
+    if fixtures := [f"`{name}`" for name in map(missing_fixture, failures) if name]:
+        return [
+            f"A test's parameters name its fixtures, and pytest found no fixture for {tidy_text(listed(fixtures))}. "
+            f"The grader does not read conftest.py. If you define a fixture there, move it into {rule.file}."
+        ]
+    if any(_NO_CONFTEST in f"{failure.message} {failure.actual}" for failure in failures):
+        return [f"The grader does not read conftest.py. Move what you import from it into {rule.file}."]
+    return []
 
 
 def notes_on_starter_files(rule: StudentTestsRule, starters: Iterable[str]) -> list[str]:
@@ -67,15 +58,12 @@ def notes_on_cut_short_tests(rule: StudentTestsRule, run: Run) -> list[str]:
     ]
 
 
-def notes_on_repeated_names(source: bytes) -> list[str]:
+def notes_on_repeated_names(tree: ast.Module) -> list[str]:
     """A note if two tests have one name, since Python keeps only the last of them."""
-    repeated: list[str] = []
-    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-        tree = parse_quietly(source)
-        repeated += _repeated_test_names(tree.body)
-        for node in tree.body:
-            if isinstance(node, ast.ClassDef):
-                repeated += _repeated_test_names(node.body)
+    repeated = _repeated_test_names(tree.body)
+    for node in tree.body:
+        if isinstance(node, ast.ClassDef):
+            repeated += _repeated_test_names(node.body)
     if not repeated:
         return []
     names = list_tests(repeated)
