@@ -23,7 +23,7 @@ from harness.results.late_wording import describe_lateness
 from harness.results.model import Part, Result, Status
 from harness.results.part_wording import describe_cost
 from harness.results.rounding import apportion, rounded
-from harness.results.sum_lines import ROUNDING, sum_lines
+from harness.results.sum_lines import sum_lines
 from harness.results.tokens import NOTHING_SPENT, Spend
 from harness.results.views import visible
 from harness.results.wording import PART_TITLES, count, points
@@ -182,7 +182,7 @@ def _entries_shown_later(result: Result, rubric: Rubric) -> list[GradescopeTest]
         if result.steps[1:]:
             entry = _entry("Penalties", visibility, output, passed=False)
         else:
-            entry = _entry(ROUNDING, visibility, output, passed=True)
+            entry = _entry("Rounding", visibility, output, passed=True)
         entries.append(_scored(entry, sum(changes, Fraction(0)), Fraction(0)))
     return entries
 

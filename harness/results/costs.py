@@ -18,7 +18,7 @@ from harness.results.details import (
 )
 from harness.results.model import Part
 from harness.results.rounding import apportion, rounded
-from harness.results.scores import graded_points
+from harness.results.scores import graded_points, written_weight
 from harness.results.views import WithheldPart
 
 
@@ -102,7 +102,7 @@ def part_costs(part: Part, rubric: Rubric) -> PartCosts:
     if isinstance(details, StyleDetails):
         return PartCosts(shown, losses=_style_losses(details, part.possible, lost))
     if details and details.rule is ScoringRule.SCORED and any(function.bugs for function in details.functions):
-        return PartCosts(shown, functions=_function_points(details, rubric, shown, lost))
+        return PartCosts(shown, functions=_function_points(details, rubric, part.possible, shown, lost))
     if not lost.exact:
         return PartCosts(shown)
     return PartCosts(shown, losses=[Loss(_label_of_whole_loss(details), lost)])
@@ -159,14 +159,12 @@ def findings_without_cost(details: StyleDetails, costs: PartCosts) -> list[Findi
 
 
 def _function_points(
-    details: StudentTestsDetails, rubric: Rubric, graded: Fraction, lost: Cost
+    details: StudentTestsDetails, rubric: Rubric, possible: Fraction, graded: Fraction, lost: Cost
 ) -> list[FunctionPoints]:
-    rule = rubric.student_tests
-    assert rule is not None
-    shares = function_shares(details.functions, rule.written_weight)
+    shares = function_shares(details.functions, written_weight(rubric))
     functions = [function for function in details.functions if function.function in shares]
-    worths = [rule.points * shares[function.function].possible for function in functions]
-    earned = [rule.points * shares[function.function].earned for function in functions]
+    worths = [possible * shares[function.function].possible for function in functions]
+    earned = [possible * shares[function.function].earned for function in functions]
     earned_shown = apportion(earned, graded)
     # A cost makes up for the rounding of what was earned, so that a function worth 1 is never shown as worth 1.01.
     remaining = list(map(_remaining, worths, earned, earned_shown))

@@ -17,7 +17,7 @@ def describe_lateness(result: Result, deadline: Deadline | None) -> str:
     sentences = [_times(late, deadline)]
     if extension := extension_days(result.adjustments):
         original = format_time(due_date(deadline))
-        sentences.append(f"That counts an extension of {count(extension, 'day')}, from {original}.")
+        sentences.append(f"An extension of {count(extension, 'day')} moved the deadline from {original}.")
     if in_utc(late.submitted_at) > in_utc(late.due) and deadline.grace_minutes:
         sentences.append(_grace(late, deadline))
     if late.days:

@@ -9,7 +9,7 @@ from harness.results.views import WithheldPart
 from harness.results.wording import count, points
 
 WRONG_TESTS = "These tests fail on a correct solution, so they catch nothing"
-OTHER_FINDINGS = "Found too, at no further cost"
+OTHER_FINDINGS = "Findings that were not charged"
 UNEVEN_COSTS = "Points are rounded so that they add up, so equal ones may differ by 0.01."
 _SUITE_WITHHELD = "These tests are hidden, so their names and details are withheld."
 _HINTS_WITHHELD = (

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from harness.assignment.model import Rubric
+from harness.assignment.model import Rubric, StudentTestsRule
 from harness.records import Verdict
 from harness.results import deadlines
 from harness.results.bug_score import share_caught
@@ -24,8 +24,13 @@ def share(details: Details, rubric: Rubric) -> Fraction:
         return _share_passed(details)
     if isinstance(details, StyleDetails):
         return Fraction(details.share)
-    assert rubric.student_tests is not None
-    return share_caught(details, rubric.student_tests.written_weight)
+    return share_caught(details, written_weight(rubric))
+
+
+def written_weight(rubric: Rubric) -> Fraction:
+    """After a regrade that was stopped, a result may have student's tests although the rubric no longer does."""
+    rule = rubric.student_tests or StudentTestsRule(_ZERO)
+    return rule.written_weight
 
 
 def _share_passed(details: SuiteDetails) -> Fraction:

@@ -11,7 +11,7 @@ from harness.results.rounding import rounded
 from harness.results.scores import TOTAL_SET_BY_HAND
 from harness.results.wording import points, signed
 
-ROUNDING = "Rounding"
+_ROUNDING = "Rounding (the total comes from the unrounded points)"
 
 
 @dataclass(frozen=True)
@@ -62,4 +62,4 @@ def _step_lines(step: Step, label: str, change_shown: Fraction) -> list[SumLine]
 def _rounding(gap: Fraction) -> list[SumLine]:
     if not gap:
         return []
-    return [SumLine(ROUNDING, gap)]
+    return [SumLine(_ROUNDING, gap)]

@@ -67,7 +67,7 @@ def test_style_gives_each_rules_cost_in_each_file_above_its_findings(read):
     )
     text = read(with_part(style=style)).replace("- ", "")
     assert "a.py: names cost: 1 point a.py, line 2: Vague. b.py: names cost: 0.5 points b.py, line 2: Short." in text
-    assert "Harmless" in text.partition("at no further cost")[2]
+    assert "Harmless" in text.partition("not charged")[2]
 
 
 def test_with_hints_withheld_a_student_still_has_counts_and_the_rule(read):
@@ -100,6 +100,13 @@ def test_gradescope_tells_nothing_about_the_bugs_before_the_grades_are_published
 
 
 @pytest.mark.parametrize("view", list(View))
+def test_a_result_without_a_grade_is_shown_even_if_the_rubric_has_since_lost_a_part(read, view):
+    """A regrade that is stopped leaves such results behind."""
+    result = scored(adjustment("excuse"), adjustment("set", 1, "student_tests"))
+    assert "in place of the 5" in read(result, view, dataclasses.replace(RUBRIC, student_tests=None))
+
+
+@pytest.mark.parametrize("view", list(View))
 def test_a_mark_by_hand_shows_what_it_replaced(read, view):
     text = read(scored(adjustment("set", 12, "secret"), adjustment("set", 80, "total")), view)
     assert "Set by hand to 12, in place of the 5 that grading gave." in text
@@ -126,7 +133,7 @@ def test_a_mark_by_hand_that_replaced_nothing_says_so(read):
             {},
             1,
             20,
-            "03-21 23:59 EDT: on time. That counts an extension of 20 days, from 2027-03-01 23:59 EST",
+            "03-21 23:59 EDT: on time. An extension of 20 days moved the deadline from 2027-03-01",
         ),
     ],
 )

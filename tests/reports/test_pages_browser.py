@@ -166,6 +166,16 @@ def test_no_cell_of_the_table_is_clipped(page, long_report, media, width):
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_the_headings_are_printed_on_every_sheet_of_the_table(page, long_report):
+    page.goto(long_report)
+    # A PDF's text is compressed, but its links are not.
+    page.evaluate("""() => {
+        const link = Object.assign(document.createElement("a"), {href: "file:///heading", textContent: "Student"});
+        document.querySelector("thead span").replaceChildren(link);
+    }""")
+    assert page.pdf(format="A4").count(b"/URI (file:///heading)") >= 4
+
+
 def test_links_lead_to_a_student_to_their_line_and_back(page, report):
     page.goto(report)
     page.locator("#students").get_by_role("link", name="José Ibarra").click()

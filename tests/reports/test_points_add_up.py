@@ -5,10 +5,15 @@ from fractions import Fraction
 import pytest
 from helpers import shown_points
 from helpers.generated_results import generated_result
+from helpers.page_fixtures import RUBRIC, checked
 from helpers.support import ROOT
 
+from harness.checking.report import print_parts
 from harness.gradescope import results_json
+from harness.records import Failure
+from harness.reports.terminal.printer import Terminal
 from harness.results import json_files
+from harness.results.details import SuiteDetails
 from harness.results.model import Result
 from harness.results.wording import points
 
@@ -40,3 +45,13 @@ def test_gradescope_entries_add_up(seed):
         if entry.max_score:
             lost = Fraction(str(entry.max_score)) - Fraction(str(entry.score))
             assert sum(shown_points.costs_in(entry.output)) == lost, entry
+
+
+def test_harness_check_adds_up_although_it_joins_and_cuts_its_lists(capsys):
+    raised = Failure(call="f()", actual="raised KeyError", where="a.py, line 3")
+    failures = [*[raised] * 15, *[Failure(actual="raised NotImplementedError")] * 4, Failure(call="g()"), None]
+    tests = tuple(checked(f"test_{number}", failure) for number, failure in enumerate(failures))
+    print_parts(Terminal(), {"public": SuiteDetails(tests=tests)}, RUBRIC)
+    out = capsys.readouterr().out
+    assert "and 2 more" in out
+    assert 20 - sum(shown_points.costs_in(out)) == Fraction("0.95")
