@@ -147,7 +147,7 @@ def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Ite
 
 
 def _own_tests_entry(details: StudentTestsDetails) -> GradescopeTest:
-    """It has no points and no count of the bugs caught, or each upload would be a free try on the bugs."""
+    """It has no points and no count of the bugs caught, which each upload would otherwise give for free."""
 
     def write(terminal: Terminal) -> None:
         terminal.say(f"Found {count(details.test_count, 'test')}.", indent=2)
@@ -155,7 +155,7 @@ def _own_tests_entry(details: StudentTestsDetails) -> GradescopeTest:
         for function in details.functions:
             print_bugs(terminal, function)
         if details.rule is ScoringRule.SCORED:
-            withheld = "The points" if details.functions else "The bugs caught, the hints and the points"
+            withheld = "The points" if details.functions else "The hints and the points"
             terminal.say(f"{withheld} are withheld until the grades are published.", indent=2)
 
     passed = details.rule is ScoringRule.SCORED and not details.failing

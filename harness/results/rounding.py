@@ -22,8 +22,9 @@ def rounded(value: Fraction, possible: Fraction | None = None) -> Fraction:
 
 
 def _nearest_hundredths(value: Fraction) -> int:
-    size = math.floor(abs(value) * 100 + Fraction(1, 2))
-    return -size if value < 0 else size
+    # In whole numbers, since a page rounds hundreds of values and a Fraction's arithmetic is slow.
+    size = (200 * abs(value.numerator) + value.denominator) // (2 * value.denominator)
+    return -size if value.numerator < 0 else size
 
 
 def apportion(amounts: Sequence[Fraction], total: Fraction) -> list[Fraction]:

@@ -63,7 +63,7 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_compiled_templates(),
     )
-    # A class has few different scores, and rounding a Fraction is slow.
+    # A class has few different scores, titles and hints, and each takes time to write out.
     cached = functools.lru_cache(maxsize=4096)
     environment.globals.update(
         words=wording,
@@ -74,7 +74,7 @@ def _environment() -> jinja2.Environment:
         failure_facts=failure_facts,
         signature=Markup(SIGNATURE),
     )
-    environment.filters["with_code"] = with_code
+    environment.filters["with_code"] = cached(with_code)
     return environment
 
 
