@@ -21,7 +21,7 @@ from harness.results.deadlines import in_utc
 from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.late_wording import describe_lateness
 from harness.results.model import Part, Result, Status
-from harness.results.part_wording import describe_cost
+from harness.results.part_wording import UNEVEN_COSTS, describe_cost
 from harness.results.rounding import apportion, rounded
 from harness.results.sum_lines import sum_lines
 from harness.results.tokens import NOTHING_SPENT, Spend
@@ -114,10 +114,12 @@ def _test_entry(part: str, test: CheckedTest, visibility: str, cost: str = "") -
     return _entry(f"{_TITLES[part]}: {test.name}", visibility, output, test.verdict is Verdict.PASSED)
 
 
-def _failed_entry(part: str, failed: FailedTest, visibility: str) -> GradescopeTest:
+def _failed_entry(part: str, failed: FailedTest, visibility: str, is_uneven: bool) -> GradescopeTest:
     assert failed.cost is not None
-    entry = _test_entry(part, failed.test, visibility, f"({describe_cost(failed.cost)})")
-    return _scored(entry, Fraction(0), failed.cost.shown)
+    cost = f"({describe_cost(failed.cost)})"
+    if is_uneven:
+        cost += f" {UNEVEN_COSTS}"
+    return _scored(_test_entry(part, failed.test, visibility, cost), Fraction(0), failed.cost.shown)
 
 
 def _suite_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:
@@ -128,12 +130,13 @@ def _suite_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> It
     passed = [test for test in details.counted_tests if test.verdict is Verdict.PASSED]
     earnings = iter(apportion(worth_of_tests(passed, details, part.possible), costs.graded))
     failures = iter(costs.failed)
+    is_uneven = costs.is_uneven
     for test in details.counted_tests:
         if test.verdict is Verdict.PASSED:
             earned = next(earnings)
             yield _scored(_test_entry(name, test, visibility), earned, earned)
         else:
-            yield _failed_entry(name, next(failures), visibility)
+            yield _failed_entry(name, next(failures), visibility, is_uneven)
 
 
 def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Iterator[GradescopeTest]:

@@ -52,6 +52,12 @@ def test_equal_failures_differ_by_a_hundredth_and_the_report_says_why(read):
     assert "may differ" not in read(scored())
 
 
+def test_gradescope_says_why_equal_failures_differ():
+    report = results_json.graded(with_part(public=suite("A", False, False, False)), RUBRIC, (), "")
+    assert [entry.max_score for entry in report.tests[:3]] == [6.67, 6.67, 6.66]
+    assert "equal ones may differ by 0.01" in report.tests[2].output
+
+
 def test_a_cost_too_small_to_show_is_not_called_nothing(read):
     rubric = dataclasses.replace(RUBRIC, suites=(dataclasses.replace(RUBRIC.suites[0], points=Fraction("0.01")),))
     result = scored(parts=details() | {"public": suite("A", False, False)}, rubric=rubric)

@@ -1,5 +1,8 @@
 """The pages in headless Chromium."""
 
+import re
+import zlib
+
 import pytest
 from helpers.page_fixtures import HOSTILE, banned, graded, hostile, new_store, store_of, suite, ungraded
 from helpers.support import need_program
@@ -168,12 +171,11 @@ def test_no_cell_of_the_table_is_clipped(page, long_report, media, width):
 
 def test_the_headings_are_printed_on_every_sheet_of_the_table(page, long_report):
     page.goto(long_report)
-    # A PDF's text is compressed, but its links are not.
-    page.evaluate("""() => {
-        const link = Object.assign(document.createElement("a"), {href: "file:///heading", textContent: "Student"});
-        document.querySelector("thead span").replaceChildren(link);
-    }""")
-    assert page.pdf(format="A4").count(b"/URI (file:///heading)") >= 4
+    # A PDF has glyphs rather than words, so a heading is known by a colour of its own.
+    page.locator("thead span").first.evaluate("heading => heading.style.color = 'magenta'")
+    streams = re.findall(rb"stream\n(x.*?)\nendstream", page.pdf(format="A4"), re.DOTALL)
+    sheets_with_it = [stream for stream in streams if b"1 0 1 rg" in zlib.decompress(stream)]
+    assert len(sheets_with_it) >= 4
 
 
 def test_links_lead_to_a_student_to_their_line_and_back(page, report):
