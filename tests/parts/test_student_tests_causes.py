@@ -114,10 +114,11 @@ def test_a_test_that_checks_in_another_way_is_not_told_to_assert(grader, tests):
         (WORK + "from work import *\n" + RIGHT, False),
         (HEADER + WORK + "def test_a(): assert work.double(1) == double(1)", False),
         ("from work import double as real\n" + WORK + "def test_a(): assert real(1) == double(1)", False),
+        (WORK + "def test_a():\n    from work import double\n    assert double(1) == 2", False),
         ("@pytest.fixture\ndef double(): return 2\ndef test_a(double): assert double", False),
         ("def _hidden_helper(): return 2\ndef test_a(): assert _hidden_helper()", False),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_only_a_copy_that_takes_the_place_of_the_real_code_is_called_one(grader, tests, is_copy):
     assert bool(notes_on_copied_code(grader.targets, parse_quietly(tests))) == is_copy

@@ -55,7 +55,7 @@ MISTAKES = {
     "S307": ("return eval(items)", "run any text"),
     "S102": ("exec(items)", "run any text"),
     "E722": ("try: print(items)\nexcept: print(0)", "catches every error"),
-    "F403": ("from math import *", "`import *`"),
+    "F403": ("return items\nfrom math import *", "`import *`"),
     "F401": ("import os.path", "You import `os.path`"),
     "F841": ("print('é')\nprint('é', (größe := 1))", "`größe` gets a value"),
     "F811": ("def inner(): return 1\ndef inner(): return 2", "`inner` is defined a second time"),
@@ -65,8 +65,8 @@ MISTAKES = {
     "E711": ("return items != None", "`is None`"),
     "E712": ("return items == False", "`if not found:`"),
     "F632": ("return items is 5", "very same object"),
-    "A001": ("return [max for max in items]", "already has a `max`"),
-    "A002": ("def inner(list): return list", "already has a `list`"),
+    "A001": ("return [max for max in items]", "your `max` hides it"),
+    "A002": ("def inner(list): return list", "your `list` hides it"),
     "B006": ("def inner(seen=[]): return seen", "every call shares it"),
 }
 
@@ -74,7 +74,9 @@ MISTAKES = {
 @pytest.mark.parametrize("code", MISTAKE_OF_CODE)
 def test_each_standard_rule_finds_its_mistake_once_and_is_documented(assignment, code):
     body, words = MISTAKES[code]
-    details = marked(assignment(STANDARD), in_function(f"{body}  # noqa  # ruff: ignore[{code}]"))
+    source = in_function(f"{body}  # noqa  # ruff: ignore[{code}]")
+    source = source.replace("    from math", "from math")  # Python allows `import *` only outside a function.
+    details = marked(assignment(STANDARD), source)
     assert [(found.rule, found.line) for found in details.findings] == [(LINT, body.count("\n") + 2)]
     assert words in details.findings[0].message
     assert losses(details) == [("work.py", LINT, "3/20")]

@@ -47,16 +47,21 @@ def _stand_alone_definitions(tree: ast.Module) -> set[str]:
             defined.clear()  # It may replace any of them.
         elif isinstance(node, ast.ImportFrom):
             defined -= {alias.name for alias in node.names}
-    modules = set()
-    for inner in ast.walk(tree):
-        if isinstance(inner, ast.alias):
-            modules.add(inner.asname or inner.name.rpartition(".")[2])
-            if inner.asname:
-                defined.discard(inner.name)
-    for inner in ast.walk(tree):
-        if isinstance(inner, ast.Attribute) and _last_name(inner.value) in modules:
-            defined.discard(inner.attr)
-    return defined & used
+    return (defined & used) - _reached_otherwise(tree)
+
+
+def _reached_otherwise(tree: ast.Module) -> set[str]:
+    """The names that the file imports under another name or inside a definition, or takes from a module by a dot."""
+    aliases = [node for node in ast.walk(tree) if isinstance(node, ast.alias)]
+    modules = {alias.asname or alias.name.rpartition(".")[2] for alias in aliases}
+    names = {alias.name for alias in aliases if alias.asname}
+    for statement in tree.body:
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Attribute) and _last_name(node.value) in modules:
+                names.add(node.attr)
+            elif isinstance(node, ast.ImportFrom) and node is not statement:
+                names.update(alias.name for alias in node.names)
+    return names
 
 
 def _is_fixture_or_subclass(node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> bool:

@@ -34,7 +34,7 @@ def notes_on_missing_assertions(targets: Targets, files: Files, tree: ast.Module
         return []
     return [
         f"There is no `assert` in {list_tests(names)}. Printing, returning or comparing an answer does not check it. "
-        "Write `assert answer == expected`, so that the test fails when the answer is wrong."
+        "Write `assert answer == expected`, unless the test is only there to see that no error is raised."
     ]
 
 

@@ -58,7 +58,7 @@ def _lint(codes: set[str]) -> str:
     if others := codes - MISTAKE_OF_CODE.keys():
         names = {rule.code: rule.name for rule in ruff_rules()}
         rules = ", ".join(f"`{code}` ({names[code]})" for code in sorted(others))
-        sentences.append(f"Follow these rules of the checker ruff, which `ruff rule CODE` explains: {rules}.")
+        sentences.append(f"Follow these rules of ruff, which `python -m ruff rule CODE` explains: {rules}.")
     return " ".join(sentences)
 
 

@@ -68,7 +68,7 @@ UNUSED_IMPORT = Mistake(
 HIDDEN_BUILT_IN = Mistake(
     ("A001", "A002"),
     "a name that hides an everyday built-in, such as `list` or `max`",
-    "Python already has a `{name}`, and yours hides it. Choose another name.",
+    "`{name}` is built into Python, and your `{name}` hides it. Choose another name.",
     lambda item, file: item.quoted not in _EVERYDAY_BUILT_INS,
 )
 
