@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from harness.bridge.protocol import value_types
-from harness.bridge.protocol.messages import Op
 from harness.calls.steps import Ending, Outcome, Scenario, Step
 from harness.calls.values import Instance, Named, Record, Variable, parts_of
-from harness.runner.explain.call_text import as_python, variable_name
+from harness.runner.explain.call_text import as_python
+from harness.runner.explain.value_source import variable_name
 
 
 class Verbatim(NamedTuple):
@@ -43,9 +43,7 @@ class PythonWriter:
         arguments += [f"{name}={self.value(value)}" for name, value in step.kwargs.items()]
         if step.name in ("__copy__", "__deepcopy__"):
             self.imports.add("import copy")
-        if step.op is Op.OPERATOR and step.name == "__setitem__":
-            return f"{subject}[{arguments[0]}] = {arguments[1]}"
-        return as_python(step.op, step.name, subject, ", ".join(arguments))
+        return as_python(step.op, step.name, subject, arguments)
 
     def outcome(self, outcome: Outcome) -> str:
         """What a step did, to follow words such as "the reference"."""

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from harness.bridge.protocol.messages import UNREADABLE, Interface
 from harness.records import Failure
+from harness.runner.recipe import Recipe
 from harness.sandbox.frames import MalformedMessage
 
 # The first byte of each frame from that process. Only a request gets a reply.
@@ -104,6 +105,7 @@ class Finished(Struct, frozen=True, tag=2):
 
     ending: Ending
     failure: Failure | None = None
+    recipe: Recipe | None = None  # For the failure's calls.
     by_assertion: bool = False  # The test itself objected, rather than being hit by an exception.
     cannot_cross: str = ""  # What the test needed that the bridge cannot carry.
     foreign: str = ""  # The type of a result that is neither a value that can be copied nor the module's own.

@@ -19,6 +19,7 @@ from harness.sandbox.process import Stopped
 
 _ABANDON = pack(Answer(AnswerKind.ABANDON, "was cut short"))
 _NO_THREADS_LEFT = pack(Answer(AnswerKind.VALUE, False))
+_KEPT_THE_TEST_GOING = "kept the test going for ever. Does something never run out?"
 _TRANSCRIPT_BYTES = 32 * 1024 * 1024  # Of one test. Later calls are answered, but not recorded.
 _STUDENT_TEST_BYTES = _TRANSCRIPT_BYTES // 8  # A student's test is cut short after exchanging this much.
 _OPS_THAT_RUN_WHOLE_FILES = (Op.IMPORT, Op.SCRIPT, Op.PROGRAM, Op.SHARE)
@@ -129,7 +130,8 @@ class ModuleResponder(Responder):
         else:
             self._charge(request)
             if self._remaining.calls < 0 or self._remaining.items < 0:
-                endless = Stopped(Verdict.TIMED_OUT, "kept the test going for ever. Does something never run out?")
+                where = self._process.ran_too_long().stop_report  # It may be in a loop that asks for input.
+                endless = Stopped(Verdict.TIMED_OUT, _KEPT_THE_TEST_GOING, where)
                 reply = _fatal_answer(endless)
                 self._note_stop(endless, request, reply)
                 return reply

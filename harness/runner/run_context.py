@@ -21,6 +21,7 @@ from harness.sandbox.time_budget import TimeBudget
 # The modules at which each kind of process starts, and the one that the fork server loads beforehand.
 PYTEST_MAIN = "harness.runner.in_pytest.main"
 CROSS_CHECK_MAIN = "harness.runner.in_pytest.cross_check_main"
+TRIAL_MAIN = "harness.runner.in_pytest.trial_main"
 _MODULE_HOST_MAIN = "harness.bridge.module_side.host"
 PRELOAD = "harness.runner.in_pytest.preload"
 

@@ -24,6 +24,7 @@ from harness.sandbox.process import Process, Stopped
 from harness.sandbox.sandbox import is_untouched
 
 StopCondition = Callable[[str, Finished], bool]  # Asked after each test whether the run may end there.
+_LONGEST_CALLS = 4000
 _ENDINGS = {Verdict.TIMED_OUT: Ending.TIMED_OUT, Verdict.CRASHED: Ending.CRASHED}
 
 
@@ -260,5 +261,5 @@ def _failure_from(stopped: Stopped) -> Failure:
         message=f"Your code {reason}",
         where=tidy_text(report.where),
         code=tidy_text(report.code),
-        call=tidy_text(report.err),  # A test process puts its last traced call there.
+        call=tidy_text(report.err, _LONGEST_CALLS),  # A test process puts its calls there.
     )

@@ -18,7 +18,7 @@ from harness.sandbox.usage import Usage, UsageMeter
 _TICK = 0.02  # Seconds between two readings of a process that has not answered.
 _IDLE_FACTOR = 3  # A process may wait this many times as long as it may compute.
 _BACKSTOP_SECONDS = 300  # On the clock. A wait beyond this is the machine's fault.
-_STOP_REPORT_SECONDS = 0.3
+_STOP_REPORT_SECONDS = 0.8  # The process first watches its code for a moment, to find the loop.
 
 
 class Stopped(Exception):

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from helpers.engine import with_some_bugs
+from helpers.pasting import is_pasteable, untrue
 from helpers.shown_points import check_results_folder
 from helpers.support import ROOT, harness, write_tree
 
@@ -26,17 +27,28 @@ def test_the_reference_earns_full_marks(tmp_path):
 
 
 @pytest.mark.slow
-def test_grades_do_not_depend_on_the_number_of_jobs(tmp_path):
-    """Eight jobs keep a small machine busy. Among these students, esi_mensah has an endless loop."""
+def test_the_demo_class_has_true_explanations_and_the_same_grades_with_any_number_of_jobs(tmp_path):
+    """Eight jobs keep a small machine busy. Among the first five students, esi_mensah has an endless loop."""
     write_tree(tmp_path, with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 50 == 0))
-    for student in sorted((tmp_path / "examples/submissions").iterdir())[8:]:
+    harness("demo", "--jobs", 8, "--results", 8, cwd=tmp_path)
+    for student in sorted((tmp_path / "examples/submissions").iterdir())[5:]:
         shutil.rmtree(student)
-    for jobs in (1, 8):
-        harness("demo", "--jobs", jobs, "--results", jobs, cwd=tmp_path)
-    grades = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
-    assert grades[0] == grades[1]
-    assert grades[0].count(",graded,") == 8
-    check_results_folder(tmp_path / "1")
+    harness("demo", "--jobs", 1, "--results", 1, cwd=tmp_path)
+    one, eight = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
+    assert eight.startswith(one)
+    assert one.count(",graded,") == 5
+    check_results_folder(tmp_path / "8")
+
+    pasted = 0
+    for student, result in results(tmp_path / "8").items():
+        folder = tmp_path / "8/students" / student / "files"
+        shutil.copy(ROOT / "reference/card.py", folder)
+        parts = [part["details"] for part in result["parts"].values()]
+        tests = [test for details in parts for test in details.get("tests", details.get("failing", []))]
+        failures = [test["failure"] for test in tests if test["failure"]]
+        assert not untrue(failures, folder), student
+        pasted += sum(map(is_pasteable, failures))
+    assert pasted > 50
 
 
 @pytest.mark.slow

@@ -10,8 +10,8 @@ _real_seed = random.Random.seed
 class RandomSeeder:
     """A replacement for the operating system as the source of seeds. Making one installs it."""
 
-    def __init__(self, side: str, on_seed: Callable[[], None] = lambda: None) -> None:
-        """`side` is part of every seed. `on_seed` is called when code passes `random.seed` a seed of its own."""
+    def __init__(self, side: str, on_seed: Callable[[Any], None] = lambda _: None) -> None:
+        """`side` is part of every seed. `on_seed` is called with any seed that code passes to `random.seed`."""
         self._side = side
         self._label = ""
         self._seeds_made = 0
@@ -20,9 +20,9 @@ class RandomSeeder:
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
             if a is None:  # This would ask the operating system.
                 self._seeds_made += 1
-                a = f"{self._side} {self._label} {self._seeds_made}"
+                a = nth_seed(self._side, self._label, self._seeds_made)
             elif generator is default_generator:
-                on_seed()
+                on_seed(a)
             _real_seed(generator, a, version)
 
         random.Random.seed = seed  # type: ignore[method-assign, assignment]
@@ -34,6 +34,10 @@ class RandomSeeder:
         self._label = label
         self._seeds_made = 0
         random.seed()
+
+
+def nth_seed(side: str, label: str, number: int) -> str:
+    return f"{side} {label} {number}"
 
 
 def current_state() -> list[int]:

@@ -5,13 +5,17 @@ import os
 import signal
 import sys
 from types import TracebackType
+from typing import NoReturn
 
 from harness.bridge.interpreter.hashing import pin_hashes
+from harness.bridge.interpreter.locations import Location
+from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.sandbox.inside import semaphores
 from harness.sandbox.inside.file_times import report_missing_files_in_utime
 
 SEED_VARIABLE = "HARNESS_SEED"
+LOOP_MARK = "Stuck in a loop at "
 _MODULES_VARIABLE = "HARNESS_MODULES"
 _STARTUP_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "startup")
 
@@ -32,7 +36,9 @@ def prepare(modules_at_start: set[str]) -> None:
     if seed := os.environ.get(SEED_VARIABLE):
         RandomSeeder(seed)
     if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1)  # So that a program which is stopped can say where it was.
+        # A program that is stopped says where it was, and then, unless it is stuck in C code, where its loop is.
+        signal.signal(signal.SIGUSR1, lambda _, frame: LoopFinder(folder, (), _report_loop).watch(frame))
+        faulthandler.register(signal.SIGUSR1, chain=True)
     if sys.platform == "linux":
         semaphores.use_anonymous_semaphores()
         report_missing_files_in_utime()
@@ -42,6 +48,13 @@ def prepare(modules_at_start: set[str]) -> None:
     for name in sys.modules.keys() - modules_at_start:
         if os.path.isfile(os.path.join(folder, f"{name}.py")):
             del sys.modules[name]
+
+
+def _report_loop(location: Location) -> NoReturn:
+    try:
+        os.write(2, f"\n{LOOP_MARK}{location.where}\n".encode())
+    finally:
+        os._exit(1)
 
 
 def _report_refusal(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

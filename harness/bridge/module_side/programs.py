@@ -11,10 +11,12 @@ import time
 from typing import IO, NamedTuple
 
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, describe_location
-from harness.bridge.module_side.program_start import SEED_VARIABLE
+from harness.bridge.interpreter.loop_finder import WATCHING_SECONDS
+from harness.bridge.module_side.program_start import LOOP_MARK, SEED_VARIABLE
 
 _FRAME = re.compile(r'File "(.+)", line (\d+) in')  # As faulthandler writes one.
-_DUMP_SECONDS = 0.1  # How long a program gets to say where it is.
+_LOOP = re.compile(re.escape(LOOP_MARK) + r"(.+), line (\d+)\n")
+_DUMP_SECONDS = 2 * WATCHING_SECONDS  # How long a program gets to say where it is.
 _CHUNK_BYTES = 1 << 16
 
 
@@ -92,6 +94,8 @@ class Program:
         time.sleep(_DUMP_SECONDS)
         dump = errors[start:].decode("utf-8", "replace")
         del errors[start:]
+        if loop := _LOOP.search(dump):
+            return describe_location(self._folder, os.path.join(self._folder, loop[1]), int(loop[2]))
         for path, line in _FRAME.findall(dump):
             if path.startswith(self._folder + os.sep):
                 return describe_location(self._folder, path, int(line))

@@ -8,6 +8,7 @@ from types import FrameType
 from typing import NoReturn
 
 from harness.bridge.interpreter.locations import Location, location_in
+from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.module_side.channel import Channel
 from harness.bridge.module_side.programs import Program
 from harness.bridge.module_side.streams import Streams
@@ -40,10 +41,14 @@ class Stopper:
         finally:
             exit_at_once(1)
 
-    def _on_signal(self, _: int, frame: FrameType | None) -> NoReturn:
+    def _on_signal(self, _: int, frame: FrameType | None) -> None:
+        if self.program or self._setup.compiled_reference is not None:
+            self._send_report(self.current_location(frame))
+        LoopFinder(self._setup.folder, self._setup.interface.provided, self._send_report).watch(frame)
+
+    def _send_report(self, location: Location) -> NoReturn:
         try:
-            report = self._report(self.current_location(frame))
-            self._frames.send(STOP_REPORT + pack(report))
+            self._frames.send(STOP_REPORT + pack(self._report(location)))
         finally:
             exit_at_once(1)
 

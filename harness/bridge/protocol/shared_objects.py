@@ -146,5 +146,10 @@ class SharedObjects:
             del self._keys[id(shared.value)]
 
     @property
+    def passing_count(self) -> int:
+        """How many objects this exchange has numbered so far."""
+        return len(self._passing)
+
+    @property
     def in_use(self) -> bool:
         return bool(self._passing or self._lasting)

@@ -29,5 +29,6 @@ class StandInRegistry(Protocol):
     caller: Caller
     keys: dict[int, Encoded]
     error_texts: dict[int, str]
+    last_reprs: dict[int, Any]
 
     def has_key(self, value: Any) -> bool: ...

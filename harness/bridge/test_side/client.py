@@ -1,6 +1,7 @@
 """The test process's end of the bridge: sends each request, and turns its answer into a result or an exception."""
 
 import contextlib
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from harness.bridge.interpreter.locations import Location
+from harness.bridge.interpreter.seeding import nth_seed
 from harness.bridge.protocol.changes import apply_changes, write_changes
 from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import (
@@ -23,7 +25,7 @@ from harness.bridge.protocol.messages import (
     read_answer,
 )
 from harness.bridge.protocol.provided_state import variable_of
-from harness.bridge.test_side.call_log import CallLog
+from harness.bridge.test_side.call_log import CallLog, CallOrigin
 from harness.bridge.test_side.internals import is_asked_by_a_test
 from harness.bridge.test_side.process_state import ProcessStateTracker
 from harness.bridge.test_side.provided_modules import ProvidedModuleQueue
@@ -35,6 +37,7 @@ from harness.sandbox.frames import LARGEST_MESSAGE, MalformedMessage
 
 _PRINTED_LIMIT = 4000
 _NO_EXTRAS = Extras()
+_OUR_FOLDER = os.path.dirname(__file__)
 
 
 class Interrupted(BaseException):
@@ -50,7 +53,6 @@ class Client:
         self.codec = StandInCodec(interface, self)
         self.modules = StandInModules(self.codec, interface, folder)
         self.call_log = CallLog()
-        self.last_result = 0  # The id() of what the latest request returned.
         self.changed_variables: set[str] = set()  # The provided ones that either side has changed.
 
         # What the runner decides.
@@ -63,6 +65,7 @@ class Client:
         self.in_test_body = False
         self.muted = False  # Set while pytest describes objects, which must not call student code.
 
+        self._salt = salt
         self._test = ""
         self._is_in_request = False
         self._methods: dict[tuple[int, str], StandInMethod] = {}  # By the subject's id() and a name.
@@ -88,7 +91,7 @@ class Client:
 
     def begin_test(self, label: str) -> bytes:
         """Start a test, and return the request that tells the module process so."""
-        self.call_log = CallLog()
+        self.call_log = self.call_log.following()
         self.collecting = False
         self._test = label
         self._known_methods.clear()
@@ -98,6 +101,12 @@ class Client:
         if forgotten := self.codec.shared_objects.forget_unused():
             request.extras = Extras(forgotten=forgotten)
         return pack(request)
+
+    @property
+    def first_seed(self) -> str:
+        """The seed with which student code began this test, in this process or across the bridge."""
+        side = "module" if self.modules.has_stand_ins else "test"
+        return nth_seed(side + self._salt, self._test, 1)
 
     @contextlib.contextmanager
     def quiet(self) -> Iterator[None]:
@@ -194,12 +203,20 @@ class Client:
             raise
         finally:
             self._is_in_request = False
+        self._note_origin(args, kwargs, value)
         self._share_provided_modules()
         if answer.kind is AnswerKind.RAISED:
             call_log.raised = value
             raise value
-        self.last_result = id(value)
         return value
+
+    def _note_origin(self, args: Any, kwargs: Any, result: Any) -> None:
+        frame = sys._getframe(2)
+        while frame.f_back and frame.f_code.co_filename.startswith(_OUR_FOLDER):
+            frame = frame.f_back
+        arguments = tuple(map(id, [*args, *kwargs.values()] if kwargs else args))
+        origin = CallOrigin(frame.f_code, frame.f_lasti, arguments, id(result), self._process_state.test_seed)
+        self.call_log.origins[len(self.call_log.exchanges) - 1] = origin
 
     def _inner_request(self, op: Op, subject: Any, name: str, args: Any, kwargs: Any) -> Any:
         """A request made while an answer is being read, as when stand-ins are hashed to build a set of them.

@@ -19,6 +19,7 @@ class ProcessStateTracker:
         self._seeder = seeding.RandomSeeder(f"test{salt}", self._on_seed)
         self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
         self._is_seeded_for_all_tests = False
+        self.test_seed: Any = None  # The last that the current test has given to `random.seed`.
         self._first_folder = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_recursion_limit = self._recursion_limit = sys.getrecursionlimit()
@@ -43,13 +44,15 @@ class ProcessStateTracker:
 
         return change_and_note
 
-    def _on_seed(self) -> None:
+    def _on_seed(self, seed: Any) -> None:
+        self.test_seed = seed
         self._random = []
         if self._is_outside_one_test():
             self._is_seeded_for_all_tests = True
 
     def reseed(self, test: str) -> bool:
         """Give `random` this test's own sequence, unless it was seeded for all tests. Returns whether it did."""
+        self.test_seed = None
         if self._is_seeded_for_all_tests:
             return False
         self._random = None

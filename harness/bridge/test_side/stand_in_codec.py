@@ -25,6 +25,7 @@ class StandInCodec(Codec):
         self.foreign: list[str] = []  # Types seen in this test that neither cross by value nor are the module's own.
         self.keys: dict[int, Encoded] = {}  # By id(): how each stand-in is written in a message.
         self.error_texts: dict[int, str] = {}  # By id(): the `str` of each exception's stand-in.
+        self.last_reprs: dict[int, Any] = {}  # By id(): each stand-in's last `repr` in this test, for when muted.
         self.always_equal: dict[type, bool] = {}  # By class: whether its `__eq__` says True to anything.
         self.drain = Drain()
         self._stand_ins: dict[str, Any] = {}  # By key.
@@ -38,6 +39,7 @@ class StandInCodec(Codec):
     def begin_test(self) -> None:
         super().begin_test()
         self.foreign.clear()
+        self.last_reprs.clear()
         self.drain.iterator = None
         self.drain.items.clear()
 

@@ -50,6 +50,10 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 forget_modules([name])
         sys.meta_path.insert(0, self)
 
+    @property
+    def has_stand_ins(self) -> bool:
+        return bool(self._names)
+
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> importlib.machinery.ModuleSpec | None:

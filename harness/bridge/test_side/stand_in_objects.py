@@ -122,6 +122,7 @@ def _dir(self: Any) -> list[str]:
 
 
 def _repr(self: Any) -> Any:
-    if self._codec.caller.muted or "__repr__" not in type(self)._operators:
-        return f"<{type(self).__name__} object>"
-    return self._codec.caller.request(Op.OPERATOR, self, "__repr__")
+    codec = self._codec
+    if "__repr__" in type(self)._operators and not codec.caller.muted:
+        codec.last_reprs[id(self)] = codec.caller.request(Op.OPERATOR, self, "__repr__")
+    return codec.last_reprs.get(id(self), f"<{type(self).__name__} object>")

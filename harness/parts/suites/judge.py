@@ -6,6 +6,7 @@ from harness.parts.suites.recording import Recording
 from harness.parts.suites.shortcut import answers_like_the_reference
 from harness.parts.suites.suite import Suite
 from harness.results.details import SuiteDetails
+from harness.runner.confirmation import confirm_calls
 from harness.runner.events import COLLECTION, Case, Ending, Finished
 from harness.runner.explain.value_text import tidy_text
 from harness.runner.session import Run
@@ -38,6 +39,8 @@ class SuiteJudge:
         runs = [bridged_run]
         for path in suite.suite_files.together:
             runs.append(suite.run_together(path, files))
+            if path not in suite.suite_files.window_files:
+                confirm_calls(runs[-1], suite.context, files)
 
         cases = recording.cases if recording else self._cases_found_in(runs)
         endings = [(case, ending_of(case, runs)) for case in as_collected(cases, runs)]
@@ -63,6 +66,7 @@ class SuiteJudge:
             cases = [case for case in recording.transcript if case != COLLECTION]
             return Run(endings=dict.fromkeys(cases, _PASSED))
         run = suite.run_bridged(files)
+        confirm_calls(run, suite.context, files, reference=suite.context.solution if recording else None)
         if COLLECTION in run.errors:  # It concerns these files, not the `together` ones.
             failure = run.errors.pop(COLLECTION)
             run.errors |= dict.fromkeys(suite.suite_files.bridged, failure)

@@ -10,6 +10,14 @@ from harness.runner.events import COLLECTION
 from harness.runner.session import Run
 from harness.runner.verdicts import weight_of
 
+_ROOM_FACTOR = 5
+# The words in which a failure tells of each of the rubric's limits.
+_LIMITS_BY_WORDS = {
+    "for too long and was stopped": "call_seconds",
+    "more memory than the limit": "memory_mb",
+    "printed more than the limit": "output_kb",
+}
+
 
 @dataclass(frozen=True)
 class _Problem:
@@ -17,6 +25,7 @@ class _Problem:
 
     text: str
     cannot_cross: bool = False  # The test needs something that the bridge cannot carry.
+    limit: str = ""  # The rubric's limit at which the reference was stopped.
 
 
 def describe_problems(suite: Suite, run: Run, *, is_bridged: bool) -> list[str]:
@@ -34,9 +43,11 @@ def describe_problems(suite: Suite, run: Run, *, is_bridged: bool) -> list[str]:
     lines = []
     for path, problems in by_file.items():
         lines += [f"  {name}: {problem.text}" for name, problem in problems.items()]
+        limits = sorted({problem.limit for problem in problems.values() if problem.limit})
+        lines += [_advise_limit(suite, limit) for limit in limits]
         if is_bridged and path in bridged_files:
             cannot_cross = any(problem.cannot_cross for problem in problems.values())
-            if cannot_cross or _passes_together(suite, path):
+            if cannot_cross or (not limits and _passes_together(suite, path)):
                 lines.append(_advise_together(suite.rule, [path]))
 
     fails_in_conftest = is_bridged and COLLECTION in run.errors
@@ -49,7 +60,7 @@ def _find_problems(rule: SuiteRule, run: Run, is_bridged: bool) -> dict[str, _Pr
     """By name: whatever could not be collected, and the first problem of each test that has a weight."""
     problems = {}
     for name, failure in run.errors.items():
-        problems[name or rule.folder] = _Problem(_describe_failure(failure))
+        problems[name or rule.folder] = _failed(failure, is_bridged)
     for case in run.cases:
         if not weight_of(case, rule) or case.function in problems:
             continue
@@ -61,13 +72,30 @@ def _find_problems(rule: SuiteRule, run: Run, is_bridged: bool) -> dict[str, _Pr
             text = f"it needs {need}, which cannot cross to another process."
             problems[case.function] = _Problem(text, cannot_cross=True)
         elif finished.is_failure:
-            problems[case.function] = _Problem(_describe_failure(finished.failure))
+            problems[case.function] = _failed(finished.failure or Failure(message="It failed."), is_bridged)
     return problems
+
+
+def _failed(failure: Failure, is_bridged: bool) -> _Problem:
+    limit = next((key for words, key in _LIMITS_BY_WORDS.items() if words in failure.message), "")
+    runs_a_whole_file = "could not be imported" in failure.message or failure.call.startswith("python ")
+    if limit == "call_seconds" and (runs_a_whole_file or not is_bridged):
+        limit = "test_seconds"
+    return _Problem(_describe_failure(failure), limit=limit)
 
 
 def _passes_together(suite: Suite, path: str) -> bool:
     run = suite.run_together(path, suite.context.solution)
     return not run.errors and not any(end.is_failure for end in run.endings.values())
+
+
+def _advise_limit(suite: Suite, limit: str) -> str:
+    value = getattr(suite.context.limits, limit)
+    return (
+        f"  The reference was stopped by {limit}, which is {value:g}. Unless it is at fault, raise that limit, "
+        "with room for slower solutions. For example, in rubric.yaml:\n"
+        f"      limits: {{{limit}: {_ROOM_FACTOR * value:g}}}"
+    )
 
 
 def _advise_together(rule: SuiteRule, paths: Sequence[str]) -> str:
@@ -80,9 +108,7 @@ def _advise_together(rule: SuiteRule, paths: Sequence[str]) -> str:
     )
 
 
-def _describe_failure(failure: Failure | None) -> str:
-    if failure is None:
-        return "It failed."
+def _describe_failure(failure: Failure) -> str:
     pieces = []
     if last_call := failure.call.rpartition("\n")[2]:
         pieces.append(f"{last_call}:")

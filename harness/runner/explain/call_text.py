@@ -1,113 +1,30 @@
-"""Writes one call across the bridge as a line of Python."""
+"""Writes one request across the bridge as Python, from the text of its subject and of its arguments."""
 
-import re
-import shlex
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
-from harness.bridge.protocol.codec import Codec
-from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Op, Request
-from harness.bridge.protocol.shared_objects import Key
-from harness.bridge.test_side.client import Client
-from harness.runner.explain.value_text import describe_value
+from harness.bridge.protocol.messages import Encoded, Op
 
-_OPERATOR_TEMPLATES = {
-    "__eq__": "{subject} == {arguments}",
-    "__ne__": "{subject} != {arguments}",
-    "__lt__": "{subject} < {arguments}",
-    "__le__": "{subject} <= {arguments}",
-    "__gt__": "{subject} > {arguments}",
-    "__ge__": "{subject} >= {arguments}",
-    "__add__": "{subject} + {arguments}",
-    "__sub__": "{subject} - {arguments}",
-    "__mul__": "{subject} * {arguments}",
-    "__rmul__": "{arguments} * {subject}",
-    "__truediv__": "{subject} / {arguments}",
-    "__mod__": "{subject} % {arguments}",
-    "__neg__": "-{subject}",
-    "__getitem__": "{subject}[{arguments}]",
-    "__contains__": "{arguments} in {subject}",
-    "__call__": "{subject}({arguments})",
-    "__len__": "len({subject})",
-    "__str__": "str({subject})",
-    "__repr__": "repr({subject})",
-    "__hash__": "hash({subject})",
-    "__bool__": "bool({subject})",
-    "__iter__": "iter({subject})",
-    "__next__": "next({subject})",
-    "__abs__": "abs({subject})",
-    "__copy__": "copy.copy({subject})",
-    "__deepcopy__": "copy.deepcopy({subject})",
+_INFIX = {
+    **{"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="},
+    **{"add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"},
+    **{"lshift": "<<", "rshift": ">>", "and": "&", "or": "|", "xor": "^"},
 }
-_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as PiggyBank.
-
-
-@dataclass(frozen=True)
-class _BareName:
-    """A value whose `repr` is this text, without quotes."""
-
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
-
-
-class CallWriter(Codec):
-    """A codec that reads recorded messages again, with a variable's name in place of each handle."""
-
-    def __init__(self, client: Client) -> None:
-        super().__init__(client.codec.interface)
-        self._live_codec = client.codec
-        self._variables: dict[str, _BareName] = {}  # By the handle's key.
-        self._decoders |= {
-            "handle": self._variable,
-            "class": lambda key, *_: _BareName(self._live_codec.class_name(key)),
-            "module": lambda _: _BareName(""),
-            "method": lambda _, name: _BareName(name),
-        }
-
-    def _variable(self, key: str, *_: Any) -> _BareName:
-        """The first PiggyBank is `piggy_bank`, the next one `piggy_bank2`, and so on."""
-        if key not in self._variables:
-            name = variable_name(self._live_codec.class_name(key))
-            taken = [other for other in self._variables.values() if other.text.rstrip("0123456789") == name]
-            if taken:
-                name += str(len(taken) + 1)
-            self._variables[key] = _BareName(name)
-        return self._variables[key]
-
-    def same(self, key: Key) -> Any:
-        if isinstance(key, int):
-            return super().same(key)
-        shared_objects = self._live_codec.shared_objects
-        if shared_objects.knows(key):
-            return shared_objects.get(key)
-        return _BareName("...")
-
-    def line(self, request: Request, answer: Answer) -> str:
-        """The call as Python. If it made an object, the line assigns that to a variable."""
-        self.shared_objects.finish([])
-        if request.op is Op.PROGRAM:
-            return shlex.join(["python", *self.decode(request.args[0])])
-        subject = repr(self.decode(request.subject))
-        arguments = [describe_value(value) for value in self.decode_all(request.args)]
-        for name, data in request.kwargs.items():
-            arguments.append(f"{name}={describe_value(self.decode(data))}")
-        text = as_python(request.op, request.name, subject, ", ".join(arguments))
-        returns_object = answer.kind is AnswerKind.VALUE and is_handle(answer.value)
-        if returns_object and answer.value[1] not in self._variables:
-            return f"{self.decode(answer.value)!r} = {text}"
-        return text
-
-    def result(self, request: Request, answer: Answer) -> str:
-        """The value that the call returned, or "" if it returned none."""
-        self.line(request, answer)  # The result may refer to an argument.
-        if answer.kind is not AnswerKind.VALUE:
-            return ""
-        value = self.decode(answer.value)
-        if request.op in (Op.PROGRAM, Op.DRAIN) and isinstance(value, tuple):
-            value = value[0]  # The exit status, or the items.
-        return describe_value(value)
+_BUILT_IN = ("len", "str", "repr", "hash", "bool", "iter", "next", "abs", "reversed", "int", "float", "bytes")
+# By the operator's name and its number of arguments. {0} is the subject.
+_OPERATOR_TEMPLATES = {
+    **{(f"__{name}__", 1): f"{{0}} {symbol} {{1}}" for name, symbol in _INFIX.items()},
+    **{(f"__r{name}__", 1): f"{{1}} {symbol} {{0}}" for name, symbol in _INFIX.items()},
+    **{(f"__{name}__", 0): f"{name}({{0}})" for name in _BUILT_IN},
+    ("__neg__", 0): "-{0}",
+    ("__invert__", 0): "~{0}",
+    ("__format__", 1): "format({0}, {1})",
+    ("__getitem__", 1): "{0}[{1}]",
+    ("__setitem__", 2): "{0}[{1}] = {2}",
+    ("__delitem__", 1): "del {0}[{1}]",
+    ("__contains__", 1): "{1} in {0}",
+    ("__copy__", 0): "copy.copy({0})",
+    ("__deepcopy__", 0): "copy.deepcopy({0})",
+}
 
 
 def is_handle(data: Encoded) -> bool:
@@ -115,30 +32,36 @@ def is_handle(data: Encoded) -> bool:
     return isinstance(data, list) and data[:1] == ["handle"]
 
 
-def variable_name(class_name: str) -> str:
-    return _WORD_BOUNDARY.sub("_", class_name).lower().strip("_")
+def is_assignment(op: Op, name: str) -> bool:
+    """Whether the request is written as a statement that has no value."""
+    return op in (Op.SET, Op.DELETE) or name in ("__setitem__", "__delitem__")
 
 
-def as_python(op: Op, name: str, subject: str, arguments: str) -> str:
-    """A request as Python, from the text of its subject and of its arguments."""
-    member = f"{subject}.{name}".lstrip(".")  # A module is written as nothing.
+def as_python(op: Op, name: str, subject: str, arguments: Sequence[str]) -> str:
+    member = f"{subject}.{name}".lstrip(".")  # A module may be written as nothing.
+    listed = ", ".join(arguments)
+    template = _OPERATOR_TEMPLATES.get((name, len(arguments)))
     match op:
-        case Op.OPERATOR if name in _OPERATOR_TEMPLATES:
-            return _OPERATOR_TEMPLATES[name].format(subject=subject, arguments=arguments)
+        case Op.OPERATOR if template:
+            return template.format(subject, *arguments)
+        case Op.OPERATOR if name == "__call__":
+            return f"{subject}({listed})"
         case Op.GET:
             return member
         case Op.SET:
-            return f"{member} = {arguments}"
+            return f"{member} = {listed}"
         case Op.DELETE:
             return f"del {member}"
         case Op.CALL:
-            return f"{subject}({arguments})"
+            return f"{subject}({listed})"
         case Op.DRAIN:
             return f"list({subject})"
         case Op.IMPORT:
             return f"import {name}"
         case Op.SCRIPT if name.endswith(".py"):
             return f"python {name}"
-        case Op.SCRIPT:
+        case Op.SCRIPT if "." in name:
             return f"python -m {name}"
-    return f"{member}({arguments})"
+        case Op.SCRIPT:
+            return f"python {name}.py"
+    return f"{member}({listed})"

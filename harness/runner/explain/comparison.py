@@ -1,82 +1,210 @@
-"""The expected and the actual value of a failed assertion, in words."""
+"""The expected and the actual value of a failed assertion, whether it is an `assert` or one of unittest's."""
 
+import ast
 import traceback
 from dataclasses import dataclass
+from types import FrameType
+from typing import Any, NamedTuple
 
-from harness.bridge.test_side.client import Client
-from harness.bridge.test_side.stand_ins import StandInType
-from harness.runner.explain.value_text import describe_value, tidy_text
+from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, names_in
+from harness.runner.explain.diff import diff_text
+from harness.runner.explain.hints import hint_from_values
+from harness.runner.explain.sides import Evidence, Sides
+from harness.runner.explain.value_text import describe_at_length, describe_value, tidy_text
 
-# The words that go before the expected value, by operator. `==` and `is` need none.
-_BEFORE_RIGHT_OPERAND = {
-    "!=": "anything but ",
-    "is not": "anything but ",
-    "<": "less than ",
-    "<=": "at most ",
-    ">": "more than ",
-    ">=": "at least ",
-    "in": "one of ",
-    "not in": "none of ",
+# By operator: how the expected value is worded if it stands on the right, and if on the left.
+_WORDING = {
+    "==": ("{}", "{}"),
+    "is": ("{}", "{}"),
+    "!=": ("anything but {}", "anything but {}"),
+    "is not": ("anything but {}", "anything but {}"),
+    "<": ("less than {}", "more than {}"),
+    "<=": ("at most {}", "at least {}"),
+    ">": ("more than {}", "less than {}"),
+    ">=": ("at least {}", "at most {}"),
+    "in": ("one of {}", "something that contains {}"),
+    "not in": ("none of {}", "something without {}"),
+    "is about": ("about {}", "about {}"),
+    "is not about": ("anything but about {}", "anything but about {}"),
+    "has the items of": ("{}, in any order", "{}, in any order"),
 }
-_BEFORE_LEFT_OPERAND = {
-    "!=": "anything but ",
-    "is not": "anything but ",
-    "<": "more than ",
-    "<=": "at least ",
-    ">": "less than ",
-    ">=": "at most ",
-    "in": "something that contains ",
-    "not in": "something without ",
+_UNITTEST_OPERATORS = {
+    **{f"assert{kind}Equal": "==" for kind in ("", "List", "Tuple", "Dict", "Set", "Sequence", "MultiLine")},
+    **{"assertNotEqual": "!=", "assertIs": "is", "assertIsNot": "is not", "assertIn": "in", "assertNotIn": "not in"},
+    **{"assertLess": "<", "assertLessEqual": "<=", "assertGreater": ">", "assertGreaterEqual": ">="},
+    **{"assertAlmostEqual": "is about", "assertNotAlmostEqual": "is not about", "assertCountEqual": "has the items of"},
 }
+# For these the first argument is the actual value, and any second one goes into the wording.
+_UNITTEST_WORDING = {
+    "assertTrue": "True",
+    "assertFalse": "False",
+    "assertIsNone": "None",
+    "assertIsNotNone": "anything but None",
+    "assertIsInstance": "an object of {}",
+    "assertNotIsInstance": "anything but an object of {}",
+    "assertRegex": "text that matches {}",
+    "assertNotRegex": "text that does not match {}",
+}
+_LONGEST_EXPRESSION = 200
+_BOTH_ARE_RESULTS = "Both values come from your code, and the test compares them with each other."
 
-# What unittest's assertions name the two values that they compare.
-_UNITTEST_OPERANDS = (("first", "second"), ("expr1", "expr2"))
+
+class Operand(NamedTuple):
+    """One side of a comparison."""
+
+    value: Any
+    node: ast.expr | None = None  # None if the test's text does not say.
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The two sides of a failed assertion, as a failure shows them."""
+    """A failed assertion, as a failure shows it. If nothing tells which side is the student's, it is only a hint."""
 
-    expected: str
-    actual: str
-    on_the_right: bool = False  # Where the actual value stands.
-    of_objects: bool = False  # Two of the module's own objects were meant to be equal.
+    expected: str = ""
+    actual: str = ""
+    diff: str = ""
+    hint: str = ""
+    operand: Operand = Operand(UNKNOWN)  # The actual value.
+    actual_at_length: str | None = None
+    expected_value: Any = UNKNOWN  # If one value would do, and no other.
+    account: str = ""  # pytest's, which has the values of the assertion's inner expressions.
 
-    @classmethod
-    def of(cls, op: str, left: object, right: object, client: Client) -> "Comparison":
-        """The comparison `left op right`.
 
-        The actual value is taken to be on the left, unless the right one is the result of the last call or is the
-        container of an `in`. If the left one is that result, it always is the actual value.
-        """
-        left_is_result = id(left) == client.last_result
-        right_is_result = id(right) == client.last_result
-        of_objects = op == "==" and type(left) is type(right) and isinstance(type(left), StandInType)
-        if not left_is_result and (right_is_result or op.endswith("in")):
-            expected = _BEFORE_LEFT_OPERAND.get(op, "") + describe_value(left)
-            return cls(expected, describe_value(right), on_the_right=True, of_objects=of_objects)
-        expected = _BEFORE_RIGHT_OPERAND.get(op, "") + describe_value(right)
-        return cls(expected, describe_value(left), of_objects=of_objects)
+def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides: Sides) -> Comparison:
+    """The comparison `left op right`, which was false."""
+    left_evidence = sides.evidence(left.node, site, left.value)
+    right_evidence = sides.evidence(right.node, site, right.value)
+    is_tie = left_evidence == right_evidence
+    if is_tie and left_evidence[0] <= Evidence.NONE:
+        claim = f"{describe_value(left.value)} {op} {describe_value(right.value)}"
+        return Comparison(hint=needs_to_be_true(claim))
+    actual_is_right = right_evidence > left_evidence or (is_tie and op.endswith("in"))
+    actual, expected = (right, left) if actual_is_right else (left, right)
+    wording = _WORDING[op][actual_is_right].format(describe_value(expected.value))
+    if op not in ("==", "is"):
+        return _of_one_operand(wording, actual, diff=_diff_in_any_order(op, expected.value, actual.value))
+    hint = hint_from_values(op, expected.value, actual.value)
+    if is_tie and left_evidence[0] is Evidence.RESULT:
+        hint = f"{_BOTH_ARE_RESULTS} {hint}".strip()
+    diff = diff_text(expected.value, actual.value)
+    return _of_one_operand(wording, actual, diff=diff, hint=hint, expected_value=expected.value)
 
-    @classmethod
-    def of_truth(cls, claim: str) -> "Comparison":
-        """The comparison in `assert value` or `assert not value`. `claim` is pytest's text after `assert`."""
-        if claim.startswith("not "):
-            return cls("False", tidy_text(claim.removeprefix("not ")))
-        return cls("True", tidy_text(claim))
 
-    @classmethod
-    def of_unittest(cls, error: AssertionError, client: Client) -> "Comparison | None":
-        """The comparison that one of unittest's `assert...` methods was making, if that is what raised the error."""
-        for frame, _ in traceback.walk_tb(error.__traceback__):
-            method = frame.f_code.co_name
-            values = frame.f_locals
-            if frame.f_globals.get("__name__") != "unittest.case" or not method.startswith("assert"):
-                continue
-            if method in ("assertTrue", "assertFalse"):
-                return cls(method.removeprefix("assert"), describe_value(values["expr"]))
-            op = "!=" if "Not" in method else "=="
-            for left, right in _UNITTEST_OPERANDS:
-                if left in values:
-                    return cls.of(op, values[left], values[right], client)
+def needs_to_be_true(claim: str) -> str:
+    return f"The test needs this to be true: `{tidy_text(claim)}`."
+
+
+def _of_one_operand(expected: str, actual: Operand, **fields: Any) -> Comparison:
+    text = describe_at_length(actual.value)
+    return Comparison(expected, tidy_text(text), operand=actual, actual_at_length=text, **fields)
+
+
+def _diff_in_any_order(op: str, expected: Any, actual: Any) -> str:
+    if op != "has the items of" or not all(type(value) in (list, tuple, set) for value in (expected, actual)):
+        return ""
+    return diff_text(expected, actual, in_any_order=True)
+
+
+def of_assert(
+    op: str, values: tuple[object, object], site: CodeSite | None, sides: Sides, reported_before: int
+) -> Comparison | None:
+    """The comparison that pytest reports for an `assert`, or None if it may not be the one that failed.
+
+    pytest reports each comparison in an `and` in turn, as far as the false one.
+    """
+    nodes: list[ast.expr | None] = [None, None]
+    if site and isinstance(site.statement, ast.Assert):
+        test = site.statement.test
+        parts = test.values if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else [test]
+        if not all(isinstance(part, ast.Compare) for part in parts):
+            return None
+        nodes = _compared_nodes(parts[reported_before % len(parts)], values[0], site)
+    if not nodes:
         return None
+    left, right = map(Operand, values, nodes)
+    return compare(op, left, right, site, sides)
+
+
+def _compared_nodes(comparison: Any, left: object, site: CodeSite) -> list[ast.expr | None]:
+    """The two operands. In `0 < x < 9`, they are the first two if the left value is the first one's."""
+    operands = [comparison.left, *comparison.comparators]
+    if len(operands) == 2:
+        return operands
+    first = site.harmless_value(operands[0])
+    if len(operands) > 3 or type(first) not in (int, float) or type(left) not in (int, float):
+        return []
+    return operands[:2] if first == left else operands[1:]
+
+
+def of_claim(claim: str, site: CodeSite | None) -> Comparison:
+    """Any other `assert`. `claim` is pytest's text after that word, which has values in place of expressions."""
+    node = getattr(site and site.statement, "test", None)
+    is_negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    checked = getattr(node, "operand", None) if is_negated else node
+    if checked is None or isinstance(checked, (ast.Compare, ast.BoolOp, ast.UnaryOp)):
+        return Comparison(hint=needs_to_be_true(claim), operand=Operand(False, node), actual_at_length="False")
+    actual = tidy_text(claim.removeprefix("not ") if is_negated else claim)
+    is_whole = "..." not in actual
+    return Comparison(
+        expected=str(not is_negated),
+        actual=actual,
+        operand=Operand(UNKNOWN, checked),
+        actual_at_length=actual if is_whole else None,
+    )
+
+
+def unittest_frame(error: BaseException) -> FrameType | None:
+    """The frame of the `assert...` method that the test called, if one of unittest's raised the error."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        method = frame.f_code.co_name
+        is_known = method in _UNITTEST_OPERATORS or method in _UNITTEST_WORDING
+        if is_known and frame.f_globals.get("__name__") == "unittest.case":
+            return frame
+    return None
+
+
+def of_unittest(frame: FrameType, site: CodeSite | None, sides: Sides) -> Comparison:
+    """The comparison that the method in this frame was making."""
+    method = frame.f_code.co_name
+    nodes: list[ast.expr | None] = [*unittest_arguments(site), None, None]
+    names = ("first_seq", "second_seq") if method == "assertCountEqual" else frame.f_code.co_varnames[1:3]
+    values = [frame.f_locals.get(name) for name in names]
+    first, second = map(Operand, values, nodes)
+    if method in _UNITTEST_OPERATORS:
+        return compare(_UNITTEST_OPERATORS[method], first, second, site, sides)
+    wording = _UNITTEST_WORDING[method].format(describe_value(getattr(second.value, "pattern", second.value)))
+    return _of_one_operand(wording, first)
+
+
+def unittest_arguments(site: CodeSite | None) -> list[ast.expr]:
+    """The expressions that the statement passes to an `assert...` method."""
+    for call in calls_in(site.statement) if site else []:
+        is_plain = not any(isinstance(argument, ast.Starred) for argument in call.args)
+        if called_name(call).startswith("assert") and is_plain:
+            return call.args
+    return []
+
+
+def has_own_message(site: CodeSite | None) -> bool:
+    """Whether the statement passes a message to its `assert...` method, which would otherwise put its own in `msg`."""
+    calls = [call for call in calls_in(site.statement) if called_name(call).startswith("assert")] if site else []
+    for call in calls[:1]:
+        operands = 1 if called_name(call) in ("assertTrue", "assertFalse", "assertIsNone", "assertIsNotNone") else 2
+        return len(call.args) > operands or any(keyword.arg == "msg" for keyword in call.keywords)
+    return False
+
+
+def looks_at(node: ast.expr | None, site: CodeSite | None) -> str:
+    """A sentence that says what the actual value is, for when the listed calls do not give it themselves.
+
+    It never quotes the other side, which could give away how to compute the answer.
+    """
+    if node is None or site is None or isinstance(node, (ast.Compare, ast.BoolOp, ast.UnaryOp)):
+        return ""
+    text = f"`{tidy_text(ast.unparse(node), _LONGEST_EXPRESSION)}`"
+    for name in sorted(names_in(node)):
+        assigned = site.assigned(name)
+        if assigned and assigned.is_whole and calls_in(assigned.expression):
+            text += f", where `{name} = {tidy_text(ast.unparse(assigned.expression), _LONGEST_EXPRESSION)}`"
+            break
+    return f"The test looks at {text}."

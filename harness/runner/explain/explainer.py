@@ -1,12 +1,12 @@
-"""Turns the exception that failed a test into a call, an expected value, an actual value and a sentence."""
+"""Turns the exception that failed a test into calls, an expected value, an actual value and a sentence."""
 
-import ast
 import contextlib
+import dataclasses
 import re
 import subprocess
-import traceback
 from collections.abc import Callable
 from types import FrameType
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,8 +16,7 @@ from harness.bridge.test_side.client import Client
 from harness.bridge.test_side.stand_ins import MissingName
 from harness.records import Failure
 from harness.runner.events import RunConfig
-from harness.runner.explain.assertion_source import actual_side, expected_by, failing_assertion
-from harness.runner.explain.call_history import describe_last_calls
+from harness.runner.explain import comparison as comparisons
 from harness.runner.explain.comparison import Comparison
 from harness.runner.explain.exception_text import (
     as_actual_value,
@@ -26,17 +25,32 @@ from harness.runner.explain.exception_text import (
     message_for,
     type_and_text,
 )
+from harness.runner.explain.expectation import expected_of
+from harness.runner.explain.listing import with_listing
+from harness.runner.explain.recipe_maker import RecipeMaker
+from harness.runner.explain.sides import Sides
+from harness.runner.explain.site_finder import SiteFinder
 from harness.runner.explain.value_text import tidy_text
+from harness.runner.recipe import PRINTED_REMARK, Effect, Recipe
 
 # What pytest and unittest say when an exception that a test expects does not come.
 _NOT_RAISED = re.compile(
     r"DID NOT RAISE (?:<class ')?(?:[\w.]+\.)?(?P<pytest>.*?)(?:'>)?$"
     r"|(?P<unittest>\w+) not raised(?: by \w+)?$"
 )
-# A line of pytest's account of an assertion, such as " +  where 3 = total([1, 2])".
-_WHERE_LINE = re.compile(r"^ *\+ +where .*? = (?P<expression>.*)$", re.MULTILINE)
 _LONGEST_OUTPUT = 1500
-_LONGEST_EXPRESSION = 200
+_ASKED_AGAIN_AND_AGAIN = (
+    "Your code asked for input again and again, though the test had nothing more to type. "
+    "`input` then raises an exception, which your code catches."
+)
+_MANY_REFUSED_READS = 100
+
+
+class Explanation(NamedTuple):
+    """A failure, and the recipe from which the grader may choose better calls for it."""
+
+    failure: Failure
+    recipe: Recipe | None = None
 
 
 class Explainer:
@@ -46,197 +60,204 @@ class Explainer:
         self._config = config
         self._client = client
         self._last_traced_call = last_traced_call
-        self.comparison: Comparison | None = None  # Set by the reporter when a rewritten `assert` fails on one.
+        self._sites = SiteFinder(config)
+        self._sides = Sides(client)
+        self._recipes = RecipeMaker(client, self._sides, is_thorough=config.explain)
+        self._comparison: Comparison | None = None
+        self._reported: list[object] = []  # The statement of each comparison that pytest has reported in this stage.
 
-    def failure_from_last_call(self, error: BaseException) -> Failure:
-        """A failure with only the last call and what it gave, for runs in which assertions are not rewritten."""
-        calls, result = describe_last_calls(self._client)
-        if not is_test_failure(error):
-            return Failure(call=calls, actual=as_actual_value(error))
-        message = "A correct solution gives this answer, and the test does not accept it."
-        return Failure(message=message, call=calls, actual=result)
+    def note_comparison(self, op: str, left: object, right: object, frame: FrameType) -> None:
+        """A rewritten `assert` below this frame is failing. Its values are described now, before anything changes."""
+        with contextlib.suppress(Exception):  # See `explain`.
+            site = self._sites.running(frame)
+            statement = site and site.statement
+            reported_before = self._reported.count(statement)
+            self._reported.append(statement)
+            self._comparison = None
+            self._comparison = comparisons.of_assert(op, (left, right), site, self._sides, reported_before)
 
-    def failure(self, error: BaseException) -> Failure:
-        """The full explanation of the exception that failed a test, or that kept a file from being collected."""
-        config = self._config
-        calls, result = describe_last_calls(self._client)
-        failure = Failure()
-        if not config.is_bridged_suite:
-            where, code = location_of(error, config.modules, config.interface.provided)
-            failure = Failure(where=where, code=code)
-        failure = replace(failure, call=calls or self._last_traced_call())
-        if isinstance(error, TypeError):
-            self._use_missing_name(error)
-        return (
-            self._import_failure(failure, error)
-            or self._failure_across_bridge(failure, error)
-            or self._objection_of_test(failure, error, result)
-            or self._other_exception(failure, error, result)
-        )
+    def forget_comparison(self) -> None:
+        self._comparison = None
+        self._reported.clear()
+
+    def explain(self, error: BaseException) -> Explanation:
+        """Explain the exception that failed a test, or that kept a file from being collected.
+
+        The values are the student's, and can be anything. Trouble with them must not end the run.
+        """
+        try:
+            if self._config.explain:
+                return self._explain_fully(error)
+            return self._explain_by_last_call(error)
+        except Exception:
+            return Explanation(brief_failure(error))
+
+    def calls_at(self, frame: FrameType | None) -> str:
+        """The calls for a test that is being stopped in this frame."""
+        with contextlib.suppress(Exception), self._client.quiet():
+            recipe = self._recipes.for_call(self._sites.running(frame), Effect.UNCHECKED)
+            return self._listed(Failure(), recipe).failure.call
+        return self._last_traced_call()
 
     def with_output(self, failure: Failure, captured: str) -> Failure:
         """The failure with the end of what the student's code printed. `captured` is all that pytest captured."""
         printed = captured
         if self._config.stand_in_modules:  # Across the bridge only the module's prints are the student's.
             printed = self._client.call_log.printed
-        output = tidy_text(printed[-_LONGEST_OUTPUT:], _LONGEST_OUTPUT)
+        if PRINTED_REMARK in failure.message:  # The actual value is the output.
+            return failure
+        output = "\n".join(map(tidy_text, printed[-_LONGEST_OUTPUT:].split("\n")))
         if len(printed) > _LONGEST_OUTPUT:
             output = f"... (earlier output cut)\n{output}"
         return replace(failure, output=output)
 
-    # Each of the next four explains one kind of cause, starting from a failure that has the call and the location.
-    # `result` is the text of the value that the last call returned.
+    def _explain_by_last_call(self, error: BaseException) -> Explanation:
+        """For the runs of a student's tests on the reference and on bugs, in which assertions are not rewritten."""
+        recipe = self._recipes.for_call(None, Effect.UNCHECKED)
+        failure = Failure(actual=as_actual_value(error))
+        if is_test_failure(error):
+            message = "A correct solution gives this answer, and the test does not accept it."
+            failure = Failure(message=message, actual=self._last_result())
+        return Explanation(self._listed(failure, recipe).failure)
 
-    def _import_failure(self, failure: Failure, error: BaseException) -> Failure | None:
+    def _explain_fully(self, error: BaseException) -> Explanation:
+        config = self._config
+        failure = Failure()
+        if not config.is_bridged_suite:
+            where, code = location_of(error, config.modules, config.interface.provided)
+            failure = Failure(where=where, code=code)
+        if isinstance(error, TypeError):
+            self._use_missing_name(error)
+        return (
+            self._import_failure(failure, error)
+            or self._failure_across_bridge(failure, error)
+            or self._objection_of_test(failure, error)
+            or self._other_exception(failure, error)
+        )
+
+    # Each of the next four explains one kind of cause, starting from a failure that has the location.
+
+    def _import_failure(self, failure: Failure, error: BaseException) -> Explanation | None:
         call_log = self._client.call_log
         if call_log.import_problem:
-            return self._located_in_module(Failure(message=tidy_text(call_log.import_problem)))
+            return Explanation(self._located_in_module(Failure(message=tidy_text(call_log.import_problem))))
         if call_log.import_error:
             import_error, explanation = call_log.import_error
             if import_error is error:
                 message = tidy_text(as_sentence(explanation))
-                return replace(self._located_in_module(failure), message=message, actual=as_actual_value(error))
+                failure = replace(self._located_in_module(failure), message=message, actual=as_actual_value(error))
+                return self._listed(failure, self._recipes.for_call(None, Effect.UNCHECKED))
         if isinstance(error, ModuleNotFoundError) and error.name in self._config.interface.names:
-            return Failure(message=f"{error.name.replace('.', '/')}.py was not submitted.")
+            return Explanation(Failure(message=f"{error.name.replace('.', '/')}.py was not submitted."))
         return None
 
-    def _failure_across_bridge(self, failure: Failure, error: BaseException) -> Failure | None:
+    def _failure_across_bridge(self, failure: Failure, error: BaseException) -> Explanation | None:
         call_log = self._client.call_log
         if call_log.cannot_cross:
-            return replace(failure, message=tidy_text(f"The test cannot work with {call_log.cannot_cross}."))
-        if call_log.interruption:
-            message = f"Your code {call_log.interruption}"
-            actual = "no answer"
-        elif error is call_log.raised:
-            message = message_for(error)
-            actual = as_actual_value(error)
-        else:
+            failure = replace(failure, message=tidy_text(f"The test cannot work with {call_log.cannot_cross}."))
+            return self._listed(failure, self._recipes.for_call(None, Effect.UNCHECKED))
+        if error is call_log.raised and not call_log.interruption:
+            return self._raised_by_student(self._located_in_module(failure), error)
+        if not call_log.interruption:
             return None
-        return replace(
-            self._located_in_module(failure),
-            message=as_sentence(message),
-            expected=self._expected(error),
-            actual=actual,
-        )
+        recipe = self._recipes.for_call(None, Effect.UNCHECKED)
+        message = as_sentence(f"Your code {call_log.interruption}")
+        last_call = self._recipes.last_call
+        if last_call and last_call.logged.refused_reads > _MANY_REFUSED_READS:
+            message = _ASKED_AGAIN_AND_AGAIN
+        failure = replace(failure, message=message, expected=self._expected(error), actual="no answer")
+        return self._listed(self._located_in_module(failure), recipe)
 
-    def _objection_of_test(self, failure: Failure, error: BaseException, result: str) -> Failure | None:
-        if not is_test_failure(error):
+    def _objection_of_test(self, failure: Failure, error: BaseException) -> Explanation | None:
+        if not is_test_failure(error) or self._sites.student_function(error):
             return None
+        site = self._sites.raising(error)
         if not_raised := _NOT_RAISED.match(str(error)):
-            exception = not_raised["pytest"] or not_raised["unittest"]
-            actual = f"returned {result}" if result else "no exception"
-            return replace(failure, message="No exception was raised.", expected=f"raises {exception}", actual=actual)
-        if isinstance(error, AssertionError):
-            return self._failed_assertion(failure, error, result)
-        return replace(failure, message=tidy_text(str(error)), actual=result)
-
-    def _other_exception(self, failure: Failure, error: BaseException, result: str) -> Failure:
-        if isinstance(error, subprocess.CalledProcessError):
-            return replace(failure, message=f"Your program ended with an error (exit status {error.returncode}).")
-        if not failure.where:  # It was not raised in student code.
-            return replace(failure, message=f"The test could not go on: {type_and_text(error)}", actual=result)
-        return replace(
-            failure,
-            message=message_for(error),
-            expected=self._expected(error),
-            actual=as_actual_value(error),
-        )
-
-    def _failed_assertion(self, failure: Failure, error: AssertionError, result: str) -> Failure:
+            recipe = self._recipes.for_call(site, Effect.RETURNS)
+            expected = f"raises {not_raised['pytest'] or not_raised['unittest']}"
+            actual = f"returned {self._last_result()}" if self._last_result() else "no exception"
+            failure = replace(failure, message="No exception was raised.", expected=expected, actual=actual)
+            return self._listed(failure, recipe)
         # After a rewritten `assert`, the text has the test's own message, if any, and then pytest's account.
         own_message, separator, account = f"\n{error_text(error)}".partition("\nassert ")
-        own_message = own_message.strip()
-        is_assert_statement = bool(separator)
-        comparison: Comparison | None
-        if is_assert_statement:
-            claim = account.partition("\n")[0]
-            comparison = self.comparison or Comparison.of_truth(claim)
+        if separator:
+            is_current = self._reported[-1:] == [site and site.statement]  # The test may have caught an earlier one.
+            comparison = comparisons.of_claim(account.partition("\n")[0], site)
+            if is_current and self._comparison:
+                comparison = self._comparison
+            comparison = dataclasses.replace(comparison, account=account)
+        elif frame := comparisons.unittest_frame(error):
+            comparison = comparisons.of_unittest(frame, site, self._sides)
+            own_message = str(frame.f_locals.get("msg") or "") if comparisons.has_own_message(site) else ""
         else:
-            comparison = Comparison.of_unittest(error, self._client)
-        if comparison is None:
-            return replace(failure, message=tidy_text(own_message or "An assertion failed."), actual=result)
-
-        call = failure.call or _first_expression_in(account)
-        actual_is_result = comparison.actual == result or not result
-        hint = ""
-        if is_assert_statement and not actual_is_result:
-            checked = self._checked_expression(error, comparison)
-            earlier_calls = ""
-            if isinstance(checked, ast.Name):  # The variable may hold the result of an earlier call.
-                earlier_calls = describe_last_calls(self._client, giving=comparison.actual).calls
-            if earlier_calls:
-                call = earlier_calls
-                actual_is_result = True
-            elif checked is not None:
-                hint = f"The test looks at {tidy_text(ast.unparse(checked), _LONGEST_EXPRESSION)}."
-        hint = _hint_from_values(comparison, call, actual_is_result=actual_is_result) or hint
-        return replace(
+            comparison = Comparison()
+            own_message = own_message.strip() or "An assertion failed."
+        failure = replace(
             failure,
-            message=tidy_text(own_message or hint),
-            call=call,
+            message=f"{tidy_text(own_message.strip())} {comparison.hint}".strip(),
             expected=comparison.expected,
             actual=comparison.actual,
+            diff=comparison.diff,
         )
+        return self._listed(failure, self._recipes.for_comparison(site, comparison))
+
+    def _other_exception(self, failure: Failure, error: BaseException) -> Explanation:
+        if self._sites.student_function(error) or failure.where:
+            return self._raised_by_student(failure, error)
+        site = self._sites.raising(error)
+        message = f"The test could not go on: {type_and_text(error)}."
+        if isinstance(error, subprocess.CalledProcessError):
+            message = f"Your program ended with an error (exit status {error.returncode})."
+        if not self._config.stand_in_modules:
+            recipe = self._recipes.for_call(site, Effect.RAISES, type_and_text(error))
+            return self._listed(replace(failure, message=message), recipe)
+        recipe = self._recipes.for_call(site, Effect.RETURNS)
+        return self._listed(replace(failure, message=message, actual=self._last_result()), recipe)
+
+    def _raised_by_student(self, failure: Failure, error: BaseException) -> Explanation:
+        recipe = self._recipes.for_call(self._sites.raising(error), Effect.RAISES, type_and_text(error))
+        message = as_sentence(message_for(error))
+        failure = replace(failure, message=message, expected=self._expected(error), actual=as_actual_value(error))
+        return self._listed(failure, recipe)
+
+    def _listed(self, failure: Failure, recipe: Recipe) -> Explanation:
+        """The failure with the calls that seem best, which the grader has yet to try out."""
+        if not recipe.last_lines:
+            return Explanation(replace(failure, call=self._last_traced_call()))
+        best = recipe.last_lines[0]
+        recipe = replace(recipe, message=failure.message)
+        return Explanation(with_listing(failure, recipe, best, best.related), recipe)
+
+    def _last_result(self) -> str:
+        """What the last call across the bridge returned, once a recipe has been made."""
+        last_call = self._recipes.last_call
+        return tidy_text(last_call.result or "") if last_call else ""
 
     def _located_in_module(self, failure: Failure) -> Failure:
         """The failure with the line at which the module process last raised or was stopped."""
         where, code = self._client.call_log.location
         return replace(failure, where=where, code=code)
 
-    def _test_frames(self, error: BaseException) -> list[tuple[FrameType, int]]:
-        """The traceback's frames that are in the tests' own files, each with its line."""
-        frames = traceback.walk_tb(error.__traceback__)
-        return [(frame, line) for frame, line in frames if self._is_test_file(frame.f_code.co_filename)]
-
-    def _is_test_file(self, path: str) -> bool:
-        config = self._config
-        if not path.startswith(config.root):
-            return False
-        return config.by_student or not path.startswith(config.modules)  # A student's tests lie among the modules.
-
     def _use_missing_name(self, error: TypeError) -> None:
         """If the failing frame has a name that could not be imported, call it, so that it notes what is wrong.
 
         `pytest.raises` and arithmetic refuse such a name with a TypeError before it can do so.
         """
-        frames = self._test_frames(error)
-        if not frames:
-            return
-        frame, _ = frames[-1]
-        used_globals = [frame.f_globals.get(name) for name in frame.f_code.co_names]
-        for value in (*frame.f_locals.values(), *used_globals):
-            if type(value) is MissingName:
-                with contextlib.suppress(ImportError):
-                    value()
-                return
+        for frame, _, _ in self._sites.positions(error)[-1:]:
+            used_globals = [frame.f_globals.get(name) for name in frame.f_code.co_names]
+            for value in (*frame.f_locals.values(), *used_globals):
+                if type(value) is MissingName:
+                    with contextlib.suppress(ImportError):
+                        value()
+                    return
 
     def _expected(self, error: BaseException) -> str:
-        assertion = failing_assertion(self._test_frames(error))
-        if assertion is None:
-            return ""
-        return expected_by(assertion)
-
-    def _checked_expression(self, error: AssertionError, comparison: Comparison) -> ast.expr | None:
-        assertion = failing_assertion(self._test_frames(error))
-        if assertion is None:
-            return None
-        return actual_side(assertion.test, on_the_right=comparison.on_the_right)
+        site = self._sites.raising(error)
+        last_call = self._recipes.last_call
+        function = last_call.name if last_call else self._sites.student_function(error)
+        return expected_of(function, site, self._sides) if site else ""
 
 
-def _first_expression_in(account: str) -> str:
-    """The first expression whose value pytest's account of an assertion gives, or ""."""
-    where_line = _WHERE_LINE.search(account)
-    if where_line is None:
-        return ""
-    return tidy_text(where_line["expression"])
-
-
-def _hint_from_values(comparison: Comparison, call: str, *, actual_is_result: bool) -> str:
-    """A hint at a common mistake, if the two values suggest one."""
-    if comparison.actual == "None" and actual_is_result and call.endswith(")"):
-        return "The result is None. Is a return statement missing?"
-    if comparison.actual != comparison.expected:
-        return ""
-    if comparison.of_objects:
-        return "The two objects should be equal, but == says that they are not. Check their contents and __eq__."
-    return "The two values look alike, but they are not the same type or not the same object."
+def brief_failure(error: BaseException) -> Failure:
+    """A failure that only quotes the exception."""
+    return Failure(message=f"The test failed with {as_sentence(type_and_text(error))}")

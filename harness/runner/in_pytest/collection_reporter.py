@@ -6,7 +6,6 @@ import inspect
 import pytest
 
 from harness.bridge.protocol.codec import CannotCross
-from harness.bridge.test_side.call_log import CallLog
 from harness.bridge.test_side.client import Client
 from harness.records import Failure
 from harness.runner.events import COLLECTION, Case, Collected, Done, RunConfig
@@ -47,7 +46,7 @@ class CollectionReporter:
                 raise RuntimeError
             return result
         except (Exception, CannotCross) as error:
-            failure = self._explainer.failure(error.__cause__ or error)
+            failure = self._explainer.explain(error.__cause__ or error).failure
             self._grader.send_event(Collected([], {COLLECTION: failure}))
             self._grader.send_event(Done())
             raise
@@ -57,14 +56,14 @@ class CollectionReporter:
             error = excinfo.value
             if isinstance(error, pytest.Collector.CollectError):
                 error = error.__cause__ or error
-            self._errors[collector.nodeid] = self._explainer.failure(error)
+            self._errors[collector.nodeid] = self._explainer.explain(error).failure
             return "not collected"
 
         collector.repr_failure = explain  # type: ignore[method-assign]
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> HookWrapper:
-        call_log = CallLog()
+        call_log = self._client.call_log.following()
         self._client.call_log = call_log
         try:
             with self._tracing_lines_of(collector):
@@ -74,7 +73,7 @@ class CollectionReporter:
             error: BaseException = CannotCross()  # The file may have swallowed the real one.
         except (SystemExit, KeyboardInterrupt) as leaving:  # pytest would end the whole run.
             error = leaving
-        self._errors[collector.nodeid] = self._explainer.failure(error)
+        self._errors[collector.nodeid] = self._explainer.explain(error).failure
         return pytest.CollectReport(collector.nodeid, "failed", "not collected", [])
 
     def _tracing_lines_of(self, collector: pytest.Collector) -> contextlib.AbstractContextManager[None]:

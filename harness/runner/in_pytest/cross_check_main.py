@@ -46,7 +46,7 @@ class _CrossCheckReporter:
         self._is_in_test_body = False
         RandomSeeder("module", self._note_seed)  # Making one pins `random`.
 
-    def _note_seed(self) -> None:
+    def _note_seed(self, _: object) -> None:
         self._is_seeded = True
         if not self._is_in_test_body:
             self._is_seeded_for_good = True

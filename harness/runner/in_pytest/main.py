@@ -4,12 +4,12 @@ import contextlib
 import os
 import signal
 import sys
-import traceback
 from types import FrameType
 from typing import NoReturn
 
 from harness.bridge.interpreter.hashing import pin_hashes
-from harness.bridge.interpreter.locations import location_in
+from harness.bridge.interpreter.locations import Location
+from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.protocol.messages import Extras, pack
 from harness.bridge.test_side.client import Client
 from harness.runner.events import Done, RunConfig
@@ -37,11 +37,11 @@ def serve(frames: FrameSocket) -> None:
     line_tracer = LineTracer(config)
     call_tracer = CallTracer(config, line_tracer)
     _prepare(config, client, grader)
+    explainer = Explainer(config, client, call_tracer.last_call)
     if sys.platform != "win32":
-        signal.signal(signal.SIGUSR1, lambda _, frame: _send_stop_report(frames, config, call_tracer, frame))
+        signal.signal(signal.SIGUSR1, lambda _, frame: _report_stop(frames, config, explainer, frame))
 
     monitor = Monitor(config, client) if config.monitored else None
-    explainer = Explainer(config, client, call_tracer.last_call)
     reporter = Reporter(config, client, grader, explainer, call_tracer, line_tracer, monitor)
     plugins: list[object] = [CollectionReporter(config, client, grader, explainer, line_tracer), reporter]
     if config.explain:
@@ -83,13 +83,15 @@ def _pytest_options(config: RunConfig) -> tuple[str, ...]:
     return ("--capture=sys",)
 
 
-def _send_stop_report(frames: FrameSocket, config: RunConfig, tracer: CallTracer, frame: FrameType | None) -> NoReturn:
-    """The grader is stopping this process: say where the student's code is and what was last called, and exit."""
-    try:
-        sys.settrace(None)
-        outermost_first = reversed(list(traceback.walk_stack(frame)))
-        where, code = location_in(config.modules, outermost_first, config.interface.provided)
-        report = Extras(where=where, code=code, err=tracer.last_call())
-        frames.send(STOP_REPORT + pack(report))
-    finally:
-        os._exit(1)
+def _report_stop(frames: FrameSocket, config: RunConfig, explainer: Explainer, frame: FrameType | None) -> None:
+    """The grader is stopping this process: say where the student's code is stuck and what was called, and exit."""
+    sys.settrace(None)
+    calls = explainer.calls_at(frame)
+
+    def report(location: Location) -> NoReturn:
+        try:
+            frames.send(STOP_REPORT + pack(Extras(where=location.where, code=location.code, err=calls)))
+        finally:
+            os._exit(1)
+
+    LoopFinder(config.modules, config.interface.provided, report).watch(frame)

@@ -7,15 +7,15 @@ from msgspec.structs import replace
 
 from harness.bridge.test_side.client import Client
 from harness.records import Failure
-from harness.runner.events import Ending, Finished, RunConfig
+from harness.runner.events import Case, Ending, Finished, RunConfig
 from harness.runner.explain.exception_text import is_test_failure
-from harness.runner.explain.explainer import Explainer
+from harness.runner.explain.explainer import Explainer, Explanation, brief_failure
 from harness.runner.in_pytest.call_tracer import CallTracer
 from harness.runner.in_pytest.plugin_common import HookWrapper
 from harness.sandbox.inside import semaphores
 
-_UNEXPECTED_PASS = Failure(message="The test is marked as one that must fail, but it passed.")
-_UNEXPLAINED = Failure(message="The test failed.")
+_UNEXPECTED_PASS = Explanation(Failure(message="The test is marked as one that must fail, but it passed."))
+_UNEXPLAINED = Explanation(Failure(message="The test failed."))
 _PRINTED_PER_STAGE = 4000  # In characters, from the end.
 
 
@@ -23,9 +23,10 @@ _PRINTED_PER_STAGE = 4000  # In characters, from the end.
 class _CurrentTest:
     """What is known so far about the test that is running."""
 
+    function: str = ""
     outcomes: list[str] = field(default_factory=list)  # pytest's word for each stage and subtest, such as "passed".
     printed: str = ""
-    failure: Failure | None = None  # The first one.
+    explanation: Explanation | None = None  # Of the first failure.
     by_assertion: bool = False
     cut_short: bool = False
     failed_as_expected: bool = False
@@ -40,11 +41,12 @@ class OutcomeRecorder:
         self._explainer = explainer
         self._call_tracer = call_tracer
         # A shared fixture that has failed raises the same exception again for each test, without making its calls.
-        self._set_up_errors: list[tuple[BaseException, Failure]] = []
+        self._set_up_errors: list[tuple[BaseException, Explanation]] = []
+        self._failed_functions: set[str] = set()
         self._test = _CurrentTest()
 
-    def begin_test(self) -> None:
-        self._test = _CurrentTest()
+    def begin_test(self, case: str) -> None:
+        self._test = _CurrentTest(Case(case).function)
 
     def note_stage(self, outcome: str, printed: str) -> None:
         self._test.outcomes.append(outcome)
@@ -55,33 +57,33 @@ class OutcomeRecorder:
 
     def note_unexpected_pass(self) -> None:
         """A test with a strict xfail mark has passed."""
-        self._test.failure = self._test.failure or _UNEXPECTED_PASS
+        self._test.explanation = self._test.explanation or _UNEXPECTED_PASS
         self._test.by_assertion = True
 
     def note_error(self, error: BaseException, *, in_set_up: bool) -> None:
         """An exception has ended a stage or a subtest. Only the test's first one is explained."""
         test = self._test
         if self._call_tracer.cut_short:
-            test.cut_short = test.failure is None
+            test.cut_short = test.explanation is None
             return
-        if test.failure is not None:
+        if test.explanation is not None:
             return
         call_log = self._client.call_log
         if not self._config.stand_in_modules and semaphores.is_refusal(error):
             call_log.cannot_cross = semaphores.REFUSED
-        test.failure = self._explain(error)
+        test.explanation = self._explain(error)
         if in_set_up:
-            self._set_up_errors.append((error, test.failure))
+            self._set_up_errors.append((error, test.explanation))
         is_from_the_module = error is call_log.raised or bool(call_log.interruption)
         test.by_assertion = is_test_failure(error) and not is_from_the_module
 
-    def _explain(self, error: BaseException) -> Failure:
-        for earlier_error, failure in self._set_up_errors:
+    def _explain(self, error: BaseException) -> Explanation:
+        for earlier_error, explanation in self._set_up_errors:
             if earlier_error is error:
-                return failure
-        if self._config.explain:
-            return self._explainer.failure(error)
-        return self._explainer.failure_from_last_call(error)
+                return explanation
+        if self._config.explain and self._test.function in self._failed_functions:
+            return Explanation(brief_failure(error))  # Only a function's first failing case is ever shown.
+        return self._explainer.explain(error)
 
     def end_test(self) -> Finished:
         test = self._test
@@ -91,7 +93,7 @@ class OutcomeRecorder:
         if call_log.interruption or call_log.cannot_cross or call_log.import_problem:
             test.outcomes.append("failed")
             with self._client.quiet():
-                test.failure = test.failure or self._explainer.failure(RuntimeError())
+                test.explanation = test.explanation or self._explain(RuntimeError())
         finished = Finished(
             self._ending(),
             foreign=foreign_types[0] if foreign_types else "",
@@ -99,9 +101,12 @@ class OutcomeRecorder:
         )
         if finished.ending is not Ending.FAILED:
             return finished
+        self._failed_functions.add(test.function)
+        failure, recipe = test.explanation or _UNEXPLAINED
         return replace(
             finished,
-            failure=self._explainer.with_output(test.failure or _UNEXPLAINED, test.printed),
+            failure=self._explainer.with_output(failure, test.printed),
+            recipe=recipe,
             by_assertion=test.by_assertion,
             cannot_cross=call_log.cannot_cross or call_log.lost_patch,
             doubt=call_log.doubt,

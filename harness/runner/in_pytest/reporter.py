@@ -9,7 +9,6 @@ import pytest
 
 from harness.bridge.test_side.client import Client
 from harness.runner.events import Done, RunConfig, Started, label_of
-from harness.runner.explain.comparison import Comparison
 from harness.runner.explain.explainer import Explainer
 from harness.runner.in_pytest.call_tracer import CallTracer
 from harness.runner.in_pytest.grader_connection import GraderConnection
@@ -74,7 +73,7 @@ class Reporter:
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> HookWrapper:
         case = case_id(item)
-        self.recorder.begin_test()
+        self.recorder.begin_test(case)
         # pytest would spend longer on its own account of a failure than the test took.
         item.repr_failure = item._repr_failure_py = lambda *_, **__: "failed"  # type: ignore[method-assign, assignment]
         mark = self._client.begin_test(self._label(case))
@@ -114,7 +113,7 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> HookWrapper:
-        self._explainer.comparison = Comparison.of(op, left, right, self._client)
+        self._explainer.note_comparison(op, left, right, sys._getframe())
         with self._client.quiet():
             return (yield)
 
@@ -128,7 +127,7 @@ class Reporter:
             self.recorder.note_expected_failure()
         elif report.failed and call.excinfo is None:
             self.recorder.note_unexpected_pass()
-        self._explainer.comparison = None
+        self._explainer.forget_comparison()
         return report
 
 

@@ -1,0 +1,49 @@
+"""What a test would have expected of a call that never returned."""
+
+import ast
+
+from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in
+from harness.runner.explain.comparison import unittest_arguments
+from harness.runner.explain.sides import Sides
+from harness.runner.explain.value_text import describe_value
+
+_CONSTANT_EXPECTATIONS = {"assertTrue": "True", "assertFalse": "False", "assertIsNone": "None"}
+
+
+def expected_of(function: str, site: CodeSite, sides: Sides) -> str:
+    """The value that the statement, or the one after it, expects of its one call of this function; or "" if unclear."""
+    statement = site.statement
+    calls = [call for call in calls_in(statement) if sides.is_student_call(call, site)]
+    calls = [call for call in calls if site.function_name(call) == function]
+    if len(calls) != 1:
+        return ""
+    following = site.following()
+    if isinstance(statement, ast.Assign) and statement.value is calls[0] and following:
+        return _expected_by(following, statement.targets[0])
+    return _expected_by(site, calls[0])
+
+
+def _expected_by(site: CodeSite, checked: ast.expr) -> str:
+    operands: list[ast.expr] = []
+    constant = ""
+    match site.statement:
+        case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right])):
+            operands = [left, right]
+        case ast.Assert(test=ast.UnaryOp(op=ast.Not(), operand=operand)):
+            operands = [operand]
+            constant = "False"
+        case ast.Assert(test=test):
+            operands = [test]
+            constant = "True"
+        case ast.Expr(value=ast.Call() as call) if called_name(call) in ("assertEqual", "assertIs"):
+            operands = unittest_arguments(site)[:2]
+        case ast.Expr(value=ast.Call() as call) if called_name(call) in _CONSTANT_EXPECTATIONS:
+            operands = unittest_arguments(site)[:1]
+            constant = _CONSTANT_EXPECTATIONS[called_name(call)]
+    others = [operand for operand in operands if ast.unparse(operand) != ast.unparse(checked)]
+    if len(others) != len(operands) - 1:
+        return ""
+    if constant:
+        return constant
+    value = site.harmless_value(others[0])
+    return "" if value is UNKNOWN else describe_value(value)

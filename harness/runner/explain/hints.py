@@ -1,0 +1,48 @@
+"""Hints at why two values are not equal. Each says only what has been checked."""
+
+import math
+import numbers
+from typing import Any
+
+from harness.bridge.protocol import value_types
+from harness.runner.explain.code_site import is_stand_in
+from harness.runner.explain.value_text import describe_at_length, tidy_text
+
+_PLAIN_TYPES = {*value_types.TYPES.values()} - {type(None)}
+
+
+def hint_from_values(op: str, expected: Any, actual: Any) -> str:
+    """`op` is "==" or "is"."""
+    if _types_matter(op, expected, actual):
+        ours, theirs = (tidy_text(type(value).__name__) for value in (expected, actual))
+        return f"The actual value has the type `{theirs}`, and the expected one `{ours}`."
+    if type(actual) is float and math.isnan(actual):
+        return "`nan` means that a calculation had no answer. It is not equal to anything."
+    text = describe_at_length(actual)
+    if text != describe_at_length(expected) or "characters cut" in text:
+        return ""
+    if op == "is":
+        return "The two look alike, but the test needs the very same object, and this is another one."
+    if type(expected) is type(actual) and _compares_by_identity(actual):
+        name = tidy_text(type(actual).__name__)
+        return f"These are two objects, and `{name}` has no `__eq__` method, so `==` says that they differ."
+    return "The two look alike, but `==` says that they differ."
+
+
+def _types_matter(op: str, expected: Any, actual: Any) -> bool:
+    """Whether the value could not have been right, whatever it held."""
+    kinds = (type(expected), type(actual))
+    if kinds[0] is kinds[1] or kinds[0] not in _PLAIN_TYPES or actual is None:
+        return False
+    if op == "is":
+        return True
+    if kinds[1] not in _PLAIN_TYPES:
+        return _compares_by_identity(actual)
+    families = (numbers.Number, dict, (set, frozenset), (bytes, bytearray))
+    return not any(all(issubclass(kind, family) for kind in kinds) for family in families)
+
+
+def _compares_by_identity(value: Any) -> bool:
+    if is_stand_in(value):
+        return "__eq__" not in getattr(type(value), "_operators", ["__eq__"])
+    return not any("__eq__" in vars(base) for base in type(value).__mro__[:-1])

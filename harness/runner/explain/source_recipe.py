@@ -1,0 +1,238 @@
+"""The recipe for a failure in a test that runs in one process with the student's code, from the test's own text.
+
+Such a test may be timing the code or tracing it, so its calls are not recorded.
+"""
+
+import ast
+import copy
+import re
+from collections.abc import Iterator
+from types import FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from harness.bridge.test_side.client import Client
+from harness.runner.explain.code_site import (
+    UNKNOWN,
+    CodeSite,
+    called_name,
+    calls_in,
+    inner_variables,
+    names_in,
+    parsed_file,
+)
+from harness.runner.explain.comparison import Comparison, looks_at
+from harness.runner.explain.sides import Sides
+from harness.runner.explain.value_source import SourceWriter, is_mutable
+from harness.runner.explain.value_text import tidy_text
+from harness.runner.recipe import PRINTED_REMARK, Effect, LastLine, Role, placeholders_in
+
+_LONGEST_HELPER = 12  # Lines.
+_EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex")
+
+
+class _Step(NamedTuple):
+    """One of the test's statements, as the recipe has it."""
+
+    position: int
+    node: ast.stmt
+    binds: set[str]
+    uses: set[str]
+    calls_student_code: bool
+
+
+class SourceRecipe:
+    """The statements that a test ran before one site, with the values from outside the test written in."""
+
+    def __init__(self, site: CodeSite, client: Client, sides: Sides) -> None:
+        interface = client.codec.interface
+        self._site = site
+        self._sides = sides
+        self._writer = SourceWriter({*interface.provided, *interface.names}.__contains__)
+        self.statements = self._writer.statements
+        self._steps: list[_Step] = []
+        self._bound: set[str] = set()
+        self._loop_variables = {
+            name for node in site.path if isinstance(node, ast.For) for name in names_in(node.target)
+        }
+        self._writer.need("import random")
+        self._writer.add(f"random.seed({client.first_seed!r})", role=Role.SEED)
+        for statement in (*self._set_up(), *site.earlier_statements()):
+            for node, raises in self._without_checks(statement):
+                self._add(node, raises=raises)
+
+    def for_statement(self, effect: Effect, text: str | None) -> list[LastLine]:
+        """For a failure that is about the site's own call: it raised, did not raise, or never returned."""
+        nodes = [node for node, _ in self._without_checks(self._site.statement)]
+        if not nodes:
+            return []
+        for node in nodes[:-1]:
+            self._add(node, raises=False)
+        last: Any = nodes[-1]
+        expression = getattr(last, "value", None) or getattr(last, "iter", None) or getattr(last, "test", last)
+        return [self._last_line(expression, effect, text)]
+
+    def for_comparison(self, comparison: Comparison) -> list[LastLine]:
+        node = comparison.operand.node
+        if node is None or not comparison.actual:
+            return self.for_statement(Effect.RETURNS, None)
+        last_line = self._last_line(node, Effect.RETURNS, comparison.actual_at_length)
+        calls = [step for step in self._steps if step.calls_student_code]
+        needed = {*last_line.related, last_line.after}
+        is_linked = self._calls_student_code(node) or any(step.position in needed for step in calls)
+        if not calls or (is_linked and last_line.statement.is_complete):
+            comment = self._inner_results(node, comparison.account)
+            return [replace(last_line, statement=replace(last_line.statement, comment=comment))]
+        last_call = self._ending_in(calls[-1])
+        found = [replace(last_call, remark=looks_at(node, self._site))]
+        if type(comparison.operand.value) is str and "readouterr" in found[0].remark:
+            found.insert(
+                0, replace(last_call, effect=Effect.PRINTS, text=comparison.operand.value, remark=PRINTED_REMARK)
+            )
+        return found
+
+    def _inner_results(self, node: ast.expr, account: str) -> str:
+        """What the student's functions returned inside an expression, from pytest's " +  where 3 = total(...)"."""
+        results = []
+        for call in calls_in(node):
+            name = called_name(call)
+            where = re.search(rf"(?:where|and) +(.*?) = (?:<\w+ )?(?:\w+\.)?{name}\b[^(]*\(", account)
+            if where and call is not node and self._sides.is_student_call(call, self._site):
+                results.append(f"{name} returns {tidy_text(where[1])}")
+        return "; ".join(results)
+
+    def _set_up(self) -> list[ast.stmt]:
+        """The statements of the test's `setUp` or `setup_method`."""
+        classes = [node for node in self._site.path if isinstance(node, ast.ClassDef)]
+        for method in classes[-1].body if classes else []:
+            is_set_up = isinstance(method, ast.FunctionDef) and method.name in ("setUp", "setup_method")
+            if is_set_up and method is not self._site.function:
+                return method.body  # type: ignore[attr-defined, no-any-return]
+        return []
+
+    def _without_checks(self, statement: ast.stmt) -> Iterator[tuple[ast.stmt, bool]]:
+        """What a statement does with the student's code, apart from checking it. Each part may be meant to raise."""
+        match statement:
+            case ast.With(items=[ast.withitem(context_expr=ast.Call() as call)], body=body):
+                if called_name(call) in _EXPECTS_AN_EXCEPTION:
+                    yield from ((inner, True) for inner in body)
+                else:
+                    yield statement, False
+            case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call) in _EXPECTS_AN_EXCEPTION:
+                function, *rest = arguments[2:] if called_name(call).endswith("Regex") else arguments[1:]
+                yield ast.Expr(ast.Call(function, rest, call.keywords)), True
+            case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call).startswith("assert"):
+                yield from ((ast.Expr(node), False) for node in arguments if self._calls_student_code(node))
+            case ast.Assert(test=ast.Compare(left=left, comparators=others)):
+                yield from ((ast.Expr(node), False) for node in (left, *others) if self._calls_student_code(node))
+            case ast.Assert(test=test):
+                yield from ((ast.Expr(node), False) for node in [test] if self._calls_student_code(node))
+            case ast.Expr(value=ast.Constant()) | ast.Import() | ast.ImportFrom():
+                return
+            case _:
+                yield statement, False
+
+    def _calls_student_code(self, node: ast.AST) -> bool:
+        return any(self._sides.is_student_call(call, self._site) for call in calls_in(node))
+
+    def _add(self, node: ast.stmt, *, raises: bool) -> None:
+        """Add a statement, unless it needs something that only the test has. Its variables then stand for values."""
+        rewritten = self._rewrite(node)
+        statement = self._writer.statement(ast.unparse(rewritten), role=Role.SOURCE, raises=raises)
+        binds = inner_variables(rewritten) - self._loop_variables
+        if not statement.is_complete:
+            self._bound -= binds
+            return
+        self._bound |= binds
+        uses = names_in(rewritten) | set(placeholders_in(statement.code))
+        self._steps.append(_Step(len(self.statements), rewritten, binds, uses, self._calls_student_code(node)))
+        self.statements.append(statement)
+
+    def _rewrite(self, node: Any) -> Any:
+        own = inner_variables(node)
+        rewrite_name = self._free_name
+
+        class Rewriter(ast.NodeTransformer):
+            """A replacer of each name that the node does not bind itself. `self.deck` counts as a name."""
+
+            def visit_Name(self, name: ast.Name) -> ast.AST:
+                return name if name.id in own else rewrite_name(name.id, name)
+
+            def visit_Attribute(self, attribute: ast.Attribute) -> ast.AST:
+                if "self" in own or getattr(attribute.value, "id", "") != "self":
+                    return self.generic_visit(attribute)
+                if isinstance(attribute.ctx, ast.Store):
+                    return ast.Name(attribute.attr, attribute.ctx)
+                return rewrite_name(attribute.attr, attribute)
+
+        return Rewriter().visit(copy.deepcopy(node))
+
+    def _free_name(self, name: str, node: ast.expr) -> ast.expr:
+        writer = self._writer
+        value = self._site.value_of(node)
+        if name in self._bound or value is self._site.frame.f_builtins.get(name, UNKNOWN):
+            return ast.Name(name, ast.Load())
+        if isinstance(value, ModuleType) and writer.can_import(value.__name__):
+            writer.need(f"import {value.__name__}" + ("" if name == value.__name__ else f" as {name}"))
+        elif not self._define_helper(name, value):
+            writer.share([value])
+            code = writer.write(value)
+            return ast.Name(code if writer.is_complete else ast.unparse(node), ast.Load())
+        return ast.Name(name, ast.Load())
+
+    def _define_helper(self, name: str, value: object) -> bool:
+        """Add the definition of a short function from the test's own file, if that is what the name stands for."""
+        if type(value) is not FunctionType or value.__globals__ is not self._site.frame.f_globals:
+            return False
+        for node in parsed_file(value.__code__.co_filename).body:
+            is_its_definition = isinstance(node, ast.FunctionDef) and node.name == name
+            if is_its_definition and (node.end_lineno or 0) - node.lineno < _LONGEST_HELPER:
+                outer = self._writer.statement("")
+                self._add(node, raises=False)
+                self._writer.resume(outer)
+        return name in self._bound
+
+    def _last_line(self, expression: ast.AST, effect: Effect, text: str | None) -> LastLine:
+        rewritten = self._rewrite(expression)
+        statement = self._writer.statement(ast.unparse(rewritten), role=Role.SOURCE)
+        match self._steps[-1:], rewritten:
+            case [_Step(node=ast.Assign(targets=[ast.Name(id=target)])) as step], ast.Name(id=name) if target == name:
+                return replace(self._ending_in(step), effect=effect, text=text)
+        related = self._related(names_in(rewritten) | set(placeholders_in(statement.code)), len(self.statements))
+        return LastLine(statement=statement, effect=effect, text=text, after=len(self.statements), related=related)
+
+    def _ending_in(self, step: _Step) -> LastLine:
+        """The step as the last line, without its assignment."""
+        statement = self.statements[step.position]
+        effect = Effect.RAISES if statement.raises else Effect.RETURNS
+        if isinstance(step.node, ast.Assign):
+            statement = replace(statement, code=ast.unparse(step.node.value))
+        related = self._related(step.uses, step.position)
+        return LastLine(statement=replace(statement, raises=False), effect=effect, after=step.position, related=related)
+
+    def _related(self, names: set[str], after: int) -> frozenset[int]:
+        """The steps that bind these names or may change their objects, and in turn those that such steps need."""
+        needed = set(names)
+        related: set[int] = set()
+        while True:
+            changeable = {name for name in needed if self._may_change(name)}
+            new = [
+                step
+                for step in self._steps
+                if step.position < after and step.position not in related
+                if step.binds & needed or (step.uses & changeable and _may_have_effects(step))
+            ]
+            if not new:
+                return frozenset(related)
+            related.update(step.position for step in new)
+            needed.update(*(step.uses for step in new))
+
+    def _may_change(self, name: str) -> bool:
+        value = self._site.value_of(ast.Name(name))
+        return value is UNKNOWN or (name in self._bound and is_mutable(value))
+
+
+def _may_have_effects(step: _Step) -> bool:
+    is_plain_assignment = isinstance(step.node, ast.Assign) and isinstance(step.node.targets[0], ast.Name)
+    return step.calls_student_code or not is_plain_assignment

@@ -1,0 +1,382 @@
+"""Writes values as Python that builds them again. No code of their classes is run.
+
+A value may have come from student code, and the text is also run beside the reference. So a name gets into it only if
+it is an identifier, and `repr` is used only on types of the standard library.
+"""
+
+import collections
+import dataclasses
+import enum
+import functools
+import inspect
+import keyword
+import math
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+from types import BuiltinFunctionType, FunctionType, SimpleNamespace
+from typing import Any
+
+from harness.bridge.protocol import value_types
+from harness.bridge.protocol.common_classes import is_frozen_dataclass
+from harness.runner.explain.loop_folding import as_range
+from harness.runner.explain.value_text import (
+    attributes_of,
+    describe_value,
+    has_own_repr,
+    in_reading_order,
+    opaque_text,
+    without_scratch_folders,
+)
+from harness.runner.recipe import Role, Statement, placeholder
+
+_WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as PiggyBank.
+_LONG_RUN = 20  # From this length, a list of evenly spaced numbers or a text of one character is abbreviated.
+_DEEPEST = 40  # Beyond this, a nested value gets a variable. Python's parser has a limit.
+_LARGEST_DECIMAL = 10**4000
+_STEMS: dict[type, str] = {list: "items", dict: "table", set: "members", tuple: "values"}
+_WRITTEN_BY_REPR = ("complex", "range", "Fraction", "Decimal", "datetime", "date", "time", "timedelta", "timezone")
+_BY_REPR = {bytes, bytearray, type(...), *(value_types.IMMUTABLE[name].kind for name in _WRITTEN_BY_REPR)}
+_CONTAINERS = (list, tuple, dict, set, frozenset, collections.deque)
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A value whose Python is known already, such as an object of the student's that has a variable."""
+
+    code: str
+    imports: tuple[str, ...] = ()
+    shown: str = ""
+
+    def __repr__(self) -> str:
+        return self.shown or self.code
+
+
+def is_name(text: object) -> bool:
+    return type(text) is str and text.isidentifier() and not keyword.iskeyword(text)
+
+
+def variable_name(class_name: str) -> str:
+    return _WORD_BOUNDARY.sub("_", class_name).lower().strip("_")
+
+
+def is_mutable(value: object) -> bool:
+    """Whether a call could change the value in place, so that a variable must stand for it."""
+    kind = type(value)
+    if kind in value_types.ATOMS or kind is Written or is_frozen_dataclass(kind):
+        return False
+    if issubclass(kind, (type, enum.Enum, tuple, FunctionType, BuiltinFunctionType)):
+        return False
+    return kind in value_types.MUTABLE.values() or not _is_standard(str(kind.__module__))
+
+
+class SourceWriter:
+    """A writer of one recipe's statements. It gives a variable to each object that more than one place refers to."""
+
+    def __init__(self, is_importable: Callable[[str], bool]) -> None:
+        """`is_importable` says whether a student can import a module, apart from the standard ones."""
+        self.statements: list[Statement] = []
+        self.is_in_earlier_test = False
+        self._is_importable = is_importable
+        self._named: dict[int, tuple[Any, Written]] = {}  # By id(): an object, which is kept alive, and its variable.
+        self._variables_made = 0
+        self._shared: set[int] = set()  # By id(): the objects that need a variable.
+        self._open: set[int] = set()  # By id(): the containers around the value that is being written.
+        self._put_off: list[tuple[Any, Written]] = []  # Objects that were defined empty, and are yet to be filled.
+        # Of the statement that is being written:
+        self._imports: set[str] = set()
+        self.is_complete = True
+        self._hides_reprs = False  # It has an object that people know by another text.
+
+    def can_import(self, module: str) -> bool:
+        return _is_standard(module) or self._is_importable(module)
+
+    def new_variable(self, stem: str) -> str:
+        self._variables_made += 1
+        return placeholder(stem if is_name(stem) else "value", self._variables_made)
+
+    def name(self, value: object, written: Written) -> None:
+        """From now on, write this very object so."""
+        self._named[id(value)] = (value, written)
+
+    def name_of(self, value: object) -> Written | None:
+        return self._named.get(id(value), (None, None))[1]
+
+    def share(self, values: Iterable[object]) -> None:
+        """Give these objects variables when they are written."""
+        self._shared.update(id(value) for value in values if is_mutable(value))
+
+    def statement(self, code: str, **fields: Any) -> Statement:
+        """The statement of this code, with the imports of the values that were written since the last one."""
+        imports = tuple(sorted(self._imports))
+        is_complete = self.is_complete
+        self._imports = set()
+        self.is_complete = True
+        return Statement(
+            code=code, imports=imports, is_complete=is_complete, is_from_earlier_test=self.is_in_earlier_test, **fields
+        )
+
+    def add(self, code: str, **fields: Any) -> None:
+        self.statements.append(self.statement(code, **fields))
+
+    def need(self, *imports: str) -> None:
+        self._imports.update(imports)
+
+    def write(self, value: object) -> str:
+        """An expression for the value. Any definitions that it needs are added to the statements."""
+        self.share(_repeated_in(value, self._is_importable))
+        code = self._value(value)
+        while self._put_off:
+            self.fill(*self._put_off.pop())
+        self._shared.clear()
+        return code
+
+    def fill(self, value: Any, variable: Written) -> None:
+        """Add the statements that give the variable's object the contents of this one."""
+        outer = self.statement("")
+        if isinstance(value, list):
+            self.need(*variable.imports)
+            self.add(f"{variable.code}[:] = [{self._listed(value)}]")
+        elif isinstance(value, (dict, set)):
+            self.need(*variable.imports)
+            self.add(f"{variable.code}.clear(); {variable.code}.update({self._container(value)})")
+        elif not isinstance(value, _CONTAINERS):
+            self._set_attributes(variable, attributes_of(value))
+        self.resume(outer)
+
+    def resume(self, outer: Statement) -> None:
+        """Go on with a statement that was set aside, so that others could be added before it."""
+        self._imports = set(outer.imports)
+        self.is_complete = outer.is_complete
+
+    def _value(self, value: Any) -> str:
+        kind = type(value)
+        if kind in value_types.ATOMS:
+            return _atom(value)
+        written = value if kind is Written else self.name_of(value)
+        if written:
+            self.need(*written.imports)
+            return written.code
+        if id(value) in self._open or (len(self._open) > _DEEPEST and is_mutable(value)):
+            return self._define_empty(value)
+        if id(value) in self._shared or self._needs_assignments(value):
+            return self._define(value)
+        return self._expression(value)
+
+    def _define(self, value: Any) -> str:
+        outer = self.statement("")
+        self._hides_reprs = False
+        code = self._expression(value)
+        variable = self.name_of(value)
+        if variable:  # It contains itself, and was defined on the way.
+            self.resume(outer)
+            return variable.code
+        variable = self._new_variable_for(value)
+        comment = describe_value(value) if self._hides_reprs else ""
+        self.add(code, role=Role.DEFINITION, target=variable.code, comment=comment)
+        if self._needs_assignments(value):
+            self._set_attributes(variable, _split_attributes(value)[1])
+        self.resume(outer)
+        return variable.code
+
+    def _define_empty(self, value: Any) -> str:
+        if not is_mutable(value):
+            return self._unwritable(value)
+        outer = self.statement("")
+        variable = self._new_variable_for(value)
+        name = self._class_or_function(type(value))
+        code = f"{name}()" if isinstance(value, _CONTAINERS) else f"{name}.__new__({name})"
+        self.add(code, role=Role.DEFINITION, target=variable.code)
+        self._put_off.append((value, variable))
+        self.resume(outer)
+        return variable.code
+
+    def _new_variable_for(self, value: Any) -> Written:
+        kind = type(value)
+        variable = Written(self.new_variable(_STEMS.get(kind) or variable_name(kind.__name__)))
+        self.name(value, variable)
+        return variable
+
+    def _set_attributes(self, variable: Written, attributes: dict[str, Any]) -> None:
+        for name, item in attributes.items():
+            code = self._value(item)
+            self.need(*variable.imports)
+            if is_name(name):
+                self.add(f"{variable.code}.{name} = {code}")
+
+    def _needs_assignments(self, value: Any) -> bool:
+        return self._is_importable_object(value) and is_mutable(value) and bool(_split_attributes(value)[1])
+
+    def _is_importable_object(self, value: Any) -> bool:
+        kind = type(value)
+        is_plain = not issubclass(kind, (*_CONTAINERS, enum.Enum, type, BaseException))
+        return is_plain and self._is_importable(kind.__module__)
+
+    def _expression(self, value: Any) -> str:
+        self._open.add(id(value))
+        try:
+            return self._container(value) if isinstance(value, _CONTAINERS) else self._other(value)
+        finally:
+            self._open.discard(id(value))
+
+    def _container(self, value: Any) -> str:
+        kind = type(value)
+        if isinstance(value, dict):
+            text = "{" + ", ".join(f"{self._value(key)}: {self._value(item)}" for key, item in value.items()) + "}"
+        elif isinstance(value, (set, frozenset)):
+            text = "{" + ", ".join(in_reading_order(map(self._value, value))) + "}" if value else "set()"
+        elif hasattr(kind, "_fields"):
+            return self._record(value, dict(zip(kind._fields, value, strict=True)))
+        elif isinstance(value, tuple):
+            text = f"({self._listed(value)}{',' if len(value) == 1 else ''})"
+        else:
+            text = _abbreviated_list(list(value)) or f"[{self._listed(value)}]"
+        if kind in _STEMS:
+            return text
+        if isinstance(value, collections.defaultdict):
+            text = f"{self._value(value.default_factory)}, {text}"
+        if isinstance(value, collections.deque) and value.maxlen is not None:
+            text += f", maxlen={value.maxlen}"
+        return f"{self._class_or_function(kind)}({text})"
+
+    def _other(self, value: Any) -> str:
+        kind = type(value)
+        if kind in _BY_REPR:
+            if kind.__module__ == "datetime":
+                self.need("import datetime")
+            elif kind.__module__ != "builtins":
+                self._class_or_function(kind)
+            return repr(value)
+        if isinstance(value, PurePath):
+            self.need("from pathlib import Path")
+            return f"Path({_atom(str(value))})"
+        if isinstance(value, (type, FunctionType, BuiltinFunctionType)):
+            return self._class_or_function(value)
+        if isinstance(value, enum.Enum) and is_name(value.name):
+            return f"{self._class_or_function(kind)}.{value.name}"
+        if isinstance(value, BaseException):
+            return f"{self._class_or_function(kind)}({self._listed(value.args)})"
+        if self._is_importable_object(value):
+            return self._object(value)
+        if kind is SimpleNamespace or dataclasses.is_dataclass(value):
+            return self._record(value, attributes_of(value))
+        return self._unwritable(value)
+
+    def _object(self, value: Any) -> str:
+        name = self._class_or_function(type(value))
+        arguments, _ = _split_attributes(value)
+        self._hides_reprs |= has_own_repr(value) and not repr_shows_fields(value)
+        if arguments is None:
+            return f"{name}.__new__({name})"
+        return f"{name}({', '.join(prefix + self._value(item) for prefix, item in arguments)})"
+
+    def _record(self, value: Any, fields: dict[str, Any]) -> str:
+        """A named tuple or a dataclass. One of the test's own classes is made on the spot."""
+        if not all(map(is_name, [type(value).__name__, *fields])):
+            return self._unwritable(value)
+        keywords = ", ".join(f"{name}={self._value(item)}" for name, item in fields.items())
+        kind = type(value)
+        if self._is_importable(kind.__module__) and hasattr(sys.modules.get(kind.__module__), kind.__name__):
+            return f"{self._class_or_function(kind)}({keywords})"
+        if isinstance(value, tuple):
+            self.need("from collections import namedtuple")
+            return f"namedtuple({type(value).__name__!r}, {' '.join(fields)!r})({keywords})"
+        return f"{self._class_or_function(SimpleNamespace)}({keywords})"
+
+    def _class_or_function(self, value: Any) -> str:
+        module = str(value.__module__)
+        name = str(value.__qualname__)
+        if not all(map(is_name, [*module.split("."), *name.split(".")])):
+            return self._unwritable(value)
+        if module == "builtins":
+            return name
+        if self.can_import(module):
+            self.need(f"from {module} import {name.partition('.')[0]}")
+        else:
+            self.is_complete = False
+        return name
+
+    def _unwritable(self, value: Any) -> str:
+        self.is_complete = False
+        return describe_value(value).replace("\0", "").partition("\n")[0] or opaque_text(type(value).__name__)
+
+    def _listed(self, values: Iterable[Any]) -> str:
+        return ", ".join(map(self._value, values))
+
+
+def repr_shows_fields(value: Any) -> bool:
+    """Whether the value is of a dataclass with the usual `__repr__`."""
+    return bool(getattr(getattr(type(value), "__dataclass_params__", None), "repr", False))
+
+
+def _is_standard(module: str) -> bool:
+    return module.partition(".")[0] in sys.stdlib_module_names
+
+
+def _atom(value: Any) -> str:
+    if type(value) is float and not math.isfinite(value):
+        return f"float('{value}')"
+    if type(value) is int and abs(value) > _LARGEST_DECIMAL:
+        return hex(value)
+    if type(value) is str and len(value) > _LONG_RUN and len(set(value)) == 1:
+        return f"({value[0]!r} * {len(value)})"
+    if type(value) is str:
+        return repr(without_scratch_folders(value)) if "harness-" in value else repr(value)
+    return repr(value)
+
+
+def _abbreviated_list(items: list[Any]) -> str:
+    if len(items) < _LONG_RUN or any(type(item) is not int for item in items):
+        return ""
+    if len(set(items)) == 1:
+        return f"([{_atom(items[0])}] * {len(items)})"
+    numbers = as_range(items)
+    return f"list({numbers})" if numbers else ""
+
+
+def _repeated_in(value: object, is_importable: Callable[[str], bool]) -> Iterator[object]:
+    """The mutable objects that the value reaches in more than one way."""
+    seen = set()
+    waiting = [value]
+    for item in waiting:  # The list grows meanwhile.
+        if id(item) in seen:
+            yield item
+        elif is_mutable(item) or isinstance(item, tuple):
+            seen.add(id(item))
+            if isinstance(item, _CONTAINERS) or is_importable(type(item).__module__):
+                waiting += item if isinstance(item, tuple) else value_types.contents(item)
+
+
+def _split_attributes(value: Any) -> tuple[list[tuple[str, Any]] | None, dict[str, Any]]:
+    """The arguments for the object's constructor, each after its "keyword=" if it needs one; and the other attributes.
+
+    A parameter is taken to be stored under its own name, with or without an underscore. If one that is required is
+    not, there are no arguments.
+    """
+    others = attributes_of(value)
+    arguments = []
+    needs_keyword = False
+    kind: type = type(value)
+    for parameter in _parameters(kind):
+        name = next((name for name in (parameter.name, f"_{parameter.name}") if name in others), None)
+        if name is None and parameter.default is parameter.empty:
+            return None, attributes_of(value)
+        item = parameter.default if name is None else others.pop(name)
+        if item is parameter.default:
+            needs_keyword = True
+        elif needs_keyword or parameter.kind is parameter.KEYWORD_ONLY:
+            arguments.append((f"{parameter.name}=", item))
+        else:
+            arguments.append(("", item))
+    return arguments, others
+
+
+@functools.cache
+def _parameters(kind: type) -> list[inspect.Parameter]:
+    try:
+        parameters = inspect.signature(kind).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [found for found in parameters if found.kind not in (found.VAR_POSITIONAL, found.VAR_KEYWORD)]
