@@ -63,7 +63,7 @@ def _style(details: StyleDetails, score: str, rubric: Rubric) -> Summary:
     text = f"{things} to fix ({score})"
     if rubric.style and rubric.style.banned_penalty and any(finding.banned for finding in details.findings):
         text += f"; a banned construct also takes {points(rubric.style.banned_penalty)} off your total"
-    return Summary(text, failed=bool(details.findings))
+    return Summary(text, failed=Fraction(details.share) < 1, to_do=bool(details.findings))
 
 
 def _own_tests(details: StudentTestsDetails, rule: StudentTestsRule) -> Summary:
@@ -77,7 +77,9 @@ def _own_tests(details: StudentTestsDetails, rule: StudentTestsRule) -> Summary:
         return Summary("they do not all pass (a test that is right still counts, so keep it)", failed=True)
     unrun = sum(map(len, details.unrun_lines.values()))
     lines = f"; {count(unrun, 'line')} of your code never ran" if unrun else ""
-    return Summary(f"{count(details.test_count, 'test')} passed{lines} (the grader scores them by the bugs they catch)")
+    notes = "; see the notes above" if details.notes else ""
+    text = f"{count(details.test_count, 'test')} passed{lines}{notes} (the grader scores them by the bugs they catch)"
+    return Summary(text, to_do=bool(details.notes))
 
 
 def _mark(summary: Summary) -> tuple[str, str]:

@@ -24,7 +24,7 @@ from harness.sandbox.time_budget import OutOfTime
 _SECONDS = 20  # For all the trials of one run. The submission does not pay for them.
 _SHORT_LIST = 6  # Statements. A list that the test's own objects call for is left as it is, up to this length.
 _MOST_TRIALS_TO_SHORTEN = 60
-NOT_CONFIRMED = "# Run alone, these calls give another result. It may depend on files or on other set-up."
+NOT_CONFIRMED = "# Run alone, these calls give another result. It may depend on files, chance or other set-up."
 
 Chosen = frozenset[int]
 
@@ -59,8 +59,9 @@ class _CallChooser:
                 return with_listing(failure, recipe, last_line, last_line.related)
             chosen = self._choose(last_line)
             if chosen is not None:
-                failure = with_listing(failure, recipe, last_line, chosen)
-                return self._with_missing_return(failure, last_line, chosen)
+                outcome = self._on_student.run(Listing(recipe, last_line, chosen))
+                failure = _with_contents(with_listing(failure, recipe, last_line, chosen), outcome)
+                return failure if last_line.remark else _with_missing_return(failure, outcome)
         return replace(failure, call=f"{NOT_CONFIRMED}\n{failure.call}")
 
     def _choose(self, last_line: LastLine) -> Chosen | None:
@@ -107,14 +108,20 @@ class _CallChooser:
             return all(position in chosen for position in last_line.related & of_this_test)
         return (whole.returned, whole.raised) == (part.returned, part.raised)
 
-    def _with_missing_return(self, failure: Failure, last_line: LastLine, chosen: Chosen) -> Failure:
-        if failure.actual != "None" or last_line.remark:
-            return failure
-        function = self._on_student.run(Listing(self._recipe, last_line, chosen)).ended_without_return
-        if not function:
-            return failure
-        hint = f"`{tidy_text(function)}` reached its end without a `return`, so its result is None."
-        return replace(failure, message=f"{failure.message} {hint}".strip())
+
+def _with_contents(failure: Failure, outcome: TrialOutcome) -> Failure:
+    """The failure with the contents of the student's objects in its actual value. The test could not see them."""
+    match outcome.returned:
+        case (by_content, opaque) if failure.actual.removeprefix("returned ") == tidy_text(opaque):
+            return replace(failure, actual=failure.actual.replace(tidy_text(opaque), tidy_text(by_content)))
+    return failure
+
+
+def _with_missing_return(failure: Failure, outcome: TrialOutcome) -> Failure:
+    if failure.actual != "None" or not outcome.ended_without_return:
+        return failure
+    hint = f"`{tidy_text(outcome.ended_without_return)}` reached its end without a `return`, so its result is None."
+    return replace(failure, message=f"{failure.message} {hint}".strip())
 
 
 def _effects(outcome: TrialOutcome, effect: Effect) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A suite means the same behind the bridge as under plain pytest."""
 
+import re
 import shutil
 
 import pytest
@@ -246,8 +247,8 @@ MISTAKEN = """
 ACCOUNTS = {
     "test_second_use_of_a_fixture": ("Your code raised ZeroDivisionError.", "opening(5)", ""),
     "test_earlier_call": ("", "double(2)", "4"),
-    "test_part_of_a_result": ("The test looks at len(evens([1, 2])).", "evens([1, 2])", "1"),
-    "test_changed_argument": ("The test looks at numbers.", "order([4, 2])", "[2, 4]"),
+    "test_part_of_a_result": ("", "result = evens([1, 2])  # returns [1, 2]\nlen(result)", "1"),
+    "test_changed_argument": ("", "result = evens([4, 2])\norder(result)\nresult", "[2, 4]"),
     "test_missing_exception": ("work.py does not define Empty. Check its spelling.", "", ""),
     "test_missing_function": ("work.py does not define take. Check its spelling.", "", ""),
     "test_module_state": ("", "store(7)\nlatest()", "7"),
@@ -261,5 +262,7 @@ def test_a_failure_tells_the_call_that_the_values_belong_to(tmp_path):
     files = {"reference/work.py": RIGHT, "public_tests/test_a.py": EXPLAINED}
     with AssignmentGrader(make_assignment(tmp_path, files, ["work.py"])) as grader:
         found = {name.split("::")[-1]: test.failure for name, test in failures(grader, {"work.py": MISTAKEN}).items()}
-    assert {name: (found[name].message, found[name].call, found[name].expected) for name in ACCOUNTS} == ACCOUNTS
-    assert "== says that they are not" in found["test_objects"].message
+    calls = {name: re.sub("from work import .*\n", "", failure.call) for name, failure in found.items()}
+    assert {name: (found[name].message, calls[name], found[name].expected) for name in ACCOUNTS} == ACCOUNTS
+    assert "`Box` has no `__eq__`" in found["test_objects"].message
+    assert (found["test_objects"].expected, found["test_objects"].actual) == ("Box(1)", "Box()")

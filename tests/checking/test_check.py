@@ -63,7 +63,7 @@ def test_a_failure_gives_the_call_the_values_the_line_and_the_prints(handout):
     broken = BANK.replace("total += worth(coin)", "print('adding', coin, '\\x1b[2J')\n        total += coin")
     write_tree(handout, {"piggy_bank.py": broken})
     text = " ".join(check(handout, status=1).split())
-    assert "call: total_cents(['dime', 'penny']) expected: 11 actual: raised TypeError" in text
+    assert "import total_cents total_cents(['dime', 'penny']) expected: 11 actual: raised TypeError" in text
     assert "where: piggy_bank.py, line 11 code: total += coin printed: adding dime \\x1b[2J" in text
 
 

@@ -53,12 +53,18 @@ VALUES = {
     ),
     "bridged::length": (["result = shout(['a', 'b'])  # returns ['B']", "len(result)"], "2", "1"),
     "bridged::helper": (["result = shout(['a', 'b', 'c'])  # returns ['B', 'C']", "len(result)"], "3", "2"),
-    "bridged::isinstance": (["result = pair(1, 2)  # returns (1, 2)", "isinstance(result, list)"], "True", "False"),
+    "bridged::isinstance": (["result = pair(1, 2)  # returns (1, 1)", "isinstance(result, list)"], "True", "False"),
+    "bridged::unpacked": (["result = pair(1, 2)  # returns (1, 1)", "result[1]"], "2", "1"),
     "bridged::member": (["shout(['a', 'b'])"], "something that contains 'A'", "['B']"),
     "bridged::one_of": (["double(5)"], "one of (10, 11)", "7"),
     "bridged::range": (["double(5)"], "more than 9", "7"),
     "bridged::either": (["double(5)  # returns 7", "double(6)  # returns 8"], "", ""),
     "bridged::in_place": (["items = [3, 1, 2]", "tidy(items)", "items"], "[1, 2, 3]", "[2, 1, 3]"),
+    "bridged::result_that_a_later_call_should_change": (
+        ["result = collect(3, [4])", "tidy(result)", "tidy(result)", "result"],
+        "[3, 4]",
+        "[4, 3]",
+    ),
     "bridged::same_argument_twice": (
         ["table = {}", "enter(table, 'a')", "enter(table, 'b')", "table"],
         "{'a': 0, 'b': 1}",
@@ -117,6 +123,8 @@ MESSAGES = {
     "bridged::type": "The actual value has the type `tuple`, and the expected one `list`.",
     "bridged::no_return": "`find` reached its end without a `return`, so its result is None.",
     "bridged::returns_none": "",
+    "bridged::cannot_go_on": "The test could not go on at `len(work.nothing_found([2]) * [0])`: "
+    "TypeError: can't multiply sequence by non-int of type 'NoneType'.",
     "bridged::prints_instead": "Your code prints the right value, but it must `return` it.",
     "bridged::either": "The test needs this to be true: `(7 == 10 or 8 == 12)`.",
     "bridged::Unit::expected_first": "Five and five.",
@@ -205,6 +213,24 @@ def test_calls_that_need_a_file_say_that_they_are_not_enough(tmp_path):
         failure = failures(grader, {"work.py": "def size(path): return len(path.read_text()) + 1"})["test_size"].failure
     assert failure.call.startswith(NOT_CONFIRMED)
     assert "harness-" not in failure.call
+
+
+def test_a_value_that_is_too_large_to_list_says_so(tmp_path):
+    tests = "import work\ndef test_a(): assert work.size([n * n for n in range(50_000)]) == 50_000"
+    with AssignmentGrader(small(tmp_path, "size = lambda items: len(items)", tests)) as grader:
+        failure = failures(grader, {"work.py": "def size(items): return 0"})["test_a"].failure
+    assert failure.call.startswith("# These calls cannot be pasted")
+    assert "size([0, 1, 4, 9" in failure.call and len(failure.call) < 1000
+
+
+def test_a_special_method_whose_result_python_refuses(tmp_path):
+    work = "class Clock:\n    def __str__(self): return 'noon'"
+    with AssignmentGrader(
+        small(tmp_path, work, "import work\ndef test_a(): assert str(work.Clock()) == 'noon'")
+    ) as grader:
+        failure = failures(grader, {"work.py": work.replace("return", "")})["test_a"].failure
+    assert without_imports(failure) == ["clock = Clock()", "str(clock)"]
+    assert failure.actual == "raised TypeError: __str__ returned non-string (type NoneType)"
 
 
 def test_a_name_that_student_code_chose_is_never_run_as_code(tmp_path):

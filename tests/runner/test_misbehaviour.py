@@ -166,7 +166,11 @@ def test_a_failure_shows_the_line_and_the_prints(tmp_path):
         LOOP,
         "so far\n",
     )
-    assert (raising.call, raising.expected, raising.where) == ("touched()", "2", "work.py, line 7")
+    assert (raising.call, raising.expected, raising.where) == (
+        "from work import touched\ntouched()",
+        "2",
+        "work.py, line 7",
+    )
     assert raising.actual == "raised IndexError: list index out of range"
 
 

@@ -9,7 +9,7 @@ from harness.runner.session import Run
 from harness.runner.verdicts import checked_tests
 
 _MOST_FAILURES_LISTED = 50
-_MISSING_FIXTURE = re.compile(r"FixtureLookupError: \('(\w+)'")  # As a failure quotes pytest's exception.
+_MISSING_FIXTURE = re.compile(r"pytest has no fixture named `(\w+)`")  # The explainer's words.
 
 
 def failing_tests(run: Run, file: str) -> tuple[CheckedTest, ...]:
@@ -31,5 +31,5 @@ def is_real_failure(finished: Finished) -> bool:
 
 def missing_fixture(failure: Failure | None) -> str:
     """The name of the fixture for lack of which pytest could not start a test, or nothing."""
-    found = failure and _MISSING_FIXTURE.search(f"{failure.message} {failure.actual}")
+    found = failure and _MISSING_FIXTURE.search(failure.message)
     return found[1] if found else ""

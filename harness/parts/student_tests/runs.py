@@ -10,6 +10,7 @@ from harness.files import Files, module_name
 from harness.parts.student_tests.bug_set import Bug
 from harness.parts.student_tests.targets import Targets
 from harness.runner.confined_tests import ConfinedTests
+from harness.runner.confirmation import confirm_calls
 from harness.runner.events import COLLECTION, Ending, RunConfig, call_allowance
 from harness.runner.folder_names import REUSED_FOLDER
 from harness.runner.responders import CallAllowance, ModuleResponder, Responder
@@ -60,6 +61,8 @@ class StudentTestRuns:
             timed_out = [case for case, end in run.endings.items() if end.ending is Ending.TIMED_OUT]
             if not timed_out or timed_out[0] in switches:
                 context.budget.spent = budget.spent
+                if not self._tests_with_own_code.has_display:
+                    confirm_calls(run, context, self.files)
                 return run
             switches |= {timed_out[0]}
 

@@ -133,12 +133,12 @@ class BridgedLastLines:
         as_variable = self._last_line(Statement(code=variable), Effect.RETURNS, comparison.actual_at_length, after)
         if maker is None:
             return as_variable
-        if is_stand_in(value):
-            is_untouched = max(as_variable.related, default=0) <= maker.position
-            return self._returning(maker, comparison) if is_untouched else as_variable
-        if value is UNKNOWN or maker.result == self._as_a_result(value):
-            return self._returning(maker, comparison)
-        return as_variable if is_mutable(value) else None
+        is_as_returned = value is UNKNOWN or maker.result == self._as_a_result(value)
+        may_change = is_stand_in(value) or is_mutable(value)
+        was_used_since = max(as_variable.related - as_variable.settings, default=0) > maker.position
+        if may_change and (was_used_since or not is_as_returned):
+            return as_variable
+        return self._returning(maker, comparison) if is_as_returned else None
 
     def _returning(self, call: WrittenCall, comparison: Comparison) -> LastLine:
         last_line = self._ending_in(call, Effect.RETURNS, comparison.actual_at_length or call.result)

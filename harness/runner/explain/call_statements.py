@@ -21,6 +21,7 @@ from harness.runner.recipe import Role
 
 _UNLISTED = (Op.SHARE, Op.ALWAYS_EQUAL)  # The bridge asks for reasons of its own.
 _DEEPEST_PATH = 3
+_MOST_PARTS = 1000
 
 
 @dataclass(frozen=True)
@@ -263,7 +264,7 @@ def _is_listed(logged: LoggedCall) -> bool:
 def _parts(value: Any) -> list[tuple[str, Any]]:
     """What a value holds, apart from plain numbers and text, each with the Python that leads to it."""
     if isinstance(value, (list, tuple)):
-        steps = enumerate(value)
+        steps = enumerate(value[:_MOST_PARTS])
         return [(f"[{index}]", item) for index, item in steps if type(item) not in (int, str, float)]
     if isinstance(value, dict):
         return [(f"[{key!r}]", item) for key, item in value.items() if type(key) in (int, str)]

@@ -221,6 +221,9 @@ def _bindings(statement: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
     match statement:
         case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)) if len(targets) == len(values):
             yield from zip(targets, values, itertools.repeat(True))
+        case ast.Assign(targets=[ast.Tuple(elts=targets)], value=value) if all(map(_is_name, targets)):
+            for index, target in enumerate(targets):
+                yield target, ast.Subscript(value, ast.Constant(index), ast.Load()), True
         case ast.Assign(targets=targets, value=value):
             yield from ((target, value, True) for target in targets if not _is_part(target))
         case ast.AnnAssign(target=target, value=ast.expr() as value):
@@ -229,6 +232,10 @@ def _bindings(statement: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
             yield target, value, False
         case ast.With(items=items):
             yield from ((item.optional_vars, item.context_expr, False) for item in items if item.optional_vars)
+
+
+def _is_name(target: ast.expr) -> bool:
+    return isinstance(target, ast.Name)
 
 
 def _is_part(target: ast.expr) -> bool:

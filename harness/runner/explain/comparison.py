@@ -80,7 +80,7 @@ def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides
         return Comparison(hint=needs_to_be_true(claim))
     actual_is_right = right_evidence > left_evidence or (is_tie and op.endswith("in"))
     actual, expected = (right, left) if actual_is_right else (left, right)
-    wording = _WORDING[op][actual_is_right].format(describe_value(expected.value))
+    wording = _WORDING[op][actual_is_right].format(_expected_text(expected, site))
     if op not in ("==", "is"):
         return _of_one_operand(wording, actual, diff=_diff_in_any_order(op, expected.value, actual.value))
     hint = hint_from_values(op, expected.value, actual.value)
@@ -88,6 +88,20 @@ def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides
         hint = f"{_BOTH_ARE_RESULTS} {hint}".strip()
     diff = diff_text(expected.value, actual.value)
     return _of_one_operand(wording, actual, diff=diff, hint=hint, expected_value=expected.value)
+
+
+def _expected_text(expected: Operand, site: CodeSite | None) -> str:
+    """The test cannot look into an object of a class without `__repr__`, so that is shown by how it was built."""
+    text = describe_value(expected.value)
+    node = expected.node
+    if not text.endswith(" object>") or site is None:
+        return text
+    if isinstance(node, ast.Name) and (assigned := site.assigned(node.id)) and assigned.is_whole:
+        is_untouched = sum(node.id in names_in(statement) for statement in site.earlier_statements()) == 1
+        node = assigned.expression if is_untouched else node
+    if isinstance(node, ast.Call) and called_name(node) == type(expected.value).__name__:
+        return tidy_text(ast.unparse(node))
+    return text
 
 
 def needs_to_be_true(claim: str) -> str:
@@ -183,6 +197,16 @@ def unittest_arguments(site: CodeSite | None) -> list[ast.expr]:
         if called_name(call).startswith("assert") and is_plain:
             return call.args
     return []
+
+
+def checked_nodes(site: CodeSite) -> list[ast.expr]:
+    """The expressions that the statement checks or compares, if it is an assertion of either kind."""
+    match site.statement:
+        case ast.Assert(test=ast.Compare(left=left, comparators=others)):
+            return [left, *others]
+        case ast.Assert(test=test):
+            return [test]
+    return unittest_arguments(site)[:2]
 
 
 def has_own_message(site: CodeSite | None) -> bool:

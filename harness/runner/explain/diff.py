@@ -184,7 +184,8 @@ def _member_differences(expected: Any, actual: Any, path: str) -> Iterator[_Diff
 def _item_differences(expected: list[Any], actual: list[Any], path: str, depth: int) -> Iterator[_Difference]:
     if len(expected) == len(actual):
         for index, (ours, theirs) in enumerate(zip(expected, actual, strict=True)):
-            yield from _differences(ours, theirs, f"{path}[{index}]", depth + 1)
+            if type(ours) not in value_types.ATOMS or not _are_alike(ours, theirs):
+                yield from _differences(ours, theirs, f"{path}[{index}]", depth + 1)
         return
     yield _Difference(f"length of {path}" if path else "length", [str(len(expected))], [str(len(actual))])
     for ours, theirs in _unequal_stretches(expected, actual):

@@ -1,5 +1,6 @@
 """Turns the exception that failed a test into calls, an expected value, an actual value and a sentence."""
 
+import ast
 import contextlib
 import dataclasses
 import re
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import NamedTuple
 
+import pytest
 from msgspec.structs import replace
 
 from harness.bridge.interpreter.locations import location_of
@@ -17,6 +19,7 @@ from harness.bridge.test_side.stand_ins import MissingName
 from harness.records import Failure
 from harness.runner.events import RunConfig
 from harness.runner.explain import comparison as comparisons
+from harness.runner.explain.code_site import CodeSite
 from harness.runner.explain.comparison import Comparison
 from harness.runner.explain.exception_text import (
     as_actual_value,
@@ -43,6 +46,7 @@ _ASKED_AGAIN_AND_AGAIN = (
     "Your code asked for input again and again, though the test had nothing more to type. "
     "`input` then raises an exception, which your code catches."
 )
+_LONGEST_QUOTE = 160
 _MANY_REFUSED_READS = 100
 
 
@@ -113,6 +117,8 @@ class Explainer:
 
     def _explain_by_last_call(self, error: BaseException) -> Explanation:
         """For the runs of a student's tests on the reference and on bugs, in which assertions are not rewritten."""
+        if isinstance(error, pytest.FixtureLookupError):
+            return Explanation(_missing_fixture(error))
         recipe = self._recipes.for_call(None, Effect.UNCHECKED)
         failure = Failure(actual=as_actual_value(error))
         if is_test_failure(error):
@@ -192,9 +198,10 @@ class Explainer:
         else:
             comparison = Comparison()
             own_message = own_message.strip() or "An assertion failed."
+        own_message = own_message.strip() and as_sentence(tidy_text(own_message.strip()))
         failure = replace(
             failure,
-            message=f"{tidy_text(own_message.strip())} {comparison.hint}".strip(),
+            message=f"{own_message} {comparison.hint}".strip(),
             expected=comparison.expected,
             actual=comparison.actual,
             diff=comparison.diff,
@@ -202,17 +209,30 @@ class Explainer:
         return self._listed(failure, self._recipes.for_comparison(site, comparison))
 
     def _other_exception(self, failure: Failure, error: BaseException) -> Explanation:
+        if isinstance(error, pytest.FixtureLookupError):
+            return Explanation(_missing_fixture(error))
         if self._sites.student_function(error) or failure.where:
             return self._raised_by_student(failure, error)
         site = self._sites.raising(error)
-        message = f"The test could not go on: {type_and_text(error)}."
+        message = as_sentence(f"The test could not go on{self._place(site)}: {type_and_text(error)}")
         if isinstance(error, subprocess.CalledProcessError):
             message = f"Your program ended with an error (exit status {error.returncode})."
         if not self._config.stand_in_modules:
             recipe = self._recipes.for_call(site, Effect.RAISES, type_and_text(error))
             return self._listed(replace(failure, message=message), recipe)
         recipe = self._recipes.for_call(site, Effect.RETURNS)
+        last_call = self._recipes.last_call
+        if last_call and last_call.name.startswith("__") and last_call.name in error_text(error):
+            return self._raised_by_student(failure, error)  # Python itself refused what a special method returned.
         return self._listed(replace(failure, message=message, actual=self._last_result()), recipe)
+
+    def _place(self, site: CodeSite | None) -> str:
+        """As in " at `len(result)`". Of an assertion, only the side with the student's value is quoted."""
+        if site is None or hasattr(site.statement, "body"):
+            return ""
+        nodes = comparisons.checked_nodes(site) or [site.statement]
+        node = max(nodes, key=lambda node: self._sides.evidence(node, site))
+        return f" at `{tidy_text(ast.unparse(node), _LONGEST_QUOTE)}`"
 
     def _raised_by_student(self, failure: Failure, error: BaseException) -> Explanation:
         recipe = self._recipes.for_call(self._sites.raising(error), Effect.RAISES, type_and_text(error))
@@ -256,6 +276,10 @@ class Explainer:
         last_call = self._recipes.last_call
         function = last_call.name if last_call else self._sites.student_function(error)
         return expected_of(function, site, self._sides) if site else ""
+
+
+def _missing_fixture(error: pytest.FixtureLookupError) -> Failure:
+    return Failure(message=f"The test could not start: pytest has no fixture named `{error.argname}`.")
 
 
 def brief_failure(error: BaseException) -> Failure:

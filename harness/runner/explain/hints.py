@@ -22,10 +22,12 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     if text != describe_at_length(expected) or "characters cut" in text:
         return ""
     if op == "is":
-        return "The two look alike, but the test needs the very same object, and this is another one."
+        return "The test needs the very same object, and this is another one."
     if type(expected) is type(actual) and _compares_by_identity(actual):
         name = tidy_text(type(actual).__name__)
         return f"These are two objects, and `{name}` has no `__eq__` method, so `==` says that they differ."
+    if " object>" in text:  # What they hold is not known.
+        return ""
     return "The two look alike, but `==` says that they differ."
 
 

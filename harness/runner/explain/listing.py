@@ -17,12 +17,13 @@ from harness.text import encodable, printable, shorten, shorten_middle
 _UNFOLDED_LINES = 10
 _MOST_LINES = 40
 _MOST_CHARACTERS = 3600
-_LONGEST_STATEMENT = 1700
+_LONGEST_STATEMENT = 3000
 _LONGEST_COMMENT = 160
 _MOST_TYPED_LINES = 30
 _WORD = re.compile(r"[^\W\d]\w*")
 _STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _EARLIER_TEST = "# An earlier test made these calls, and their effect is still there:"
+_INCOMPLETE = "# These calls cannot be pasted: a value is too large to write out, or exists only in the test."
 _THIS_TEST = "# This test:"
 
 
@@ -74,7 +75,8 @@ class Listing:
                 is_in_earlier_test = statement.is_from_earlier_test
                 blocks.append(_EARLIER_TEST if is_in_earlier_test else _THIS_TEST)
             blocks.append(_shown(statement))
-        return encodable("\n".join([*self._imports, *_within_limits(blocks)]).rstrip("\n"))
+        warning = [] if all(statement.is_complete for statement in self._statements) else [_INCOMPLETE]
+        return encodable("\n".join([*warning, *self._imports, *_within_limits(blocks)]).rstrip("\n"))
 
 
 def _without_needless_variables(statements: list[Statement]) -> list[Statement]:
@@ -87,14 +89,15 @@ def _without_needless_variables(statements: list[Statement]) -> list[Statement]:
         if statement.role is Role.DEFINITION and not uses[target]:
             continue
         names = placeholders_in(statement.code)
-        is_literal = statement.role is Role.DEFINITION and not names
+        uses.update(names)
+        is_literal = statement.role is Role.DEFINITION and not PLACEHOLDER.match(statement.code)
         if is_literal and uses[target] == 1 and not kept[first_user[target]].code.startswith(target):
-            user = kept[first_user[target]]
-            kept[first_user[target]] = _inlined(statement, user)
+            user = first_user[target]
+            kept[user] = _inlined(statement, kept[user])
+            first_user |= dict.fromkeys(names, user)
             continue
         if not uses[target]:
             statement = replace(statement, target="")
-        uses.update(names)
         first_user |= dict.fromkeys(names, len(kept))
         kept.append(statement)
     return kept[::-1]
@@ -166,7 +169,7 @@ def _shown(statement: Statement) -> str:
     code = _code(statement)
     remarks = [_typed_remark(statement.typed), shorten(printable(statement.comment), _LONGEST_COMMENT)]
     if len(code) > _LONGEST_STATEMENT:
-        code = shorten_middle(code, _LONGEST_STATEMENT // 4)
+        code = shorten_middle(code, _LONGEST_STATEMENT // 6)
         remarks.append("too long to show in full")
     if remark := "; ".join(filter(None, remarks)):
         code += f"  # {remark}"
@@ -182,7 +185,7 @@ def _typed_remark(typed: Iterable[str]) -> str:
     shown = [shorten(repr(line), _LONGEST_COMMENT) for line in lines[:_MOST_TYPED_LINES]]
     if len(lines) > _MOST_TYPED_LINES:
         shown.append(f"and {len(lines) - _MOST_TYPED_LINES} more lines")
-    return shorten(f"typed: {', '.join(shown)}", _LONGEST_STATEMENT // 2)
+    return shorten(f"typed: {', '.join(shown)}", _LONGEST_STATEMENT // 6)
 
 
 def _within_limits(blocks: list[str]) -> list[str]:

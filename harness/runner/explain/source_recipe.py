@@ -65,13 +65,17 @@ class SourceRecipe:
     def for_statement(self, effect: Effect, text: str | None) -> list[LastLine]:
         """For a failure that is about the site's own call: it raised, did not raise, or never returned."""
         nodes = [node for node, _ in self._without_checks(self._site.statement)]
-        if not nodes:
-            return []
+        if not any(map(self._calls_student_code, nodes)):
+            calls = [step for step in self._steps if step.calls_student_code]
+            return [self._ending_in(step) for step in calls[-1:]]
         for node in nodes[:-1]:
             self._add(node, raises=False)
         last: Any = nodes[-1]
         expression = getattr(last, "value", None) or getattr(last, "iter", None) or getattr(last, "test", last)
-        return [self._last_line(expression, effect, text)]
+        last_line = self._last_line(expression, effect, text)
+        if effect is Effect.RAISES and isinstance(last, ast.Assign) and isinstance(last.targets[0], ast.Tuple):
+            return [last_line, replace(last_line, effect=Effect.RETURNS, text=None)]  # The unpacking may have raised.
+        return [last_line]
 
     def for_comparison(self, comparison: Comparison) -> list[LastLine]:
         node = comparison.operand.node

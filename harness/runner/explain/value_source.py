@@ -35,6 +35,7 @@ from harness.runner.recipe import Role, Statement, placeholder
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as PiggyBank.
 _LONG_RUN = 20  # From this length, a list of evenly spaced numbers or a text of one character is abbreviated.
 _DEEPEST = 40  # Beyond this, a nested value gets a variable. Python's parser has a limit.
+_LARGEST = 20_000  # Items or characters. A larger value is not written out.
 _LARGEST_DECIMAL = 10**4000
 _STEMS: dict[type, str] = {list: "items", dict: "table", set: "members", tuple: "values"}
 _WRITTEN_BY_REPR = ("complex", "range", "Fraction", "Decimal", "datetime", "date", "time", "timedelta", "timezone")
@@ -85,6 +86,7 @@ class SourceWriter:
         self._shared: set[int] = set()  # By id(): the objects that need a variable.
         self._open: set[int] = set()  # By id(): the containers around the value that is being written.
         self._put_off: list[tuple[Any, Written]] = []  # Objects that were defined empty, and are yet to be filled.
+        self._size = 0  # How many values have gone into the one that is being written.
         # Of the statement that is being written:
         self._imports: set[str] = set()
         self.is_complete = True
@@ -126,6 +128,7 @@ class SourceWriter:
 
     def write(self, value: object) -> str:
         """An expression for the value. Any definitions that it needs are added to the statements."""
+        self._size = 0
         self.share(_repeated_in(value, self._is_importable))
         code = self._value(value)
         while self._put_off:
@@ -153,8 +156,10 @@ class SourceWriter:
 
     def _value(self, value: Any) -> str:
         kind = type(value)
+        self._size += 1
         if kind in value_types.ATOMS:
-            return _atom(value)
+            code = _atom(value)
+            return code if len(code) < _LARGEST else self._unwritable(value)
         written = value if kind is Written else self.name_of(value)
         if written:
             self.need(*written.imports)
@@ -215,6 +220,11 @@ class SourceWriter:
         return is_plain and self._is_importable(kind.__module__)
 
     def _expression(self, value: Any) -> str:
+        if self._size > _LARGEST:
+            self.is_complete = False
+            return "..."
+        if isinstance(value, _CONTAINERS) and len(value) > _LARGEST:
+            return (type(value) is list and _abbreviated_list(value)) or self._unwritable(value)
         self._open.add(id(value))
         try:
             return self._container(value) if isinstance(value, _CONTAINERS) else self._other(value)
@@ -341,6 +351,8 @@ def _repeated_in(value: object, is_importable: Callable[[str], bool]) -> Iterato
     seen = set()
     waiting = [value]
     for item in waiting:  # The list grows meanwhile.
+        if len(waiting) > _LARGEST:
+            return
         if id(item) in seen:
             yield item
         elif is_mutable(item) or isinstance(item, tuple):

@@ -92,7 +92,7 @@ class _Describer:
         if kind not in _BRACKETS:
             fields = [f"{name}={self.text(item)}" for name, item in attributes_of(value).items()]
             return f"{kind.__name__}({', '.join(fields)})"
-        if not value:
+        if not value or (kind in (list, tuple) and value_types.ATOMS.issuperset(map(type, value))):
             return repr(value)
         if kind is dict:
             items = [f"{self.text(key)}: {self.text(item)}" for key, item in value.items()]

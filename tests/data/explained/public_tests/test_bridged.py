@@ -66,6 +66,15 @@ def test_isinstance():
     assert isinstance(work.pair(1, 2), list)
 
 
+def test_unpacked():
+    first, second = work.pair(1, 2)
+    assert second == 2 and first == 1
+
+
+def test_cannot_go_on():
+    assert len(work.nothing_found([2]) * [0]) == 1
+
+
 def test_member():
     assert "A" in shout(["a", "b"])
 
@@ -102,6 +111,13 @@ def test_in_place():
     items = [3, 1, 2]
     work.tidy(items)
     assert items == [1, 2, 3]
+
+
+def test_result_that_a_later_call_should_change():
+    items = work.collect(3, [4])
+    work.tidy(items)
+    work.tidy(items)
+    assert items == [3, 4]
 
 
 def test_same_argument_twice():

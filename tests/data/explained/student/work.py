@@ -12,7 +12,7 @@ def shout(words):
 
 
 def pair(first, second):
-    return (first, second)
+    return (first, first)
 
 
 def find(items, wanted):
