@@ -29,4 +29,5 @@ class Failure(Record, frozen=True, kw_only=True):
     diff: str = ""  # The first differences between long or nested values, on several lines.
     where: str = ""  # In the student's code: "deck.py, line 12".
     code: str = ""  # That line's text.
+    callers: str = ""  # The student's lines that led to that one, each with its text, from the outermost.
     output: str = ""  # What the student's code printed.

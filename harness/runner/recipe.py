@@ -42,6 +42,7 @@ class Statement(Struct, frozen=True, kw_only=True, omit_defaults=True):
     typed: tuple[str, ...] = ()  # What each read of standard input gave.
     raises: bool = False  # The test caught the exception.
     comment: str = ""
+    builds_object: bool = False  # It calls one of the student's classes.
     is_from_earlier_test: bool = False
     is_complete: bool = True  # Otherwise a value in it cannot be written as Python.
 

@@ -23,6 +23,7 @@ class Shelf:
         (SQUARES, SQUARES | {-1: 1, 0: 0.0}, ["extra at [-1]:", "+ 1"]),
         (SQUARES | {"a": 1}, SQUARES, ["missing at ['a']:", "- 1"]),
         ([[1, 2], [3, 4]], [[1, 2], [3, 5]], ["at [1][1]:", "- 4", "+ 5"]),
+        ([1, 2, 3, 4], [1, 2, 4, 4], ["at [2]:", "- 3", "+ 4"]),
         ([[1], [2]], [[1], (2,)], ["at [1]:", "- [2]", "+ (2,)"]),
         (NUMBERS, NUMBERS[:700] + NUMBERS[701:], ["length:", "- 2000", "+ 1999", "missing at [700]:", "- 700"]),
         (NUMBERS, [*NUMBERS, 5], ["length:", "- 2000", "+ 2001", "extra at [2000]:", "+ 5"]),
@@ -41,17 +42,23 @@ class Shelf:
     ids=lambda value: type(value).__name__,
 )
 def test_the_first_differences(expected, actual, lines):
-    assert diff_text(expected, actual).split("\n")[1:] == lines
+    assert [line for line in diff_text(expected, actual).split("\n") if not line.startswith("(")] == lines
 
 
-@pytest.mark.parametrize(("expected", "actual"), [(1, 2), ([1, 2], [2, 1]), ("cat", "dog"), (NUMBERS, None)])
+def test_marks_are_explained():
+    assert diff_text("a\nb\n", "a\nb ").endswith("\n(· is a space, ↵ ends a line)")
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual"), [(1, 2), ([1, 2], [2, 1]), ("cat", "dog"), (NUMBERS, None), (NUMBERS, [])]
+)
 def test_values_that_speak_for_themselves_have_no_diff(expected, actual):
     assert diff_text(expected, actual) == ""
 
 
 def test_a_diff_stays_short():
     lines = diff_text(NUMBERS, [-number for number in NUMBERS]).split("\n")
-    assert lines[1:4] == ["at [1]:", "- 1", "+ -1"]
+    assert lines[:3] == ["at [1]:", "- 1", "+ -1"]
     assert lines[-1] == "There are more differences."
     assert len(lines) <= 20
 

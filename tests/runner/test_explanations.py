@@ -101,12 +101,12 @@ VALUES = {
         "200",
         "30",
     ),
-    "bridged::objects": (["point = Point(2)", "point2 = Point(3)", "point + point2"], "Point(5)", "Point(6)"),
+    "bridged::objects": (["Point(2) + Point(3)"], "Point(5)", "Point(6)"),
     "bridged::script": (["python ask.py  # typed: '5'"], r"'n: 10\n'", r"'n: 7\n'"),
     "bridged::program": (["python ask.py  # typed: '5'"], r"'n: 10\n'", r"'n: 7\n'"),
     "bridged::script_that_asks_for_ever": (["python ask.py  # typed: '3'"], "", "no answer"),
     "bridged::Unit::expected_first": (["double(5)"], "10", "7"),
-    "bridged::Unit::objects": (["point = Point(2)", "point2 = Point(3)", "point + point2"], "Point(5)", "Point(6)"),
+    "bridged::Unit::objects": (["Point(2) + Point(3)"], "Point(5)", "Point(6)"),
     "bridged::Unit::in": (["shout(['a', 'b'])"], "something that contains 'A'", "['B']"),
     "bridged::Unit::any_order": (["shout(['a', 'b'])"], "['B', 'A'], in any order", "['B']"),
     "together::helper_function": (["def add_three(number):", "    return number + 3", "twice(add_three, 1)"], "7", "4"),
@@ -145,6 +145,10 @@ def test_each_way_to_check_a_result_is_explained(tmp_path):
     assert {name: (without_imports(found[name]), found[name].expected, found[name].actual) for name in VALUES} == VALUES
     assert {name: found[name].message for name in MESSAGES} == MESSAGES
     assert {name: found[name].code for name in LINES_POINTED_AT} == LINES_POINTED_AT
+    assert (found["bridged::pairs_in_a_loop"].expected, found["bridged::pairs_in_a_loop"].actual) == ("2", "1")
+    for name in ("bridged::raises", "together::raises"):
+        assert found[name].code == "return top / bottom"
+        assert re.fullmatch(r"work.py, line \d+: return _divide\(1, number\)", found[name].callers)
     assert "asked for input again and again" in found["bridged::script_that_asks_for_ever"].message
     assert "at line 22:\n- 22 times seven is 154\n+ 22 times seven is 154·" in found["bridged::output"].diff
     assert not untrue_of(found.values(), assignment, STUDENT, tmp_path)
@@ -229,7 +233,7 @@ def test_a_special_method_whose_result_python_refuses(tmp_path):
         small(tmp_path, work, "import work\ndef test_a(): assert str(work.Clock()) == 'noon'")
     ) as grader:
         failure = failures(grader, {"work.py": work.replace("return", "")})["test_a"].failure
-    assert without_imports(failure) == ["clock = Clock()", "str(clock)"]
+    assert without_imports(failure) == ["str(Clock())"]
     assert failure.actual == "raised TypeError: __str__ returned non-string (type NoneType)"
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from harness.text import encodable
 
 _LONGEST_CODE = 200
+_MOST_CALLERS = 5
 
 
 class Location(NamedTuple):
@@ -17,6 +18,7 @@ class Location(NamedTuple):
 
     where: str  # As in "deck.py, line 12".
     code: str  # The text of that line.
+    callers: str = ""  # For an exception: the student's lines that led to that one, from the outermost.
 
 
 NO_LOCATION = Location("", "")
@@ -25,14 +27,17 @@ NO_LOCATION = Location("", "")
 def location_in(folder: str, frames: Iterable[tuple[FrameType, int]], skip: Iterable[str] = ()) -> Location:
     """The location of the last of these frames that lies in the folder, and not in a module named in `skip`."""
     skipped = set(skip)
-    last = None
+    lines = []
     for frame, line in frames:
         path = frame.f_code.co_filename
         if path.startswith(folder + os.sep) and frame.f_globals.get("__name__") not in skipped:
-            last = (path, line or frame.f_code.co_firstlineno)
-    if last is None:
+            lines.append((path, line or frame.f_code.co_firstlineno))
+    if not lines:
         return NO_LOCATION
-    return describe_location(folder, *last)
+    others = [other for other in dict.fromkeys(lines) if other != lines[-1]]
+    callers = [describe_location(folder, *other) for other in others[-_MOST_CALLERS:]]
+    text = "\n".join(f"{caller.where}: {caller.code}" for caller in callers)
+    return describe_location(folder, *lines[-1])._replace(callers=text)
 
 
 def location_of(error: BaseException, folder: str, skip: Iterable[str] = ()) -> Location:

@@ -176,6 +176,7 @@ class Host:
         if not self._holds_reference:
             extras.where = location.where
             extras.code = location.code
+            extras.callers = location.callers
         if extras.changed or extras.variables or extras.warned or extras.where:
             answer.extras = extras
         return answer

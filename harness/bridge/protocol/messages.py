@@ -67,6 +67,7 @@ class Extras(Struct, omit_defaults=True):
     # The line at which the call raised or was stopped, as in a Location.
     where: str = ""
     code: str = ""
+    callers: str = ""
 
 
 class Request(Struct, array_like=True, omit_defaults=True):

@@ -279,7 +279,7 @@ class Client:
                 sys.stderr.write(extras.err)
                 self.note_printed(extras.out + extras.err)
             if extras.where:
-                self.call_log.location = Location(extras.where, extras.code)
+                self.call_log.location = Location(extras.where, extras.code, extras.callers)
         return answer
 
     def _read(self, answer: Answer) -> Any:

@@ -41,6 +41,7 @@ def failure_facts(failure: Failure) -> list[tuple[str, str]]:
         ("Diff", abridged(failure.diff)),
         ("Where", abridged(failure.where)),
         ("Code", abridged(failure.code)),
+        ("Through", abridged(failure.callers)),
         ("Printed", abridged(failure.output.rstrip("\n"))),
     ]
     return [(label, text) for label, text in facts if text]

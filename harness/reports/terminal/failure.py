@@ -47,13 +47,15 @@ def print_failure(terminal: Terminal, failure: Failure | None, indent: int = 4) 
         terminal.verbatim(diff, indent, _label(""))
     print_field("where", failure.where)
     print_field("code", failure.code)
+    print_field("through", failure.callers)
     print_field("printed", failure.output)
 
 
 def _print_calls(terminal: Terminal, calls: str, indent: int) -> None:
-    """Several lines start at the left edge, since Python refuses indented ones when they are pasted."""
+    """Several steps start at the left edge, since Python refuses indented lines when they are pasted together."""
+    steps = [line for line in calls.split("\n") if not line.startswith(("from ", "import "))]
     # A student's own test can choose the text, and must not forge a line of the report with it.
-    if "\n" not in calls or _LIKE_A_HEADING.search(calls):
+    if len(steps) < 2 or calls.startswith("#") or _LIKE_A_HEADING.search(calls):
         terminal.verbatim(calls, indent, _label("call"))
         return
     terminal.say("(you can paste these lines into Python)", "dim", indent, _label("call"))

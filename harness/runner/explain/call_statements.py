@@ -147,7 +147,9 @@ class CallStatements:
         target = ""
         if has_returned and not is_assignment(request.op, request.name) and request.op is not Op.IMPORT:
             target = self._variable_for_result(result, logged.origin)
-        self.statements.append(replace(call, target=target, raises=not has_returned))
+        self.statements.append(
+            replace(call, target=target, raises=not has_returned, builds_object=request.op is Op.CALL)
+        )
         name = subject.code if request.op is Op.CALL else request.name
         self._note(logged, name, describe_at_length(result) if has_returned else None, logged.printed)
         if target:

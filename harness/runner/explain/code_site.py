@@ -228,6 +228,8 @@ def _bindings(statement: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
             yield from ((target, value, True) for target in targets if not _is_part(target))
         case ast.AnnAssign(target=target, value=ast.expr() as value):
             yield target, value, True
+        case ast.For(target=ast.Tuple(elts=targets), iter=ast.Call(func=ast.Name(id="zip"), args=sources)):
+            yield from zip(targets, sources, itertools.repeat(False))
         case ast.AugAssign(target=target, value=value) | ast.For(target=target, iter=value):
             yield target, value, False
         case ast.With(items=items):

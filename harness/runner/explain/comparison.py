@@ -28,7 +28,7 @@ _WORDING = {
     "is not about": ("anything but about {}", "anything but about {}"),
     "has the items of": ("{}, in any order", "{}, in any order"),
 }
-_UNITTEST_OPERATORS = {
+UNITTEST_OPERATORS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "List", "Tuple", "Dict", "Set", "Sequence", "MultiLine")},
     **{"assertNotEqual": "!=", "assertIs": "is", "assertIsNot": "is not", "assertIn": "in", "assertNotIn": "not in"},
     **{"assertLess": "<", "assertLessEqual": "<=", "assertGreater": ">", "assertGreaterEqual": ">="},
@@ -84,7 +84,7 @@ def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides
     if op not in ("==", "is"):
         return _of_one_operand(wording, actual, diff=_diff_in_any_order(op, expected.value, actual.value))
     hint = hint_from_values(op, expected.value, actual.value)
-    if is_tie and left_evidence[0] is Evidence.RESULT:
+    if is_tie and left_evidence == (Evidence.RESULT, 1):
         hint = f"{_BOTH_ARE_RESULTS} {hint}".strip()
     diff = diff_text(expected.value, actual.value)
     return _of_one_operand(wording, actual, diff=diff, hint=hint, expected_value=expected.value)
@@ -171,7 +171,7 @@ def unittest_frame(error: BaseException) -> FrameType | None:
     """The frame of the `assert...` method that the test called, if one of unittest's raised the error."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
         method = frame.f_code.co_name
-        is_known = method in _UNITTEST_OPERATORS or method in _UNITTEST_WORDING
+        is_known = method in UNITTEST_OPERATORS or method in _UNITTEST_WORDING
         if is_known and frame.f_globals.get("__name__") == "unittest.case":
             return frame
     return None
@@ -184,8 +184,8 @@ def of_unittest(frame: FrameType, site: CodeSite | None, sides: Sides) -> Compar
     names = ("first_seq", "second_seq") if method == "assertCountEqual" else frame.f_code.co_varnames[1:3]
     values = [frame.f_locals.get(name) for name in names]
     first, second = map(Operand, values, nodes)
-    if method in _UNITTEST_OPERATORS:
-        return compare(_UNITTEST_OPERATORS[method], first, second, site, sides)
+    if method in UNITTEST_OPERATORS:
+        return compare(UNITTEST_OPERATORS[method], first, second, site, sides)
     wording = _UNITTEST_WORDING[method].format(describe_value(getattr(second.value, "pattern", second.value)))
     return _of_one_operand(wording, first)
 

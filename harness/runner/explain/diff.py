@@ -23,6 +23,7 @@ from harness.runner.explain.value_text import (
 from harness.text import printable
 
 _SHORT = 40  # Characters. Two flat values up to this length are compared at a glance.
+_FEW_ITEMS = 3
 _MOST_LINES = 15
 _MOST_ITEMS_IN_A_ROW = 3
 _MOST_ALIGNED = 500  # Items. difflib's time grows with the square of this.
@@ -60,12 +61,16 @@ def diff_text(expected: object, actual: object, *, in_any_order: bool = False) -
         return ""
     text = "\n".join(lines)
     meanings = [meaning for mark, meaning in _MARKS.items() if mark in text and mark not in "".join(texts)]
-    legend = ", ".join(["- is expected", "+ is actual", *meanings])
-    return tidy_text(f"({legend})\n{text}", _MOST_LINES * 2 * _WIDTH)
+    if meanings:
+        text += f"\n({', '.join(meanings)})"
+    return tidy_text(text, _MOST_LINES * 2 * _WIDTH)
 
 
-def _needs_diff(expected: object, actual: object, texts: tuple[str, str]) -> bool:
-    if max(map(len, texts)) > _SHORT:
+def _needs_diff(expected: Any, actual: Any, texts: tuple[str, str]) -> bool:
+    lengths = [len(value) for value in (expected, actual) if type(value) in (list, tuple, dict, set, str)]
+    if 0 in lengths:
+        return False
+    if max(map(len, texts)) > _SHORT or (type(actual) is not str and max(lengths, default=0) > _FEW_ITEMS):
         return True
     if type(expected) is str and type(actual) is str:
         return "\n" in expected + actual or expected.split() == actual.split()

@@ -3,7 +3,7 @@
 import ast
 
 from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in
-from harness.runner.explain.comparison import unittest_arguments
+from harness.runner.explain.comparison import UNITTEST_OPERATORS, unittest_arguments
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_text import describe_value
 
@@ -35,7 +35,7 @@ def _expected_by(site: CodeSite, checked: ast.expr) -> str:
         case ast.Assert(test=test):
             operands = [test]
             constant = "True"
-        case ast.Expr(value=ast.Call() as call) if called_name(call) in ("assertEqual", "assertIs"):
+        case ast.Expr(value=ast.Call() as call) if UNITTEST_OPERATORS.get(called_name(call)) in ("==", "is"):
             operands = unittest_arguments(site)[:2]
         case ast.Expr(value=ast.Call() as call) if called_name(call) in _CONSTANT_EXPECTATIONS:
             operands = unittest_arguments(site)[:1]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 from msgspec.structs import replace
 
-from harness.bridge.interpreter.locations import location_of
+from harness.bridge.interpreter.locations import Location, location_of
 from harness.bridge.protocol.exceptions import error_text
 from harness.bridge.test_side.client import Client
 from harness.bridge.test_side.stand_ins import MissingName
@@ -130,8 +130,7 @@ class Explainer:
         config = self._config
         failure = Failure()
         if not config.is_bridged_suite:
-            where, code = location_of(error, config.modules, config.interface.provided)
-            failure = Failure(where=where, code=code)
+            failure = _located(failure, location_of(error, config.modules, config.interface.provided))
         if isinstance(error, TypeError):
             self._use_missing_name(error)
         return (
@@ -255,8 +254,7 @@ class Explainer:
 
     def _located_in_module(self, failure: Failure) -> Failure:
         """The failure with the line at which the module process last raised or was stopped."""
-        where, code = self._client.call_log.location
-        return replace(failure, where=where, code=code)
+        return _located(failure, self._client.call_log.location)
 
     def _use_missing_name(self, error: TypeError) -> None:
         """If the failing frame has a name that could not be imported, call it, so that it notes what is wrong.
@@ -276,6 +274,11 @@ class Explainer:
         last_call = self._recipes.last_call
         function = last_call.name if last_call else self._sites.student_function(error)
         return expected_of(function, site, self._sides) if site else ""
+
+
+def _located(failure: Failure, location: Location) -> Failure:
+    callers = tidy_text(location.callers, _LONGEST_OUTPUT)
+    return replace(failure, where=location.where, code=location.code, callers=callers)
 
 
 def _missing_fixture(error: pytest.FixtureLookupError) -> Failure:

@@ -45,7 +45,7 @@ class ExpressionWriter:
         def visit(part: Any) -> Any:
             if isinstance(part, ast.Name) and part.id not in inner:
                 return self._name(part, site, depth)
-            is_outside_loops = inner.isdisjoint(names_in(part))
+            is_outside_loops = inner.isdisjoint(names_in(part) - inner_variables(part))
             if is_outside_loops and self._sides.is_student_call(part, site) and (call := self._made_by(part, site)):
                 self.linked_calls.append(call)
                 return self._as_node(Written(self._history.statements[call.position].target))
@@ -85,9 +85,12 @@ class ExpressionWriter:
         if value is not UNKNOWN and value is site.frame.f_builtins.get(node.id, UNKNOWN):
             return node
         is_code = isinstance(value, (type, ModuleType, StandInMethod))
-        if is_code or self._history.variable_for(value) or self._sides.evidence(node, site)[0] < Evidence.RESULT:
+        if is_code or self._history.variable_for(value):
             return self._value(value)
         assigned = site.assigned(node.id)
+        source = (assigned.expression, assigned.site) if assigned else (node, site)
+        if self._sides.evidence(*source)[0] < Evidence.RESULT:
+            return self._value(value)
         if assigned is None or not assigned.is_whole or not depth:
             raise Unwritable
         return self._rewrite(assigned.expression, assigned.site, depth - 1)

@@ -18,6 +18,7 @@ _UNFOLDED_LINES = 10
 _MOST_LINES = 40
 _MOST_CHARACTERS = 3600
 _LONGEST_STATEMENT = 3000
+_LONGEST_NESTING = 300
 _LONGEST_COMMENT = 160
 _MOST_TYPED_LINES = 30
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -44,7 +45,7 @@ class Listing:
                 statement = replace(statement, comment=last_line.comments[position])
             if position in chosen or statement.role is Role.DEFINITION:
                 statements.append(statement)
-        statements = _without_needless_variables([*statements, last_line.statement])
+        statements = _with_objects_in_place(_without_needless_variables([*statements, last_line.statement]))
         if len(statements) > _UNFOLDED_LINES:
             statements = [*fold_into_loops(statements[:-1]), statements[-1]]
         self._imports = _merged_imports(statements)
@@ -100,6 +101,26 @@ def _without_needless_variables(statements: list[Statement]) -> list[Statement]:
             statement = replace(statement, target="")
         first_user |= dict.fromkeys(names, len(kept))
         kept.append(statement)
+    return kept[::-1]
+
+
+def _with_objects_in_place(statements: list[Statement]) -> list[Statement]:
+    """Write `area(Box(2))` for `box = Box(2)` and `area(box)`, wherever the calls then happen in the same order."""
+    uses = Counter(name for statement in statements for name in placeholders_in(statement.code))
+    kept: list[Statement] = []  # The last first.
+    first_moved = 0  # In the code of the latest kept statement: where the calls that were moved into it begin.
+    for statement in reversed(statements):
+        target = statement.target
+        if kept and statement.builds_object and uses[target] == 1 and not (statement.typed or statement.comment):
+            position = kept[-1].code.find(target)
+            is_its_subject = position == 0 and not kept[-1].code.startswith(f"{target} ")
+            is_short = len(kept[-1].code + statement.code) < _LONGEST_NESTING
+            if 0 <= position < first_moved and is_short and not is_its_subject and " for " not in kept[-1].code:
+                kept[-1] = _inlined(statement, kept[-1])
+                first_moved = position + len(statement.code)
+                continue
+        kept.append(statement)
+        first_moved = len(statement.code)
     return kept[::-1]
 
 

@@ -69,12 +69,16 @@ class Sides:
         return self.is_students(site.value_of(owner))
 
     def evidence(self, node: ast.expr | None, site: CodeSite | None, value: object = UNKNOWN) -> tuple[Evidence, int]:
-        """The evidence for one side. The number, which settles a tie, says how lately a call returned its value."""
+        """The evidence for one side, and a number that settles a tie.
+
+        Without other evidence, that number says how lately a call returned the value. Otherwise it is 1 for a side
+        that itself names student code, rather than variables that were computed from it.
+        """
         found = Evidence.NONE
         if node is not None and site is not None:
             found = self._of_expression(node, site, _DEEPEST)
-        if found is not Evidence.NONE:
-            return found, 0
+            if found is not Evidence.NONE:
+                return found, any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
         for position, origin in reversed(self._client.call_log.origins.items()):
             if origin.result == id(value) or (id(value) in origin.arguments and is_mutable(value)):
                 return found, position + 1
@@ -109,6 +113,10 @@ class Sides:
             return max(self._of_value(value, depth), self._of_later_use(node.id, site, None))
         found = self._of_expression(assigned.expression, assigned.site, depth - 1)
         if _is_recorder(value):
+            return Evidence.RESULT
+        if not assigned.is_whole:  # The name may have got a part that the test itself put in.
+            found = min(found, Evidence.CHANGEABLE)
+        if self.is_students(value) and found is Evidence.CHANGEABLE and not assigned.is_whole:
             return Evidence.RESULT
         return max(found, self._of_later_use(node.id, site, assigned.site.statement))
 

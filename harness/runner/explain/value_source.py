@@ -7,10 +7,7 @@ it is an identifier, and `repr` is used only on types of the standard library.
 import collections
 import dataclasses
 import enum
-import functools
-import inspect
 import keyword
-import math
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -21,22 +18,20 @@ from typing import Any
 
 from harness.bridge.protocol import value_types
 from harness.bridge.protocol.common_classes import is_frozen_dataclass
-from harness.runner.explain.loop_folding import as_range
+from harness.runner.explain.constructors import split_attributes
+from harness.runner.explain.literals import abbreviated_list, atom_source
 from harness.runner.explain.value_text import (
     attributes_of,
     describe_value,
     has_own_repr,
     in_reading_order,
     opaque_text,
-    without_scratch_folders,
 )
 from harness.runner.recipe import Role, Statement, placeholder
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as PiggyBank.
-_LONG_RUN = 20  # From this length, a list of evenly spaced numbers or a text of one character is abbreviated.
 _DEEPEST = 40  # Beyond this, a nested value gets a variable. Python's parser has a limit.
 _LARGEST = 20_000  # Items or characters. A larger value is not written out.
-_LARGEST_DECIMAL = 10**4000
 _STEMS: dict[type, str] = {list: "items", dict: "table", set: "members", tuple: "values"}
 _WRITTEN_BY_REPR = ("complex", "range", "Fraction", "Decimal", "datetime", "date", "time", "timedelta", "timezone")
 _BY_REPR = {bytes, bytearray, type(...), *(value_types.IMMUTABLE[name].kind for name in _WRITTEN_BY_REPR)}
@@ -158,7 +153,7 @@ class SourceWriter:
         kind = type(value)
         self._size += 1
         if kind in value_types.ATOMS:
-            code = _atom(value)
+            code = atom_source(value)
             return code if len(code) < _LARGEST else self._unwritable(value)
         written = value if kind is Written else self.name_of(value)
         if written:
@@ -182,7 +177,7 @@ class SourceWriter:
         comment = describe_value(value) if self._hides_reprs else ""
         self.add(code, role=Role.DEFINITION, target=variable.code, comment=comment)
         if self._needs_assignments(value):
-            self._set_attributes(variable, _split_attributes(value)[1])
+            self._set_attributes(variable, split_attributes(value)[1])
         self.resume(outer)
         return variable.code
 
@@ -212,7 +207,7 @@ class SourceWriter:
                 self.add(f"{variable.code}.{name} = {code}")
 
     def _needs_assignments(self, value: Any) -> bool:
-        return self._is_importable_object(value) and is_mutable(value) and bool(_split_attributes(value)[1])
+        return self._is_importable_object(value) and is_mutable(value) and bool(split_attributes(value)[1])
 
     def _is_importable_object(self, value: Any) -> bool:
         kind = type(value)
@@ -224,7 +219,7 @@ class SourceWriter:
             self.is_complete = False
             return "..."
         if isinstance(value, _CONTAINERS) and len(value) > _LARGEST:
-            return (type(value) is list and _abbreviated_list(value)) or self._unwritable(value)
+            return (type(value) is list and abbreviated_list(value)) or self._unwritable(value)
         self._open.add(id(value))
         try:
             return self._container(value) if isinstance(value, _CONTAINERS) else self._other(value)
@@ -242,7 +237,7 @@ class SourceWriter:
         elif isinstance(value, tuple):
             text = f"({self._listed(value)}{',' if len(value) == 1 else ''})"
         else:
-            text = _abbreviated_list(list(value)) or f"[{self._listed(value)}]"
+            text = abbreviated_list(list(value)) or f"[{self._listed(value)}]"
         if kind in _STEMS:
             return text
         if isinstance(value, collections.defaultdict):
@@ -261,7 +256,7 @@ class SourceWriter:
             return repr(value)
         if isinstance(value, PurePath):
             self.need("from pathlib import Path")
-            return f"Path({_atom(str(value))})"
+            return f"Path({atom_source(str(value))})"
         if isinstance(value, (type, FunctionType, BuiltinFunctionType)):
             return self._class_or_function(value)
         if isinstance(value, enum.Enum) and is_name(value.name):
@@ -276,8 +271,8 @@ class SourceWriter:
 
     def _object(self, value: Any) -> str:
         name = self._class_or_function(type(value))
-        arguments, _ = _split_attributes(value)
-        self._hides_reprs |= has_own_repr(value) and not repr_shows_fields(value)
+        arguments, _ = split_attributes(value)
+        self._hides_reprs |= has_own_repr(value) and not _repr_shows_fields(value)
         if arguments is None:
             return f"{name}.__new__({name})"
         return f"{name}({', '.join(prefix + self._value(item) for prefix, item in arguments)})"
@@ -316,34 +311,13 @@ class SourceWriter:
         return ", ".join(map(self._value, values))
 
 
-def repr_shows_fields(value: Any) -> bool:
+def _repr_shows_fields(value: Any) -> bool:
     """Whether the value is of a dataclass with the usual `__repr__`."""
     return bool(getattr(getattr(type(value), "__dataclass_params__", None), "repr", False))
 
 
 def _is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
-
-
-def _atom(value: Any) -> str:
-    if type(value) is float and not math.isfinite(value):
-        return f"float('{value}')"
-    if type(value) is int and abs(value) > _LARGEST_DECIMAL:
-        return hex(value)
-    if type(value) is str and len(value) > _LONG_RUN and len(set(value)) == 1:
-        return f"({value[0]!r} * {len(value)})"
-    if type(value) is str:
-        return repr(without_scratch_folders(value)) if "harness-" in value else repr(value)
-    return repr(value)
-
-
-def _abbreviated_list(items: list[Any]) -> str:
-    if len(items) < _LONG_RUN or any(type(item) is not int for item in items):
-        return ""
-    if len(set(items)) == 1:
-        return f"([{_atom(items[0])}] * {len(items)})"
-    numbers = as_range(items)
-    return f"list({numbers})" if numbers else ""
 
 
 def _repeated_in(value: object, is_importable: Callable[[str], bool]) -> Iterator[object]:
@@ -359,36 +333,3 @@ def _repeated_in(value: object, is_importable: Callable[[str], bool]) -> Iterato
             seen.add(id(item))
             if isinstance(item, _CONTAINERS) or is_importable(type(item).__module__):
                 waiting += item if isinstance(item, tuple) else value_types.contents(item)
-
-
-def _split_attributes(value: Any) -> tuple[list[tuple[str, Any]] | None, dict[str, Any]]:
-    """The arguments for the object's constructor, each after its "keyword=" if it needs one; and the other attributes.
-
-    A parameter is taken to be stored under its own name, with or without an underscore. If one that is required is
-    not, there are no arguments.
-    """
-    others = attributes_of(value)
-    arguments = []
-    needs_keyword = False
-    kind: type = type(value)
-    for parameter in _parameters(kind):
-        name = next((name for name in (parameter.name, f"_{parameter.name}") if name in others), None)
-        if name is None and parameter.default is parameter.empty:
-            return None, attributes_of(value)
-        item = parameter.default if name is None else others.pop(name)
-        if item is parameter.default:
-            needs_keyword = True
-        elif needs_keyword or parameter.kind is parameter.KEYWORD_ONLY:
-            arguments.append((f"{parameter.name}=", item))
-        else:
-            arguments.append(("", item))
-    return arguments, others
-
-
-@functools.cache
-def _parameters(kind: type) -> list[inspect.Parameter]:
-    try:
-        parameters = inspect.signature(kind).parameters.values()
-    except (TypeError, ValueError):
-        return []
-    return [found for found in parameters if found.kind not in (found.VAR_POSITIONAL, found.VAR_KEYWORD)]

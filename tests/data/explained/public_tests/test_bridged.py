@@ -255,6 +255,11 @@ def test_object_in_a_result():
     assert Point(1).neighbours()[1].x == 2
 
 
+def test_pairs_in_a_loop():
+    for wanted, point in zip([0, 2], Point(1).neighbours(), strict=True):
+        assert wanted == point.x
+
+
 def test_endless_loop():
     assert work.digits(10) == 2
 

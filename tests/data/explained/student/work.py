@@ -92,8 +92,12 @@ def root(number):
     return abs(number) / 2
 
 
+def _divide(top, bottom):
+    return top / bottom
+
+
 def inverse(number):
-    return 1 / number
+    return _divide(1, number)
 
 
 def _is_large(number):
