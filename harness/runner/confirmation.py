@@ -19,6 +19,7 @@ from harness.runner.recipe import Effect, LastLine, Recipe, Role
 from harness.runner.run_context import RunContext
 from harness.runner.session import Run
 from harness.runner.trial_runner import NoOutcome, TrialRunner
+from harness.sandbox import isolation
 from harness.sandbox.time_budget import OutOfTime
 
 _SECONDS = 20  # For all the trials of one run. The submission does not pay for them.
@@ -31,6 +32,8 @@ Chosen = frozenset[int]
 
 def confirm_calls(run: Run, context: RunContext, files: Files, reference: Files | None = None) -> None:
     """Correct the calls in the run's failures. Give `reference` only if no student code ran in the test process."""
+    if isolation.mode().confines and not isolation.landlock_abi():
+        reference = None  # The student's trials run at the same time and as the same user as the reference's.
     with (
         contextlib.suppress(OutOfTime, GraderFault),
         context.separate_budget(_SECONDS),
