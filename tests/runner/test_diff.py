@@ -74,6 +74,8 @@ class Plain:
         ("is", True, 1, "type `int`, and the expected one `bool`"),
         ("is", [1], [1], "the very same object"),
         ("==", Plain(), Plain(), "`Plain` has no `__eq__`"),
+        ("==", "it's", "it\u2019s", "right single quotation mark, in place of the apostrophe"),
+        ("==", 0, hint_from_values, "a function or a method itself"),
         ("==", 1.0, float("nan"), "`nan`"),
     ],
 )

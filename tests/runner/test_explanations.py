@@ -102,6 +102,18 @@ VALUES = {
         "30",
     ),
     "bridged::objects": (["Point(2) + Point(3)"], "Point(5)", "Point(6)"),
+    "bridged::changed_by_the_test": (
+        ["result = grid(2)", "result[0][0] = 1", "result"],
+        "[[1, 0], [0, 0]]",
+        "[[1, 0], [1, 0]]",
+    ),
+    "bridged::file": (
+        ["Path('example_a.txt').write_text('abc', encoding='utf-8')", "size_of(Path('example_a.txt'))"],
+        "3",
+        "1",
+    ),
+    "bridged::fail": (["double(3)  # returns 5", "double(2)  # returns 4"], "", ""),
+    "together::fixture": (["bag = Bag()", "bag.add(1)", "filled = bag", "filled.take()", "filled.size()"], "0", "1"),
     "bridged::script": (["python ask.py  # typed: '5'"], r"'n: 10\n'", r"'n: 7\n'"),
     "bridged::program": (["python ask.py  # typed: '5'"], r"'n: 10\n'", r"'n: 7\n'"),
     "bridged::script_that_asks_for_ever": (["python ask.py  # typed: '3'"], "", "no answer"),
@@ -118,6 +130,16 @@ VALUES = {
     "together::Together::set_up": (["bag = Bag()", "bag.add(1)", "bag.take()", "bag.size()"], "0", "1"),
     "together::Together::not_raised": (["work.root(-4)"], "raises ValueError", "no exception"),
 }
+# The expected and the actual value, in tests that both files have.
+SIDES = {
+    "fixture": ("0", "1"),
+    "model": ("less than 1", "3"),
+    "class_variable": ("1", "0"),
+    "before_and_after": ("0", "1"),
+    "table_of_cases": ("6", "5"),
+    "separate_objects": ("a separate object, not the very same [0, 0]", "[0, 0]"),
+    "Attributes::in_place": ("[1, 2, 3]", "[2, 1, 3]"),
+}
 MESSAGES = {
     "bridged::plain": "",
     "bridged::type": "The actual value has the type `tuple`, and the expected one `list`.",
@@ -132,6 +154,7 @@ MESSAGES = {
 }
 LINES_POINTED_AT = {
     "bridged::endless_loop": "while _is_large(number):",
+    "bridged::loop_around_a_long_one": "while count:",
     "together::endless_loop": "while _is_large(number):",
     "bridged::program_that_never_ends": "while True:",
     "bridged::script_that_asks_for_ever": 'number = int(input("n: "))',
@@ -146,6 +169,9 @@ def test_each_way_to_check_a_result_is_explained(tmp_path):
     assert {name: found[name].message for name in MESSAGES} == MESSAGES
     assert {name: found[name].code for name in LINES_POINTED_AT} == LINES_POINTED_AT
     assert (found["bridged::pairs_in_a_loop"].expected, found["bridged::pairs_in_a_loop"].actual) == ("2", "1")
+    for file in ("bridged", "together"):
+        assert {name: (found[f"{file}::{name}"].expected, found[f"{file}::{name}"].actual) for name in SIDES} == SIDES
+        assert "model" not in repr(found[f"{file}::model"])
     for name in ("bridged::raises", "together::raises"):
         assert found[name].code == "return top / bottom"
         assert re.fullmatch(r"work.py, line \d+: return _divide\(1, number\)", found[name].callers)
@@ -164,7 +190,7 @@ def test_the_check_of_listed_calls_notices_a_call_that_is_left_out(tmp_path):
 def test_listed_calls_give_the_actual_value_for_generated_suites_and_faults(tmp_path, seed):
     chance = random.Random(seed)
     files = {"reference/work.py": make_solution(), "reference/given.py": GIVEN}
-    while True:  # Some generated suites fail the reference, since their tests share a fixture.
+    for _ in range(20):  # Some generated suites fail the reference, since their tests share a fixture.
         assignment = make_assignment(tmp_path / "a", files | make_suite(chance), ["work.py"], provided=["given.py"])
         try:
             with AssignmentGrader(assignment) as grader:
@@ -206,15 +232,17 @@ def small(folder, work, tests, **options):
     return make_assignment(folder, files, ["work.py"], **options)
 
 
-def test_calls_that_need_a_file_say_that_they_are_not_enough(tmp_path):
+def test_calls_that_need_a_folder_say_that_they_are_not_enough(tmp_path):
     tests = """
         import work
         def test_size(tmp_path):
             (tmp_path / "a.txt").write_text("abc")
-            assert work.size(tmp_path / "a.txt") == 3
+            assert work.size(tmp_path) == 3
     """
-    with AssignmentGrader(small(tmp_path, "def size(path): return len(path.read_text())", tests)) as grader:
-        failure = failures(grader, {"work.py": "def size(path): return len(path.read_text()) + 1"})["test_size"].failure
+    with AssignmentGrader(small(tmp_path, "def size(path): return len((path / 'a.txt').read_text())", tests)) as grader:
+        failure = failures(grader, {"work.py": "def size(path): return len((path / 'a.txt').read_text()) + 1"})[
+            "test_size"
+        ].failure
     assert failure.call.startswith(NOT_CONFIRMED)
     assert "harness-" not in failure.call
 

@@ -21,6 +21,7 @@ from harness.runner.explain.value_source import is_mutable
 from harness.runner.explain.value_text import describe_at_length, tidy_text
 from harness.runner.recipe import PRINTED_REMARK, Effect, LastLine, Role, Statement, placeholders_in
 
+_LAST_FEW = 4
 _LONGEST_LIST_OF_CALLS = 200
 _CHANGING_OPERATORS = re.compile(r"__(setitem|delitem|call|next|enter|exit|i(?!ter|nt|nd|nv)\w+)__")
 
@@ -44,18 +45,19 @@ class BridgedLastLines:
         if not self._calls:
             return []
         if self._statements[self._calls[-1].position].role is Role.COMMAND:
-            return [self._printed(comparison) or self._last_call_with_remark(comparison.operand.node, site)]
+            return [self._printed(comparison) or self._last_call_with_remark(comparison, site)]
         found = [
             self._expression(comparison, site),
             self._returned_or_changed(comparison),
             self._printed(comparison),
             self._list_of_results(comparison),
-            self._last_call_with_remark(comparison.operand.node, site),
+            self._last_call_with_remark(comparison, site),
         ]
         return [last_line for last_line in found if last_line]
 
-    def _last_call_with_remark(self, node: ast.expr | None, site: CodeSite | None) -> LastLine:
+    def _last_call_with_remark(self, comparison: Comparison, site: CodeSite | None) -> LastLine:
         """The last call, after any others that the assertion uses, each with what it gave."""
+        node = comparison.operand.node
         writer = ExpressionWriter(self._history, self._sides)
         if node is not None and site is not None:
             with contextlib.suppress(Unwritable, ValueError):
@@ -73,18 +75,24 @@ class BridgedLastLines:
             effect = Effect.RAISES
             text = type_and_text(raised)
             comment = f"raises {text}"
-        last_line = self._ending_in(call, effect, text, also=[linked.position for linked in writer.linked_calls])
+        shown = writer.linked_calls
+        if node is None and not call.logged.typed:  # Any of them may be what the test objects to.
+            shown = [earlier for earlier in self._calls[-_LAST_FEW:] if earlier.result not in (None, "None")]
+        last_line = self._ending_in(call, effect, text, also=[earlier.position for earlier in shown])
+        remark = looks_at(comparison, site, self._sides)
+        if call.exit_status:
+            remark = f"Your program ended with an error (exit status {call.exit_status})."
         return replace(
             last_line,
             statement=replace(last_line.statement, comment=comment),
-            comments=_results_as_comments(writer.linked_calls),
-            remark=looks_at(node, site),
+            comments=_results_as_comments(shown),
+            remark=remark,
         )
 
     def _expression(self, comparison: Comparison, site: CodeSite | None) -> LastLine | None:
         """The test's own expression for the actual value."""
         node = comparison.operand.node
-        if node is None or site is None or comparison.actual == "":
+        if node is None or site is None or comparison.actual == "" or self._sides.computes_an_answer(node, site):
             return None
         writer = ExpressionWriter(self._history, self._sides)
         try:
@@ -94,6 +102,9 @@ class BridgedLastLines:
             return None
         if not writer.uses_student_code or not statement.is_complete:
             return None
+        if writer.changes:
+            self._statements += (replace(statement, code=change) for change in writer.changes)
+            return self._last_line(statement, Effect.RETURNS, comparison.actual_at_length, len(self._statements))
         if statement.code in {self._statements[call.position].target for call in self._calls}:
             return self._variable(statement.code, comparison)
         for call in reversed(self._calls):  # An operator or an attribute is a call across the bridge too.
@@ -134,7 +145,7 @@ class BridgedLastLines:
         if maker is None:
             return as_variable
         is_as_returned = value is UNKNOWN or maker.result == self._as_a_result(value)
-        may_change = is_stand_in(value) or is_mutable(value)
+        may_change = value is UNKNOWN or is_stand_in(value) or is_mutable(value)
         was_used_since = max(as_variable.related - as_variable.settings, default=0) > maker.position
         if may_change and (was_used_since or not is_as_returned):
             return as_variable
@@ -156,7 +167,7 @@ class BridgedLastLines:
     def _printed(self, comparison: Comparison) -> LastLine | None:
         """The last calls, if the actual value is what they printed."""
         value = comparison.operand.value
-        if type(value) is not str or not value:
+        if type(value) is not str or not value or self._calls[-1].exit_status:
             return None
         printing = [call for call in self._calls if call.printed or call.logged.printed_with_prompts]
         printed = with_prompts = ""

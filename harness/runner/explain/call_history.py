@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from harness.bridge.protocol.messages import Answer, AnswerKind, Op, Request, op_of, read_answer, read_request
+from harness.bridge.protocol.messages import Answer, AnswerKind, Op, Request, is_fatal, op_of, read_answer, read_request
 from harness.bridge.test_side.call_log import CallLog, CallOrigin, Exchange
 
 _MOST_BYTES = 2_000_000  # Earlier calls are not read once the later ones have come to this much.
@@ -38,6 +38,8 @@ def latest_calls(call_log: CallLog, most: int, *, last_one_raised: bool) -> list
         if len(calls) >= most or size > _MOST_BYTES:
             break
         span = exchanges[start:end]
+        if is_fatal(span[-1][1]) and _asks_for_items(span[0][0]):  # An endless iterator's items are of no use.
+            span = span[-1:]
         size += sum(len(request) + len(answer) for request, answer in span)
         origin = call_log.origins.get(end - 1 - first_of_test) if start >= first_of_test else None
         if start >= first_of_test and origin is None:

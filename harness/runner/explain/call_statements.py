@@ -34,6 +34,7 @@ class WrittenCall:
     name: str  # Of the function, method, attribute or class.
     result: str | None  # What it returned, at length. None if it did not return.
     printed: str
+    exit_status: int = 0  # Of a program.
 
 
 class CallStatements:
@@ -125,16 +126,18 @@ class CallStatements:
     def _add_command(self, logged: LoggedCall, arguments: list[Any]) -> None:
         request = logged.request
         printed = logged.printed
+        exit_status = 0
         if request.op is Op.PROGRAM:
             command = shlex.join(["python", *arguments[0]])
             result = self._read_answers(logged)
             if isinstance(result, tuple):
+                exit_status = result[0]
                 printed = result[1].decode("utf-8", "replace")
         else:
             command = " ".join([as_python(request.op, request.name, "", []), *map(shlex.quote, self._argv[1:])])
             self._read_answers(logged)
         self.writer.add(command, role=Role.COMMAND, typed=logged.typed)
-        self._note(logged, request.name, None, printed)
+        self._note(logged, request.name, None, printed, exit_status)
 
     def _add_call(self, logged: LoggedCall, subject: Any, arguments: list[Any]) -> None:
         request = logged.request
@@ -164,6 +167,7 @@ class CallStatements:
         if request.op is Op.IMPORT:
             return as_python(request.op, request.name, "", [])
         texts = self._argument_texts(logged, arguments)
+        self.settings.update(writer.file_positions)
         if request.op is Op.METHOD and _is_on_a_module(request):
             function = self.values.module_member(request.name, subject.code)
             return as_python(Op.CALL, "", writer.write(function), texts)
@@ -244,9 +248,10 @@ class CallStatements:
             for step, part in _parts(value):
                 self._define_objects_in(part, path + step, depth + 1)
 
-    def _note(self, logged: LoggedCall, name: str, result: str | None, printed: str) -> None:
+    def _note(self, logged: LoggedCall, name: str, result: str | None, printed: str, exit_status: int = 0) -> None:
         if logged.origin:
-            self.calls.append(WrittenCall(logged, logged.origin, len(self.statements) - 1, name, result, printed))
+            position = len(self.statements) - 1
+            self.calls.append(WrittenCall(logged, logged.origin, position, name, result, printed, exit_status))
 
 
 def _is_on_a_module(request: Request) -> bool:

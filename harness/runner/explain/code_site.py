@@ -98,6 +98,22 @@ class CodeSite:
                 if child in block:
                     yield from block[: block.index(child)]
 
+    def set_up_statements(self) -> list[ast.stmt]:
+        """Those of the `setUp` or `setup_method` in this one's class."""
+        classes = [node for node in self.path if isinstance(node, ast.ClassDef)]
+        for method in classes[-1].body if classes else []:
+            match method:
+                case ast.FunctionDef(name="setUp" | "setup_method", body=body) if method is not self.function:
+                    return body
+        return []
+
+    def assigned_attribute(self, attribute: ast.Attribute) -> ast.expr | None:
+        """The expression that this test, or its set-up, last assigned to an attribute such as `self.deck`."""
+        for statement in reversed([*self.set_up_statements(), *self.earlier_statements()]):
+            if isinstance(statement, ast.Assign) and ast.unparse(statement.targets[0]) == ast.unparse(attribute):
+                return statement.value
+        return None
+
     def following(self) -> "CodeSite | None":
         """The site of the next statement in this one's block."""
         for block in _blocks(self.path[-2]):
@@ -118,7 +134,18 @@ class CodeSite:
                 for target, expression, is_whole in _bindings(statement):
                     if name in names_in(target):
                         latest = Assigned(expression, site, is_whole and isinstance(target, ast.Name))
-        return latest or self._argument(name)
+        return latest or self._argument(name) or self._fixture(name)
+
+    def _fixture(self, name: str) -> Assigned | None:
+        """What the fixture of this name in the same file gives, if the function asks for it."""
+        is_parameter = self.function and name in (parameter.arg for parameter in self.function.args.args)
+        fixture = fixtures_in(self.path[0]).get(name) if is_parameter and self.caller is None else None
+        if fixture is None or fixture is self.function:
+            return None
+        for statement in fixture.body:
+            if value := given_value(statement):
+                return Assigned(value, CodeSite(self.frame, [self.path[0], fixture, statement], None), is_whole=True)
+        return None
 
     def _argument(self, name: str) -> Assigned | None:
         if self.caller is None or self.function is None:
@@ -140,6 +167,19 @@ def is_stand_in(value: object) -> bool:
     if issubclass(kind, ModuleType):
         return kind is not ModuleType and kind.__module__.startswith("harness.")
     return isinstance(kind, StandInType) or issubclass(kind, StandInType)
+
+
+def fixtures_in(module: ast.AST) -> dict[str, ast.FunctionDef]:
+    functions = [node for node in ast.iter_child_nodes(module) if isinstance(node, ast.FunctionDef)]
+    return {node.name: node for node in functions if "fixture" in "".join(map(ast.unparse, node.decorator_list))}
+
+
+def given_value(statement: ast.stmt) -> ast.expr | None:
+    """What a `return` or a `yield` gives."""
+    match statement:
+        case ast.Return(value=value) | ast.Expr(value=ast.Yield(value=value)):
+            return value or ast.Constant(None)
+    return None
 
 
 def names_in(node: ast.AST) -> set[str]:
@@ -230,6 +270,13 @@ def _bindings(statement: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
             yield target, value, True
         case ast.For(target=ast.Tuple(elts=targets), iter=ast.Call(func=ast.Name(id="zip"), args=sources)):
             yield from zip(targets, sources, itertools.repeat(False))
+        case ast.For(target=ast.Tuple(elts=targets), iter=ast.List(elts=rows) | ast.Tuple(elts=rows)) if all(
+            isinstance(row, ast.Tuple) for row in rows
+        ):
+            columns = zip(*(getattr(row, "elts", []) for row in rows), strict=False)
+            yield from (
+                (target, ast.List(list(column)), False) for target, column in zip(targets, columns, strict=False)
+            )
         case ast.AugAssign(target=target, value=value) | ast.For(target=target, iter=value):
             yield target, value, False
         case ast.With(items=items):
@@ -242,3 +289,8 @@ def _is_name(target: ast.expr) -> bool:
 
 def _is_part(target: ast.expr) -> bool:
     return isinstance(target, (ast.Attribute, ast.Subscript))
+
+
+def is_own_attribute(node: ast.AST) -> bool:
+    """Whether this is an attribute of the test's own object, as in `self.deck`."""
+    return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("self", "cls")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any, NamedTuple
 
-from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, names_in
+from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, is_stand_in, names_in
 from harness.runner.explain.diff import diff_text
 from harness.runner.explain.hints import hint_from_values
 from harness.runner.explain.sides import Evidence, Sides
@@ -18,6 +18,7 @@ _WORDING = {
     "is": ("{}", "{}"),
     "!=": ("anything but {}", "anything but {}"),
     "is not": ("anything but {}", "anything but {}"),
+    "is another object than": ("a separate object, not the very same {}", "a separate object, not the very same {}"),
     "<": ("less than {}", "more than {}"),
     "<=": ("at most {}", "at least {}"),
     ">": ("more than {}", "less than {}"),
@@ -28,6 +29,7 @@ _WORDING = {
     "is not about": ("anything but about {}", "anything but about {}"),
     "has the items of": ("{}, in any order", "{}, in any order"),
 }
+_OPERATOR_NODES = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "in": ast.In, "not in": ast.NotIn}
 UNITTEST_OPERATORS = {
     **{f"assert{kind}Equal": "==" for kind in ("", "List", "Tuple", "Dict", "Set", "Sequence", "MultiLine")},
     **{"assertNotEqual": "!=", "assertIs": "is", "assertIsNot": "is not", "assertIn": "in", "assertNotIn": "not in"},
@@ -72,19 +74,25 @@ class Comparison:
 
 def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides: Sides) -> Comparison:
     """The comparison `left op right`, which was false."""
-    left_evidence = sides.evidence(left.node, site, left.value)
-    right_evidence = sides.evidence(right.node, site, right.value)
-    is_tie = left_evidence == right_evidence
-    if is_tie and left_evidence[0] <= Evidence.NONE:
+    is_by_students_operator = op in _OPERATOR_NODES and sides.is_students(right.value)
+    is_by_students_operator |= op in _OPERATOR_NODES and not op.endswith("in") and sides.is_students(left.value)
+    if is_by_students_operator and left.node and right.node:
+        whole = ast.Compare(left.node, [_OPERATOR_NODES[op]()], [right.node])
+        return _of_one_operand("True", Operand(False, whole))
+    left_rank = sides.rank(left.node, site, left.value)
+    right_rank = sides.rank(right.node, site, right.value)
+    if left_rank == right_rank and left_rank[0] <= Evidence.NONE:
         claim = f"{describe_value(left.value)} {op} {describe_value(right.value)}"
         return Comparison(hint=needs_to_be_true(claim))
-    actual_is_right = right_evidence > left_evidence or (is_tie and op.endswith("in"))
+    actual_is_right = right_rank > left_rank or (right_rank == left_rank and op.endswith("in"))
+    if op == "is not" and left.value is not None and type(left.value) is not bool:
+        op = "is another object than"
     actual, expected = (right, left) if actual_is_right else (left, right)
     wording = _WORDING[op][actual_is_right].format(_expected_text(expected, site))
     if op not in ("==", "is"):
         return _of_one_operand(wording, actual, diff=_diff_in_any_order(op, expected.value, actual.value))
     hint = hint_from_values(op, expected.value, actual.value)
-    if is_tie and left_evidence == (Evidence.RESULT, 1):
+    if left_rank[0] == right_rank[0] == Evidence.RESULT:
         hint = f"{_BOTH_ARE_RESULTS} {hint}".strip()
     diff = diff_text(expected.value, actual.value)
     return _of_one_operand(wording, actual, diff=diff, hint=hint, expected_value=expected.value)
@@ -94,12 +102,13 @@ def _expected_text(expected: Operand, site: CodeSite | None) -> str:
     """The test cannot look into an object of a class without `__repr__`, so that is shown by how it was built."""
     text = describe_value(expected.value)
     node = expected.node
-    if not text.endswith(" object>") or site is None:
+    if " object>" not in text or site is None:
         return text
     if isinstance(node, ast.Name) and (assigned := site.assigned(node.id)) and assigned.is_whole:
         is_untouched = sum(node.id in names_in(statement) for statement in site.earlier_statements()) == 1
         node = assigned.expression if is_untouched else node
-    if isinstance(node, ast.Call) and called_name(node) == type(expected.value).__name__:
+    calls = calls_in(node) if node else []
+    if node and calls and all(f"<{called_name(call)} object>" in text for call in calls):
         return tidy_text(ast.unparse(node))
     return text
 
@@ -158,12 +167,18 @@ def of_claim(claim: str, site: CodeSite | None) -> Comparison:
     if checked is None or isinstance(checked, (ast.Compare, ast.BoolOp, ast.UnaryOp)):
         return Comparison(hint=needs_to_be_true(claim), operand=Operand(False, node), actual_at_length="False")
     actual = tidy_text(claim.removeprefix("not ") if is_negated else claim)
+    if actual in ("True", "False"):
+        return _of_one_operand(str(not is_negated), Operand(is_negated, checked))
+    value = site.value_of(checked) if site else UNKNOWN
+    if actual.startswith("<") or is_stand_in(value):  # Its own methods say whether it is true.
+        truth = ast.Call(ast.Name("bool", ast.Load()), [checked], [])
+        return _of_one_operand(str(not is_negated), Operand(is_negated, truth))
+    expected = "False, or something empty" if is_negated else "True, or something that is not empty"
+    if value is not UNKNOWN:
+        return _of_one_operand(expected, Operand(value, checked))
     is_whole = "..." not in actual
     return Comparison(
-        expected=str(not is_negated),
-        actual=actual,
-        operand=Operand(UNKNOWN, checked),
-        actual_at_length=actual if is_whole else None,
+        expected, actual, operand=Operand(UNKNOWN, checked), actual_at_length=actual if is_whole else None
     )
 
 
@@ -218,17 +233,22 @@ def has_own_message(site: CodeSite | None) -> bool:
     return False
 
 
-def looks_at(node: ast.expr | None, site: CodeSite | None) -> str:
+def looks_at(comparison: Comparison, site: CodeSite | None, sides: Sides) -> str:
     """A sentence that says what the actual value is, for when the listed calls do not give it themselves.
 
     It never quotes the other side, which could give away how to compute the answer.
     """
-    if node is None or site is None or isinstance(node, (ast.Compare, ast.BoolOp, ast.UnaryOp)):
+    node = comparison.operand.node
+    if node is None or site is None or not comparison.actual:
         return ""
+    if isinstance(node, (ast.Compare, ast.BoolOp, ast.UnaryOp)) or sides.computes_an_answer(node, site):
+        return "The test looks at a value that it works out from what your code gives."
     text = f"`{tidy_text(ast.unparse(node), _LONGEST_EXPRESSION)}`"
+    if isinstance(node, ast.Name) and site.assigned(node.id) is None:
+        text += ", which was set up before the test began"
     for name in sorted(names_in(node)):
         assigned = site.assigned(name)
-        if assigned and assigned.is_whole and calls_in(assigned.expression):
+        if assigned and assigned.is_whole and sides.evidence(assigned.expression, assigned.site) is Evidence.RESULT:
             text += f", where `{name} = {tidy_text(ast.unparse(assigned.expression), _LONGEST_EXPRESSION)}`"
             break
     return f"The test looks at {text}."

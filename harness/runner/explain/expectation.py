@@ -7,12 +7,17 @@ from harness.runner.explain.comparison import UNITTEST_OPERATORS, unittest_argum
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_text import describe_value
 
+EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex")
 _CONSTANT_EXPECTATIONS = {"assertTrue": "True", "assertFalse": "False", "assertIsNone": "None"}
 
 
 def expected_of(function: str, site: CodeSite, sides: Sides) -> str:
     """The value that the statement, or the one after it, expects of its one call of this function; or "" if unclear."""
     statement = site.statement
+    for item in (item for node in site.path if isinstance(node, ast.With) for item in node.items):
+        match item.context_expr:
+            case ast.Call(args=[exception, *_]) as call if called_name(call) in EXPECTS_AN_EXCEPTION:
+                return f"raises {ast.unparse(exception)}"
     calls = [call for call in calls_in(statement) if sides.is_student_call(call, site)]
     calls = [call for call in calls if site.function_name(call) == function]
     if len(calls) != 1:

@@ -231,6 +231,8 @@ class Explainer:
             return ""
         nodes = comparisons.checked_nodes(site) or [site.statement]
         node = max(nodes, key=lambda node: self._sides.evidence(node, site))
+        if self._sides.computes_an_answer(getattr(node, "value", node) if isinstance(node, ast.stmt) else node, site):
+            return ""
         return f" at `{tidy_text(ast.unparse(node), _LONGEST_QUOTE)}`"
 
     def _raised_by_student(self, failure: Failure, error: BaseException) -> Explanation:

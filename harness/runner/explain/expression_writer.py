@@ -13,12 +13,13 @@ from harness.runner.explain.code_site import (
     called_name,
     calls_in,
     inner_variables,
+    is_own_attribute,
     is_stand_in,
     line_of,
     names_in,
 )
 from harness.runner.explain.sides import Evidence, Sides
-from harness.runner.explain.value_source import Written
+from harness.runner.explain.value_source import Written, is_mutable
 
 _DEEPEST = 4  # Assignments that are followed.
 
@@ -34,12 +35,14 @@ class ExpressionWriter:
         self._history = history
         self._sides = sides
         self.linked_calls: list[WrittenCall] = []
+        self.changes: list[str] = []  # The statements by which the test itself then changed such a result.
+        self._changed_names: set[str] = set()
         self.uses_student_code = False
 
     def write(self, node: ast.expr, site: CodeSite) -> str:
         return ast.unparse(self._rewrite(node, site, _DEEPEST))
 
-    def _rewrite(self, node: ast.expr, site: CodeSite, depth: int) -> ast.expr:
+    def _rewrite(self, node: ast.AST, site: CodeSite, depth: int) -> ast.expr:
         inner = inner_variables(node)
 
         def visit(part: Any) -> Any:
@@ -49,7 +52,7 @@ class ExpressionWriter:
             if is_outside_loops and self._sides.is_student_call(part, site) and (call := self._made_by(part, site)):
                 self.linked_calls.append(call)
                 return self._as_node(Written(self._history.statements[call.position].target))
-            if isinstance(part, ast.Attribute) and isinstance(part.value, ast.Name) and part.value.id == "self":
+            if is_own_attribute(part):
                 return self._value(site.value_of(part))
             part = copy.copy(part)
             for field, child in ast.iter_fields(part):
@@ -89,11 +92,17 @@ class ExpressionWriter:
             return self._value(value)
         assigned = site.assigned(node.id)
         source = (assigned.expression, assigned.site) if assigned else (node, site)
-        if self._sides.evidence(*source)[0] < Evidence.RESULT:
+        if self._sides.evidence(*source) < Evidence.RESULT:
             return self._value(value)
         if assigned is None or not assigned.is_whole or not depth:
             raise Unwritable
-        return self._rewrite(assigned.expression, assigned.site, depth - 1)
+        rewritten = self._rewrite(assigned.expression, assigned.site, depth - 1)
+        if is_mutable(value) and node.id not in self._changed_names:
+            self._changed_names.add(node.id)
+            for statement in site.earlier_statements():
+                if statement.lineno > assigned.site.statement.lineno and _changes_in_place(statement, node.id):
+                    self.changes.append(ast.unparse(self._rewrite(statement, site, depth)))
+        return rewritten
 
     def _value(self, value: Any) -> ast.expr:
         history = self._history
@@ -112,6 +121,17 @@ class ExpressionWriter:
     def _as_node(self, written: Written) -> ast.expr:
         self.uses_student_code = True
         return ast.Name(self._history.writer.write(written))
+
+
+def _changes_in_place(statement: ast.stmt, name: str) -> bool:
+    """Whether this assigns to a part of the named object or calls a method of one, as in `rows[0].append(1)`."""
+    match statement:
+        case ast.Assign(targets=[part]) | ast.AugAssign(target=part) | ast.Expr(value=ast.Call(func=part)):
+            root = part
+            while isinstance(root, (ast.Subscript, ast.Attribute)):
+                root = root.value
+            return root is not part and getattr(root, "id", "") == name
+    return False
 
 
 def _end(node: ast.expr) -> tuple[int, int]:

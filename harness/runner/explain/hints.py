@@ -2,17 +2,26 @@
 
 import math
 import numbers
+import unicodedata
+from os.path import commonprefix
+from types import FunctionType, MethodType
 from typing import Any
 
 from harness.bridge.protocol import value_types
+from harness.bridge.test_side.stand_ins import StandInMethod
 from harness.runner.explain.code_site import is_stand_in
 from harness.runner.explain.value_text import describe_at_length, tidy_text
 
+_FUNCTION_TYPES = (FunctionType, MethodType, StandInMethod)
 _PLAIN_TYPES = {*value_types.TYPES.values()} - {type(None)}
 
 
 def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     """`op` is "==" or "is"."""
+    if type(actual) in _FUNCTION_TYPES and type(expected) in _PLAIN_TYPES:
+        return "The actual value is a function or a method itself, and not its result."
+    if type(expected) is str and type(actual) is str:
+        return _look_alike_characters(expected, actual)
     if _types_matter(op, expected, actual):
         ours, theirs = (tidy_text(type(value).__name__) for value in (expected, actual))
         return f"The actual value has the type `{theirs}`, and the expected one `{ours}`."
@@ -29,6 +38,15 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     if " object>" in text:  # What they hold is not known.
         return ""
     return "The two look alike, but `==` says that they differ."
+
+
+def _look_alike_characters(expected: str, actual: str) -> str:
+    start = len(commonprefix([expected, actual]))
+    characters = expected[start : start + 1] + actual[start : start + 1]
+    if len(characters) < 2 or characters.isascii():
+        return ""
+    ours, theirs = (unicodedata.name(character, ascii(character)).lower() for character in characters)
+    return f"The first character that differs is the {theirs}, in place of the {ours}."
 
 
 def _types_matter(op: str, expected: Any, actual: Any) -> bool:

@@ -3,6 +3,8 @@
 import ast
 import enum
 import io
+import re
+import runpy
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,10 +16,19 @@ import pytest
 
 from harness.bridge.test_side.client import Client
 from harness.bridge.test_side.stand_ins import StandInMethod
-from harness.runner.explain.code_site import UNKNOWN, CodeSite, calls_in, is_stand_in, names_in
+from harness.runner.explain.code_site import (
+    UNKNOWN,
+    CodeSite,
+    calls_in,
+    inner_variables,
+    is_own_attribute,
+    is_stand_in,
+    names_in,
+)
 from harness.runner.explain.value_source import is_mutable
 
 _DEEPEST = 6  # Assignments and helpers that are followed.
+_EXPECTED_NAME = re.compile("expect|want|correct|before", re.IGNORECASE)
 # What a test learns from one of these is what student code has done.
 _RECORDERS = (
     pytest.CaptureFixture,
@@ -59,6 +70,8 @@ class Sides:
         """Whether this calls one of the student's functions or classes, or a method of what such a call gives."""
         if not isinstance(node, ast.Call):
             return False
+        if any(site.value_of(node.func) is runner for runner in _script_runners()):
+            return True
         owner = node.func
         while site.value_of(owner) is UNKNOWN and isinstance(owner, ast.Attribute):
             owner = owner.value
@@ -68,25 +81,66 @@ class Sides:
             return True
         return self.is_students(site.value_of(owner))
 
-    def evidence(self, node: ast.expr | None, site: CodeSite | None, value: object = UNKNOWN) -> tuple[Evidence, int]:
-        """The evidence for one side, and a number that settles a tie.
+    def evidence(self, node: ast.AST | None, site: CodeSite | None) -> Evidence:
+        if node is None or site is None:
+            return Evidence.NONE
+        return self._of_expression(node, site, _DEEPEST)
 
-        Without other evidence, that number says how lately a call returned the value. Otherwise it is 1 for a side
-        that itself names student code, rather than variables that were computed from it.
+    def rank(self, node: ast.expr | None, site: CodeSite | None, value: object) -> tuple[int, ...]:
+        """Of two sides, the one with the higher rank is the actual value. The first number is its evidence."""
+        found = self.evidence(node, site)
+        if node is None or site is None or found is Evidence.NONE:
+            return found, self._last_seen(value), not _sounds_expected(node)
+        is_read_now = any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+        is_the_object_itself = found is Evidence.CHANGEABLE and isinstance(node, (ast.Name, ast.Attribute))
+        assignments = filter(None, map(site.assigned, names_in(node)))
+        last_assigned = (
+            0 if is_read_now else max((assigned.site.statement.lineno for assigned in assignments), default=0)
+        )
+        return found, not _sounds_expected(node), is_read_now, is_the_object_itself, last_assigned
+
+    def computes_an_answer(self, node: ast.AST, site: CodeSite, depth: int = _DEEPEST) -> bool:
+        """Whether a part of it works something out without student code, as `model(3)` in `f(3) - model(3)`.
+
+        Such an expression is not quoted, since it could give away how to compute the answer.
         """
-        found = Evidence.NONE
-        if node is not None and site is not None:
-            found = self._of_expression(node, site, _DEEPEST)
-            if found is not Evidence.NONE:
-                return found, any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+        inner = inner_variables(node)
+
+        def computes(part: ast.AST) -> bool:
+            if isinstance(part, ast.Name):
+                assigned = site.assigned(part.id) if depth and part.id not in inner else None
+                if assigned is None or _is_recorder(site.value_of(part)):
+                    return False
+                return self.computes_an_answer(assigned.expression, assigned.site, depth - 1)
+            if self.is_student_call(part, site) or isinstance(part, ast.comprehension):
+                return False
+            if isinstance(part, ast.Subscript):
+                return computes(part.value)
+            is_independent = isinstance(part, (ast.Call, ast.BinOp)) and inner.isdisjoint(names_in(part))
+            if is_independent and self._of_expression(part, site, depth) < Evidence.BUILT:
+                return True
+            return any(map(computes, _parts(part)))
+
+        return self.evidence(node, site) is Evidence.RESULT and computes(node)
+
+    def uses_student_code(self, value: object) -> bool:
+        """Whether this is a test's helper function that calls the student's code."""
+        return type(value) is FunctionType and self._uses_student_code(value, _DEEPEST)
+
+    def _last_seen(self, value: object) -> int:
+        """How lately a call across the bridge returned the value, or was given it to change. 0 for never."""
         for position, origin in reversed(self._client.call_log.origins.items()):
             if origin.result == id(value) or (id(value) in origin.arguments and is_mutable(value)):
-                return found, position + 1
-        return found, 0
+                return position + 1
+        return 0
 
     def _of_expression(self, node: ast.AST, site: CodeSite, depth: int) -> Evidence:
         if isinstance(node, ast.Name):
             return self._of_name(node, site, depth)
+        if isinstance(node, ast.Attribute) and is_own_attribute(node) and site.value_of(node) is not UNKNOWN:
+            source = site.assigned_attribute(node) if depth else None
+            assigned = self._of_expression(source, site, depth - 1) if source else Evidence.NONE
+            return max(assigned, self._of_value(site.value_of(node), depth), self._of_later_use(node, site, None))
         if isinstance(node, ast.Attribute) and site.value_of(node) is not UNKNOWN:
             return max(self._of_stored_attribute(node, site, depth), self._of_value(site.value_of(node), depth))
         if isinstance(node, ast.Attribute) and isinstance(site.value_of(node.value), (type, ModuleType)):
@@ -95,8 +149,10 @@ class Sides:
         found = max(parts, default=Evidence.LITERAL)
         if isinstance(node, ast.Call) and self.is_student_call(node, site):
             return max(found, Evidence.BUILT) if self._builds_an_object(node, site) else Evidence.RESULT
-        if found is Evidence.BUILT and isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Call)):
-            return Evidence.CHANGEABLE
+        is_operation = isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Call, ast.Attribute))
+        if found is Evidence.BUILT and is_operation:
+            has_object = any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+            return Evidence.CHANGEABLE if has_object else found
         return found
 
     def _builds_an_object(self, call: ast.Call, site: CodeSite) -> bool:
@@ -106,19 +162,21 @@ class Sides:
 
     def _of_name(self, node: ast.Name, site: CodeSite, depth: int) -> Evidence:
         value = site.value_of(node)
-        if value is site.frame.f_builtins.get(node.id, UNKNOWN):  # Or it is a comprehension's own variable.
-            return Evidence.LITERAL
         assigned = site.assigned(node.id) if depth else None
+        if assigned is None and value is site.frame.f_builtins.get(node.id, UNKNOWN):
+            return Evidence.LITERAL  # Or it is a comprehension's own variable.
         if assigned is None:
-            return max(self._of_value(value, depth), self._of_later_use(node.id, site, None))
+            return max(self._of_value(value, depth), self._of_later_use(node, site, None))
         found = self._of_expression(assigned.expression, assigned.site, depth - 1)
         if _is_recorder(value):
             return Evidence.RESULT
+        if assigned.site.function is not site.function and site.caller is None:  # A fixture's text may not tell all.
+            found = max(found, Evidence.NONE, self._of_value(value, depth))
         if not assigned.is_whole:  # The name may have got a part that the test itself put in.
             found = min(found, Evidence.CHANGEABLE)
         if self.is_students(value) and found is Evidence.CHANGEABLE and not assigned.is_whole:
             return Evidence.RESULT
-        return max(found, self._of_later_use(node.id, site, assigned.site.statement))
+        return max(found, self._of_later_use(node, site, assigned.site.statement))
 
     def _of_stored_attribute(self, node: ast.Attribute, site: CodeSite, depth: int) -> Evidence:
         owner = site.value_of(node.value)
@@ -129,13 +187,15 @@ class Sides:
             return Evidence.RESULT
         return self._of_expression(node.value, site, depth)
 
-    def _of_later_use(self, name: str, site: CodeSite, assignment: ast.AST | None) -> Evidence:
+    def _of_later_use(self, node: ast.expr, site: CodeSite, assignment: ast.AST | None) -> Evidence:
         """A mutable object may have been changed by the statements between its assignment and the comparison."""
-        value = site.value_of(ast.Name(name))
+        value = site.value_of(node)
+        text = ast.unparse(node)
         if not (is_stand_in(value) or is_mutable(value)) or isinstance(value, (type, ModuleType)):
             return Evidence.LITERAL
         for statement in site.earlier_statements():
-            if statement is not assignment and name in names_in(statement):
+            mentions = (inner for inner in ast.walk(statement) if type(inner) is type(node))
+            if statement is not assignment and text in map(ast.unparse, mentions):
                 is_own = self.is_students(value)
                 if is_own or any(self.is_student_call(call, site) for call in calls_in(statement)):
                     return Evidence.CHANGEABLE
@@ -160,6 +220,16 @@ class Sides:
         if any(self.is_students(value) or value is subprocess for value in used):
             return True
         return any(type(value) is FunctionType and self._uses_student_code(value, depth // 2) for value in used)
+
+
+def _script_runners() -> tuple[object, ...]:
+    """They are looked up each time, since they are replaced for tests across the bridge."""
+    return (runpy.run_module, runpy.run_path, subprocess.run, subprocess.check_output)
+
+
+def _sounds_expected(node: ast.expr | None) -> bool:
+    """Only ever used between two sides with the same evidence."""
+    return isinstance(node, (ast.Name, ast.Attribute)) and bool(_EXPECTED_NAME.search(ast.unparse(node)))
 
 
 def _is_recorder(value: object) -> bool:

@@ -23,13 +23,14 @@ from harness.runner.explain.code_site import (
     parsed_file,
 )
 from harness.runner.explain.comparison import Comparison, looks_at
+from harness.runner.explain.earlier_source import is_patch, statements_before
+from harness.runner.explain.expectation import EXPECTS_AN_EXCEPTION
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_source import SourceWriter, is_mutable
 from harness.runner.explain.value_text import tidy_text
-from harness.runner.recipe import PRINTED_REMARK, Effect, LastLine, Role, placeholders_in
+from harness.runner.recipe import PRINTED_REMARK, Effect, LastLine, Role, Statement, placeholders_in
 
 _LONGEST_HELPER = 12  # Lines.
-_EXPECTS_AN_EXCEPTION = ("raises", "assertRaises", "assertRaisesRegex")
 
 
 class _Step(NamedTuple):
@@ -53,14 +54,19 @@ class SourceRecipe:
         self.statements = self._writer.statements
         self._steps: list[_Step] = []
         self._bound: set[str] = set()
+        self._patches: set[int] = set()  # Their positions.
+        student_calls = [
+            call for call in calls_in(site.function or site.statement) if sides.is_student_call(call, site)
+        ]
+        self._passed_names = {name for call in student_calls for name in names_in(call)}
         self._loop_variables = {
             name for node in site.path if isinstance(node, ast.For) for name in names_in(node.target)
         }
         self._writer.need("import random")
         self._writer.add(f"random.seed({client.first_seed!r})", role=Role.SEED)
-        for statement in (*self._set_up(), *site.earlier_statements()):
+        for statement, was_caught in statements_before(site):
             for node, raises in self._without_checks(statement):
-                self._add(node, raises=raises)
+                self._add(node, raises=raises or was_caught)
 
     def for_statement(self, effect: Effect, text: str | None) -> list[LastLine]:
         """For a failure that is about the site's own call: it raised, did not raise, or never returned."""
@@ -72,6 +78,11 @@ class SourceRecipe:
             self._add(node, raises=False)
         last: Any = nodes[-1]
         expression = getattr(last, "value", None) or getattr(last, "iter", None) or getattr(last, "test", last)
+        if self._sides.computes_an_answer(expression, self._site) and (inner := self._outermost_calls(expression)):
+            for call in inner:
+                self._add(ast.Expr(call), raises=False)
+            last_call = self._ending_in(self._steps[-1])
+            return [replace(last_call, effect=effect, text=text), last_call]
         last_line = self._last_line(expression, effect, text)
         if effect is Effect.RAISES and isinstance(last, ast.Assign) and isinstance(last.targets[0], ast.Tuple):
             return [last_line, replace(last_line, effect=Effect.RETURNS, text=None)]  # The unpacking may have raised.
@@ -80,21 +91,46 @@ class SourceRecipe:
     def for_comparison(self, comparison: Comparison) -> list[LastLine]:
         node = comparison.operand.node
         if node is None or not comparison.actual:
-            return self.for_statement(Effect.RETURNS, None)
+            found = self.for_statement(Effect.RETURNS, None)
+            return [*found, *(replace(line, effect=Effect.RAISES) for line in found)]
         last_line = self._last_line(node, Effect.RETURNS, comparison.actual_at_length)
         calls = [step for step in self._steps if step.calls_student_code]
         needed = {*last_line.related, last_line.after}
         is_linked = self._calls_student_code(node) or any(step.position in needed for step in calls)
-        if not calls or (is_linked and last_line.statement.is_complete):
-            comment = self._inner_results(node, comparison.account)
+        if isinstance(node, ast.Attribute) and self._is_module_or_class(node.value):  # Any call may have changed it.
+            before = {position for step in calls for position in (step.position, *self._ending_in(step).related)}
+            return [replace(last_line, related=last_line.related | before)]
+        comment = self._inner_results(node, comparison.account)
+        may_be_quoted = not self._sides.computes_an_answer(node, self._site)
+        if is_linked and may_be_quoted and (last_line.statement.is_complete or self._is_on_an_object(node)):
             return [replace(last_line, statement=replace(last_line.statement, comment=comment))]
+        for call in self._outermost_calls(node):
+            self._add(ast.Expr(call), raises=False)
+        calls = [step for step in self._steps if step.calls_student_code]
+        if not calls:
+            return []
         last_call = self._ending_in(calls[-1])
-        found = [replace(last_call, remark=looks_at(node, self._site))]
-        if type(comparison.operand.value) is str and "readouterr" in found[0].remark:
-            found.insert(
-                0, replace(last_call, effect=Effect.PRINTS, text=comparison.operand.value, remark=PRINTED_REMARK)
-            )
-        return found
+        last_call = replace(last_call, statement=replace(last_call.statement, comment=comment))
+        explicit = replace(last_call, remark=looks_at(comparison, self._site, self._sides))
+        value = comparison.operand.value
+        if type(value) is str and "readouterr" in explicit.remark and last_call.statement.is_complete:
+            return [replace(last_call, effect=Effect.PRINTS, text=value, remark=PRINTED_REMARK), explicit]
+        return [explicit]
+
+    def _is_module_or_class(self, node: ast.expr) -> bool:
+        value = self._site.value_of(node)
+        return isinstance(value, (type, ModuleType)) and self._sides.is_students(value)
+
+    def _is_on_an_object(self, node: ast.expr) -> bool:
+        values = [self._site.value_of(inner) for inner in ast.walk(node)]
+        return any(self._sides.is_students(value) and is_mutable(value) for value in values)
+
+    def _outermost_calls(self, node: ast.AST) -> list[ast.expr]:
+        """The calls of student code in an expression, apart from those inside another one or inside a loop."""
+        if isinstance(node, ast.Call) and self._is_call_of_student_code(node):
+            return [node]
+        children = [] if inner_variables(node) else ast.iter_child_nodes(node)
+        return [call for child in children for call in self._outermost_calls(child)]
 
     def _inner_results(self, node: ast.expr, account: str) -> str:
         """What the student's functions returned inside an expression, from pytest's " +  where 3 = total(...)"."""
@@ -102,28 +138,24 @@ class SourceRecipe:
         for call in calls_in(node):
             name = called_name(call)
             where = re.search(rf"(?:where|and) +(.*?) = (?:<\w+ )?(?:\w+\.)?{name}\b[^(]*\(", account)
-            if where and call is not node and self._sides.is_student_call(call, self._site):
+            if (
+                where
+                and " object" not in where[1]
+                and call is not node
+                and self._sides.is_student_call(call, self._site)
+            ):
                 results.append(f"{name} returns {tidy_text(where[1])}")
         return "; ".join(results)
-
-    def _set_up(self) -> list[ast.stmt]:
-        """The statements of the test's `setUp` or `setup_method`."""
-        classes = [node for node in self._site.path if isinstance(node, ast.ClassDef)]
-        for method in classes[-1].body if classes else []:
-            is_set_up = isinstance(method, ast.FunctionDef) and method.name in ("setUp", "setup_method")
-            if is_set_up and method is not self._site.function:
-                return method.body  # type: ignore[attr-defined, no-any-return]
-        return []
 
     def _without_checks(self, statement: ast.stmt) -> Iterator[tuple[ast.stmt, bool]]:
         """What a statement does with the student's code, apart from checking it. Each part may be meant to raise."""
         match statement:
             case ast.With(items=[ast.withitem(context_expr=ast.Call() as call)], body=body):
-                if called_name(call) in _EXPECTS_AN_EXCEPTION:
+                if called_name(call) in EXPECTS_AN_EXCEPTION:
                     yield from ((inner, True) for inner in body)
                 else:
                     yield statement, False
-            case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call) in _EXPECTS_AN_EXCEPTION:
+            case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call) in EXPECTS_AN_EXCEPTION:
                 function, *rest = arguments[2:] if called_name(call).endswith("Regex") else arguments[1:]
                 yield ast.Expr(ast.Call(function, rest, call.keywords)), True
             case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call).startswith("assert"):
@@ -132,20 +164,31 @@ class SourceRecipe:
                 yield from ((ast.Expr(node), False) for node in (left, *others) if self._calls_student_code(node))
             case ast.Assert(test=test):
                 yield from ((ast.Expr(node), False) for node in [test] if self._calls_student_code(node))
+            case ast.For(iter=source, body=[]):  # The loop that the test was in.
+                yield from ((ast.Expr(call), False) for call in self._outermost_calls(source))
             case ast.Expr(value=ast.Constant()) | ast.Import() | ast.ImportFrom():
                 return
             case _:
                 yield statement, False
 
     def _calls_student_code(self, node: ast.AST) -> bool:
-        return any(self._sides.is_student_call(call, self._site) for call in calls_in(node))
+        return any(map(self._is_call_of_student_code, calls_in(node)))
+
+    def _is_call_of_student_code(self, call: ast.Call) -> bool:
+        """It may go through one of the test's helpers."""
+        function = self._site.value_of(call.func)
+        return self._sides.is_student_call(call, self._site) or self._sides.uses_student_code(function)
 
     def _add(self, node: ast.stmt, *, raises: bool) -> None:
         """Add a statement, unless it needs something that only the test has. Its variables then stand for values."""
         rewritten = self._rewrite(node)
         statement = self._writer.statement(ast.unparse(rewritten), role=Role.SOURCE, raises=raises)
         binds = inner_variables(rewritten) - self._loop_variables
-        if not statement.is_complete:
+        if any(map(is_patch, calls_in(node))):
+            # It may show what is typed. It is not run, since it would stay in force.
+            statement = Statement(code=ast.unparse(node), role=Role.SOURCE, is_complete=False)
+            self._patches.add(len(self.statements))
+        elif not statement.is_complete and not self._calls_student_code(node):
             self._bound -= binds
             return
         self._bound |= binds
@@ -179,16 +222,28 @@ class SourceRecipe:
             return ast.Name(name, ast.Load())
         if isinstance(value, ModuleType) and writer.can_import(value.__name__):
             writer.need(f"import {value.__name__}" + ("" if name == value.__name__ else f" as {name}"))
-        elif not self._define_helper(name, value):
+        elif self._can_be_written(value):
             writer.share([value])
             code = writer.write(value)
-            return ast.Name(code if writer.is_complete else ast.unparse(node), ast.Load())
+            return ast.Name(code if writer.is_complete else name, ast.Load())
+        elif not self._define_helper(name, value):
+            writer.is_complete = False
         return ast.Name(name, ast.Load())
+
+    def _can_be_written(self, value: Any) -> bool:
+        """Not so for one of the student's objects: it is no longer as it was when the test began."""
+        if isinstance(value, (type, FunctionType)):
+            return self._writer.can_import(str(value.__module__))
+        if self._sides.is_students(value) and is_mutable(value):
+            return False
+        return self._writer.can_import(type(value).__module__) or isinstance(value, tuple)
 
     def _define_helper(self, name: str, value: object) -> bool:
         """Add the definition of a short function from the test's own file, if that is what the name stands for."""
         if type(value) is not FunctionType or value.__globals__ is not self._site.frame.f_globals:
             return False
+        if name not in self._passed_names and not self._sides.uses_student_code(value):
+            return False  # It may compute the expected answer.
         for node in parsed_file(value.__code__.co_filename).body:
             is_its_definition = isinstance(node, ast.FunctionDef) and node.name == name
             if is_its_definition and (node.end_lineno or 0) - node.lineno < _LONGEST_HELPER:
@@ -217,7 +272,7 @@ class SourceRecipe:
 
     def _related(self, names: set[str], after: int) -> frozenset[int]:
         """The steps that bind these names or may change their objects, and in turn those that such steps need."""
-        needed = set(names)
+        needed = names.union(*(step.uses for step in self._steps if step.position in self._patches))
         related: set[int] = set()
         while True:
             changeable = {name for name in needed if self._may_change(name)}
@@ -228,7 +283,8 @@ class SourceRecipe:
                 if step.binds & needed or (step.uses & changeable and _may_have_effects(step))
             ]
             if not new:
-                return frozenset(related)
+                settings = {*self._patches, *self._writer.file_positions}
+                return frozenset(related | {position for position in settings if position < after})
             related.update(step.position for step in new)
             needed.update(*(step.uses for step in new))
 

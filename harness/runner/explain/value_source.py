@@ -19,6 +19,7 @@ from typing import Any
 from harness.bridge.protocol import value_types
 from harness.bridge.protocol.common_classes import is_frozen_dataclass
 from harness.runner.explain.constructors import split_attributes
+from harness.runner.explain.file_arguments import ExampleFile, example_file
 from harness.runner.explain.literals import abbreviated_list, atom_source
 from harness.runner.explain.value_text import (
     attributes_of,
@@ -78,6 +79,8 @@ class SourceWriter:
         self._is_importable = is_importable
         self._named: dict[int, tuple[Any, Written]] = {}  # By id(): an object, which is kept alive, and its variable.
         self._variables_made = 0
+        self._files: set[ExampleFile] = set()
+        self.file_positions: set[int] = set()  # Of the statements that write the current test's files.
         self._shared: set[int] = set()  # By id(): the objects that need a variable.
         self._open: set[int] = set()  # By id(): the containers around the value that is being written.
         self._put_off: list[tuple[Any, Written]] = []  # Objects that were defined empty, and are yet to be filled.
@@ -152,6 +155,8 @@ class SourceWriter:
     def _value(self, value: Any) -> str:
         kind = type(value)
         self._size += 1
+        if (kind is str or isinstance(value, PurePath)) and (example := example_file(str(value))):
+            return self._file(example, as_path=kind is not str)
         if kind in value_types.ATOMS:
             code = atom_source(value)
             return code if len(code) < _LARGEST else self._unwritable(value)
@@ -164,6 +169,17 @@ class SourceWriter:
         if id(value) in self._shared or self._needs_assignments(value):
             return self._define(value)
         return self._expression(value)
+
+    def _file(self, example: ExampleFile, *, as_path: bool) -> str:
+        if example.text is not None and example not in self._files:
+            outer = self.statement("")
+            self._files.add(example)
+            self.need("from pathlib import Path")
+            self.add(f"Path({example.name!r}).write_text({example.text!r}, encoding='utf-8')")
+            if not self.is_in_earlier_test:
+                self.file_positions.add(len(self.statements) - 1)
+            self.resume(outer)
+        return self._other(PurePath(example.name)) if as_path else repr(example.name)
 
     def _define(self, value: Any) -> str:
         outer = self.statement("")

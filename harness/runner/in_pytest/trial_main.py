@@ -32,9 +32,13 @@ def serve(frames: FrameSocket) -> None:
     StudentFinder(setup.folder, setup.interface.provided).install((*setup.interface.names, *setup.interface.provided))
     pin_hashes(setup.folder)
     seeder = RandomSeeder("trial")
+    first_files = set(os.listdir(setup.folder))
     while True:
         trial = msgspec.msgpack.decode(frames.receive(), type=Trial)
         _forget_modules_in(setup.folder)
+        for name in set(os.listdir(setup.folder)) - first_files:
+            with contextlib.suppress(OSError):
+                os.remove(os.path.join(setup.folder, name))
         seeder.restart("")
         frames.send(pack(_TrialRun(setup, trial).outcome()))
 

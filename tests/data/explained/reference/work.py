@@ -97,12 +97,27 @@ def digits(number):
     return len(str(number))
 
 
+def size_of(path):
+    return len(path.read_text())
+
+
+def grid(size):
+    return [[0] * size for _ in range(size)]
+
+
+def spin(count):
+    return count
+
+
 def twice(action, value):
     return action(action(value))
 
 
 class Bag:
+    made = 0
+
     def __init__(self, other=None):
+        Bag.made += 1
         self._items = list(other._items) if other else []
 
     def add(self, item):

@@ -114,12 +114,29 @@ def digits(number):
     return count
 
 
+def size_of(path):
+    return len(path.read_text().split())
+
+
+def grid(size):
+    return [[0] * size] * size
+
+
+def spin(count):
+    while count:
+        for _ in range(10**6):
+            pass
+
+
 def twice(action, value):
     return action(value)
 
 
 class Bag:
+    made = 0
+
     def __init__(self, other=None):
+        self.made += 1
         self._items = other._items if other else []
 
     def add(self, item):
