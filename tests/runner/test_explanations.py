@@ -172,6 +172,8 @@ def test_each_way_to_check_a_result_is_explained(tmp_path):
     for file in ("bridged", "together"):
         assert {name: (found[f"{file}::{name}"].expected, found[f"{file}::{name}"].actual) for name in SIDES} == SIDES
         assert "model" not in repr(found[f"{file}::model"])
+    assert found["bridged::raises_before_a_message"].expected == "None"
+    assert found["bridged::raises_before_the_expected_value_is_known"].expected == ""
     for name in ("bridged::raises", "together::raises"):
         assert found[name].code == "return top / bottom"
         assert re.fullmatch(r"work.py, line \d+: return _divide\(1, number\)", found[name].callers)

@@ -74,6 +74,8 @@ def _needs_diff(expected: Any, actual: Any, texts: tuple[str, str]) -> bool:
         return True
     if type(expected) is str and type(actual) is str:
         return "\n" in expected + actual or expected.split() == actual.split()
+    if type(expected) in (list, tuple) and all(type(item) is str for item in expected) and " " in "".join(expected):
+        return True
     return any(sum(map(text.count, "[({")) > 1 for text in texts)
 
 

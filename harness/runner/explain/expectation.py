@@ -2,8 +2,8 @@
 
 import ast
 
-from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in
-from harness.runner.explain.comparison import UNITTEST_OPERATORS, unittest_arguments
+from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, inner_variables, names_in
+from harness.runner.explain.comparison import UNITTEST_OPERATORS, checked_nodes, unittest_arguments
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_text import describe_value
 
@@ -12,7 +12,7 @@ _CONSTANT_EXPECTATIONS = {"assertTrue": "True", "assertFalse": "False", "assertI
 
 
 def expected_of(function: str, site: CodeSite, sides: Sides) -> str:
-    """The value that the statement, or the one after it, expects of its one call of this function; or "" if unclear."""
+    """The value that the statement, or the assertion after it, expects of its one call of this function; or "" if unclear."""
     statement = site.statement
     for item in (item for node in site.path if isinstance(node, ast.With) for item in node.items):
         match item.context_expr:
@@ -22,10 +22,16 @@ def expected_of(function: str, site: CodeSite, sides: Sides) -> str:
     calls = [call for call in calls if site.function_name(call) == function]
     if len(calls) != 1:
         return ""
+    if not isinstance(statement, ast.Assign) or statement.value is not calls[0]:
+        return _expected_by(site, calls[0])
+    never_assigned: set[str] = set()  # The statements before the assertion did not run.
     following = site.following()
-    if isinstance(statement, ast.Assign) and statement.value is calls[0] and following:
-        return _expected_by(following, statement.targets[0])
-    return _expected_by(site, calls[0])
+    while following and isinstance(following.statement, ast.Assign):
+        never_assigned |= inner_variables(following.statement)
+        following = following.following()
+    if following is None or any(never_assigned & names_in(node) for node in checked_nodes(following)):
+        return ""
+    return _expected_by(following, statement.targets[0])
 
 
 def _expected_by(site: CodeSite, checked: ast.expr) -> str:

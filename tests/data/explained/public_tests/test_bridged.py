@@ -216,6 +216,19 @@ def test_raises():
     assert None is work.inverse(0)
 
 
+def test_raises_before_a_message():
+    result = work.inverse(0)
+    message = f"It gave {result}."
+    assert result is None, message
+
+
+def test_raises_before_the_expected_value_is_known():
+    for number in (1, 0):
+        result = work.inverse(number)
+        wanted = 1 if number else None
+        assert result == wanted
+
+
 def test_related_object():
     first = Bag()
     first.add(1)
