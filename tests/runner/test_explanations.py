@@ -258,13 +258,18 @@ def test_a_value_that_is_too_large_to_list_says_so(tmp_path):
 
 
 def test_a_special_method_whose_result_python_refuses(tmp_path):
-    work = "class Clock:\n    def __str__(self): return 'noon'"
-    with AssignmentGrader(
-        small(tmp_path, work, "import work\ndef test_a(): assert str(work.Clock()) == 'noon'")
-    ) as grader:
-        failure = failures(grader, {"work.py": work.replace("return", "")})["test_a"].failure
-    assert without_imports(failure) == ["str(Clock())"]
-    assert failure.actual == "raised TypeError: __str__ returned non-string (type NoneType)"
+    work = "class Clock:\n    def __str__(self): return 'noon'\n    def __len__(self): return 1"
+    tests = """
+        from work import Clock
+        def test_str(): assert str(Clock()) == 'noon'
+        def test_len(): assert len(Clock()) == 1
+    """
+    with AssignmentGrader(small(tmp_path, work, tests)) as grader:
+        found = failures(grader, {"work.py": work.replace("return", "")})
+    for function in ("str", "len"):
+        failure = found[f"test_{function}"].failure
+        assert failure.call == f"from work import Clock\n{function}(Clock())"
+        assert failure.actual.startswith("raised TypeError")
 
 
 def test_a_name_that_student_code_chose_is_never_run_as_code(tmp_path):

@@ -12,7 +12,7 @@ _CONSTANT_EXPECTATIONS = {"assertTrue": "True", "assertFalse": "False", "assertI
 
 
 def expected_of(function: str, site: CodeSite, sides: Sides) -> str:
-    """The value that the statement, or the assertion after it, expects of its one call of this function; or "" if unclear."""
+    """What the statement, or the assertion after it, expects of its one call of this function; or "" if unclear."""
     statement = site.statement
     for item in (item for node in site.path if isinstance(node, ast.With) for item in node.items):
         match item.context_expr:

@@ -19,6 +19,7 @@ from harness.bridge.test_side.stand_ins import MissingName
 from harness.records import Failure
 from harness.runner.events import RunConfig
 from harness.runner.explain import comparison as comparisons
+from harness.runner.explain.call_statements import WrittenCall
 from harness.runner.explain.code_site import CodeSite
 from harness.runner.explain.comparison import Comparison
 from harness.runner.explain.exception_text import (
@@ -205,7 +206,10 @@ class Explainer:
             actual=comparison.actual,
             diff=comparison.diff,
         )
-        return self._listed(failure, self._recipes.for_comparison(site, comparison))
+        recipe = self._recipes.for_comparison(site, comparison)
+        if not recipe.last_lines and not failure.message:
+            failure = replace(failure, message=comparisons.looks_at(comparison, site, self._sides))
+        return self._listed(failure, recipe)
 
     def _other_exception(self, failure: Failure, error: BaseException) -> Explanation:
         if isinstance(error, pytest.FixtureLookupError):
@@ -221,8 +225,8 @@ class Explainer:
             return self._listed(replace(failure, message=message), recipe)
         recipe = self._recipes.for_call(site, Effect.RETURNS)
         last_call = self._recipes.last_call
-        if last_call and last_call.name.startswith("__") and last_call.name in error_text(error):
-            return self._raised_by_student(failure, error)  # Python itself refused what a special method returned.
+        if last_call and _is_refused_by_python(last_call, error):
+            return self._raised_by_student(failure, error)
         return self._listed(replace(failure, message=message, actual=self._last_result()), recipe)
 
     def _place(self, site: CodeSite | None) -> str:
@@ -276,6 +280,13 @@ class Explainer:
         last_call = self._recipes.last_call
         function = last_call.name if last_call else self._sites.student_function(error)
         return expected_of(function, site, self._sides) if site else ""
+
+
+def _is_refused_by_python(call: WrittenCall, error: BaseException) -> bool:
+    """Whether Python itself objects to what a special method returned, as to a `__str__` that gives None."""
+    if call.name == "__len__":
+        return not (call.result or "").isdecimal()
+    return call.name.startswith("__") and call.name in error_text(error)
 
 
 def _located(failure: Failure, location: Location) -> Failure:
