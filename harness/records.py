@@ -31,3 +31,7 @@ class Failure(Record, frozen=True, kw_only=True):
     code: str = ""  # That line's text.
     callers: str = ""  # The student's lines that led to that one, each with its text, from the outermost.
     output: str = ""  # What the student's code printed.
+
+    @property
+    def last_call(self) -> str:
+        return self.call.rpartition("\n")[2]

@@ -70,7 +70,7 @@ class FailurePrinter:
     def _explain_unwritten(self, tests: Sequence[FailedTest]) -> None:
         places: dict[str, str] = {}
         for failure in (failed.test.failure for failed in tests if failed.test.failure):
-            call = _last_call(failure)
+            call = failure.last_call
             places.setdefault(failure.where or call, ": ".join(filter(None, [failure.where, call])))
         self._terminal.say()
         headline = f"{count(len(tests), 'test')} reached code that is not written yet (NotImplementedError)"
@@ -92,11 +92,7 @@ def _their_cost(tests: Sequence[FailedTest]) -> str:
     return f" ({describe_cost(together)})"
 
 
-def _last_call(failure: Failure) -> str:
-    return failure.call.rpartition("\n")[2]
-
-
 def _in_brief(test: CheckedTest) -> str:
     failure = test.failure or Failure()
-    facts = [_last_call(failure), failure.expected and f"expected {failure.expected}"]
+    facts = [failure.last_call, failure.expected and f"expected {failure.expected}"]
     return ": ".join(filter(None, [test.name, ", ".join(filter(None, facts))]))

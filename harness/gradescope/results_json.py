@@ -127,8 +127,7 @@ def _suite_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> It
     details = part.details
     costs = part_costs(part, rubric)
     assert isinstance(details, SuiteDetails) and costs.graded is not None
-    passed = [test for test in details.counted_tests if test.verdict is Verdict.PASSED]
-    earnings = iter(apportion(worth_of_tests(passed, details, part.possible), costs.graded))
+    earnings = iter(apportion(worth_of_tests(details.passed_tests, details, part.possible), costs.graded))
     failures = iter(costs.failed)
     is_uneven = costs.is_uneven
     for test in details.counted_tests:

@@ -233,13 +233,14 @@ class ClassUpdate:
         if mend:
             edited = ", ".join(mend.changed) or "these files"
             notes += (f"The instructor's mended copy of {edited} was graded.",)
+        files_key = fingerprint(work.files)
         facts = Result(
             student=submission.student,
             name=submission.name,
             aliases=submission.aliases,
             notes=notes,
             hold=hold,
-            file_faults=self._file_faults(work),
+            file_faults=self._file_faults(work, files_key),
             submitted=bool(mend) or not submission.missing,
             submitted_at=submission.submitted_at,
             marked_late=submission.marked_late,
@@ -247,7 +248,7 @@ class ClassUpdate:
                 harness=__version__,
                 engine=self._grader.engine,
                 assignment=self._version,
-                files=fingerprint(work.files),
+                files=files_key,
                 parts={part: key for part, key in self._keys.items() if part in details},
                 starters=self._inspector.key,
                 mended=bool(mend),
@@ -256,13 +257,13 @@ class ClassUpdate:
         )
         return score(facts, details, self._assignment.rubric, self._adjustments)
 
-    def _file_faults(self, work: Work) -> FileFaults:
+    def _file_faults(self, work: Work, files_key: str) -> FileFaults:
         """The stored ones if they still hold, since parsing a whole class takes seconds."""
         if not _can_be_run(work):
             return FileFaults()
         if old := self._results.get(work.submission.student):
             then = (old.graded_with.files, old.graded_with.starters, old.graded_with.engine)
-            now = (fingerprint(work.files), self._inspector.key, self._grader.engine)
+            now = (files_key, self._inspector.key, self._grader.engine)
             if then == now and not (self._fresh or work.submission.student in self._unsaved):
                 return old.file_faults
         return self._inspector.inspect(work.files)

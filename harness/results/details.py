@@ -43,6 +43,11 @@ class SuiteDetails(Record, frozen=True, kw_only=True, tag="suite", tag_field="ki
         return [test for test in self.tests if not test.is_dropped]
 
     @property
+    def passed_tests(self) -> list[CheckedTest]:
+        """The counted tests that passed."""
+        return [test for test in self.counted_tests if test.verdict is Verdict.PASSED]
+
+    @property
     def failed_tests(self) -> list[CheckedTest]:
         """The counted tests that did not pass."""
         return [test for test in self.counted_tests if test.verdict is not Verdict.PASSED]

@@ -6,7 +6,6 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from harness.assignment.model import Rubric, StudentTestsRule
-from harness.records import Verdict
 from harness.results import deadlines
 from harness.results.bug_score import share_caught
 from harness.results.details import Details, StyleDetails, SuiteDetails, total_weight
@@ -37,8 +36,7 @@ def _share_passed(details: SuiteDetails) -> Fraction:
     whole = details.weight
     if not whole:  # With every test dropped there is nothing left to fail.
         return Fraction(1)
-    passed = [test for test in details.tests if test.verdict is Verdict.PASSED]
-    return total_weight(passed) / whole
+    return total_weight(details.passed_tests) / whole
 
 
 def graded_points(part: Part, rubric: Rubric) -> Fraction | None:

@@ -5,6 +5,7 @@ the test's own calls give, so that the expected value is true of it. None of thi
 """
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
@@ -71,8 +72,12 @@ class _CallChooser:
         """The first of ever longer lists that is true, shortened; or None."""
         related, of_this_test, everything = self._ever_longer_lists(last_line)
 
+        listing_of = functools.cache(functools.partial(Listing, self._recipe, last_line))
+
         def is_true(chosen: Chosen) -> bool:
-            return self._shows_failure(last_line, chosen) and self._means_the_same(last_line, chosen, of_this_test)
+            if not self._shows_failure(last_line, listing_of(chosen)):
+                return False
+            return self._means_the_same(last_line, chosen, of_this_test, listing_of)
 
         lists = list(dict.fromkeys([related, of_this_test, everything]))
         chosen = next(filter(is_true, lists), None)
@@ -91,20 +96,21 @@ class _CallChooser:
         of_this_test = [position for position in runnable if not statements[position].is_from_earlier_test]
         return related, related.union(of_this_test), related.union(runnable)
 
-    def _shows_failure(self, last_line: LastLine, chosen: Chosen) -> bool:
-        listing = Listing(self._recipe, last_line, chosen)
+    def _shows_failure(self, last_line: LastLine, listing: Listing) -> bool:
         outcome = self._on_student.run(listing)
         is_by_chance = outcome.used_random and not listing.seeds_random
         return not is_by_chance and any(_fits(text, last_line) for text in _effects(outcome, last_line.effect))
 
-    def _means_the_same(self, last_line: LastLine, chosen: Chosen, of_this_test: Chosen) -> bool:
+    def _means_the_same(
+        self, last_line: LastLine, chosen: Chosen, of_this_test: Chosen, listing_of: Callable[[Chosen], Listing]
+    ) -> bool:
         """Whether the reference answers this list as it answers all of the test's calls."""
         statements = self._recipe.statements
         differences = chosen ^ of_this_test
         if self._on_reference is None or all(statements[position].role is Role.SEED for position in differences):
             return True
-        whole = self._on_reference.run(Listing(self._recipe, last_line, of_this_test))
-        part = self._on_reference.run(Listing(self._recipe, last_line, chosen))
+        whole = self._on_reference.run(listing_of(of_this_test))
+        part = self._on_reference.run(listing_of(chosen))
         if last_line.effect is Effect.PRINTS and whole.printed and part.printed:
             return whole.printed[0].endswith(part.printed[0]) and last_line.related <= chosen
         if not (whole.returned or whole.raised):  # Then the reference cannot tell.

@@ -102,7 +102,7 @@ VALUES = {
         "30",
     ),
     "bridged::objects": (["Point(2) + Point(3)"], "Point(5)", "Point(6)"),
-    "bridged::changed_by_the_test": (
+    "both::changed_by_the_test": (
         ["result = grid(2)", "result[0][0] = 1", "result"],
         "[[1, 0], [0, 0]]",
         "[[1, 0], [1, 0]]",
@@ -130,7 +130,7 @@ VALUES = {
     "together::Together::set_up": (["bag = Bag()", "bag.add(1)", "bag.take()", "bag.size()"], "0", "1"),
     "together::Together::not_raised": (["work.root(-4)"], "raises ValueError", "no exception"),
 }
-# The expected and the actual value, in tests that both files have.
+# The expected and the actual value, in the tests that run both across the bridge and together.
 SIDES = {
     "fixture": ("0", "1"),
     "model": ("less than 1", "3"),
@@ -169,7 +169,7 @@ def test_each_way_to_check_a_result_is_explained(tmp_path):
     assert {name: found[name].message for name in MESSAGES} == MESSAGES
     assert {name: found[name].code for name in LINES_POINTED_AT} == LINES_POINTED_AT
     assert (found["bridged::pairs_in_a_loop"].expected, found["bridged::pairs_in_a_loop"].actual) == ("2", "1")
-    for file in ("bridged", "together"):
+    for file in ("both", "together"):
         assert {name: (found[f"{file}::{name}"].expected, found[f"{file}::{name}"].actual) for name in SIDES} == SIDES
         assert "model" not in repr(found[f"{file}::model"])
     assert found["bridged::raises_before_a_message"].expected == "None"

@@ -3,7 +3,7 @@
 import linecache
 import os
 import traceback
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from types import FrameType
 from typing import NamedTuple
 
@@ -24,14 +24,18 @@ class Location(NamedTuple):
 NO_LOCATION = Location("", "")
 
 
+def is_student_frame(frame: FrameType, folder: str, skip: Container[str]) -> bool:
+    """Whether the frame's code lies in the folder, and not in a module named in `skip`."""
+    return frame.f_code.co_filename.startswith(folder + os.sep) and frame.f_globals.get("__name__") not in skip
+
+
 def location_in(folder: str, frames: Iterable[tuple[FrameType, int]], skip: Iterable[str] = ()) -> Location:
     """The location of the last of these frames that lies in the folder, and not in a module named in `skip`."""
     skipped = set(skip)
     lines = []
     for frame, line in frames:
-        path = frame.f_code.co_filename
-        if path.startswith(folder + os.sep) and frame.f_globals.get("__name__") not in skipped:
-            lines.append((path, line or frame.f_code.co_firstlineno))
+        if is_student_frame(frame, folder, skipped):
+            lines.append((frame.f_code.co_filename, line or frame.f_code.co_firstlineno))
     if not lines:
         return NO_LOCATION
     others = [other for other in dict.fromkeys(lines) if other != lines[-1]]

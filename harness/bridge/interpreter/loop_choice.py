@@ -1,15 +1,13 @@
 """What a file's text says about the loops at a line: which of them can go on for ever."""
 
 import ast
-import linecache
+
+from harness.bridge.interpreter.parsed_files import parsed_file
 
 
 def loops_around(path: str, line: int) -> list[ast.For | ast.While]:
     """The loops that hold a line within its own function, from the innermost."""
-    try:
-        node: ast.AST = ast.parse("".join(linecache.getlines(path)))
-    except (SyntaxError, ValueError, RecursionError):
-        return []
+    node: ast.AST = parsed_file(path)
     loops: list[ast.For | ast.While] = []
     while inner := [child for child in ast.iter_child_nodes(node) if _holds(child, line)]:
         node = inner[0]

@@ -1,7 +1,6 @@
 """Finds the loop in which student code is stuck, by letting it run on for a moment and watching its lines."""
 
 import ast
-import os
 import signal
 import sys
 import traceback
@@ -10,7 +9,7 @@ from collections.abc import Callable, Iterable
 from types import FrameType
 from typing import Any, NoReturn
 
-from harness.bridge.interpreter.locations import NO_LOCATION, Location, describe_location
+from harness.bridge.interpreter.locations import NO_LOCATION, Location, describe_location, is_student_frame
 from harness.bridge.interpreter.loop_choice import is_sure_to_end, loops_around
 
 WATCHING_SECONDS = 0.15  # On the clock, for code that waits or that runs few lines.
@@ -40,24 +39,21 @@ class LoopFinder:
     def watch(self, interrupted: FrameType | None) -> None:
         """Call this in a signal's handler, and then return from the handler."""
         for frame, line in traceback.walk_stack(interrupted):
-            if self._is_students(frame):
+            if is_student_frame(frame, self._folder, self._skipped):
                 self._lines[frame] = Counter()
                 self._first_lines[frame] = line or frame.f_code.co_firstlineno
                 frame.f_trace = self._on_event
         if not self._lines:
             self._report(NO_LOCATION)
-        self._innermost = self._location(*next(iter(self._first_lines.items())))
+        frame, line = next(iter(self._first_lines.items()))
+        self._innermost = describe_location(self._folder, frame.f_code.co_filename, line)
         if sys.platform != "win32":
             signal.signal(signal.SIGALRM, lambda *_: self._finish())
             signal.setitimer(signal.ITIMER_REAL, WATCHING_SECONDS)
         sys.settrace(self._on_call)
 
-    def _is_students(self, frame: FrameType) -> bool:
-        is_in_folder = frame.f_code.co_filename.startswith(self._folder + os.sep)
-        return is_in_folder and frame.f_globals.get("__name__") not in self._skipped
-
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
-        if _is_generator(frame) and self._is_students(frame):
+        if _is_generator(frame) and is_student_frame(frame, self._folder, self._skipped):
             return self._on_event
         return None
 
@@ -107,9 +103,6 @@ class LoopFinder:
             if any(isinstance(loop, ast.While) and loop.lineno == line for loop in loops_around(path, line)):
                 return path, line
         return None
-
-    def _location(self, frame: FrameType, line: int) -> Location:
-        return describe_location(self._folder, frame.f_code.co_filename, line)
 
 
 def _is_generator(frame: FrameType) -> bool:

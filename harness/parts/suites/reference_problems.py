@@ -110,8 +110,8 @@ def _advise_together(rule: SuiteRule, paths: Sequence[str]) -> str:
 
 def _describe_failure(failure: Failure) -> str:
     pieces = []
-    if last_call := failure.call.rpartition("\n")[2]:
-        pieces.append(f"{last_call}:")
+    if failure.last_call:
+        pieces.append(f"{failure.last_call}:")
     if failure.actual:
         expected = failure.expected or "an answer"
         pieces.append(f"expected {expected}, got {failure.actual}.")

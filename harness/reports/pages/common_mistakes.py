@@ -41,18 +41,14 @@ class _Failed(NamedTuple):
     @property
     def symptom(self) -> tuple[object, ...]:
         """What was asked and what came back, without what differs between two students who made the same mistake."""
-        return (self.part, self.test.id, self.failure.case, _steady(self._last_call), self.kind)
+        return (self.part, self.test.id, self.failure.case, _steady(self.failure.last_call), self.kind)
 
     @property
     def kind(self) -> tuple[object, ...]:
         """Which function gave what answer, whatever the test and the arguments."""
-        function = self._last_call.partition("(")[0]
+        function = self.failure.last_call.partition("(")[0]
         texts = (self.failure.expected, self.failure.actual, self.failure.message)
         return (self.test.verdict, function, *map(_steady, texts))
-
-    @property
-    def _last_call(self) -> str:
-        return self.failure.call.rpartition("\n")[2]
 
 
 def _steady(text: str) -> str:

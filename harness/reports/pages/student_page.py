@@ -14,7 +14,7 @@ from harness.records import Failure, Verdict
 from harness.reports.pages.escaping import readable, with_code
 from harness.reports.pages.rendering import render
 from harness.results.costs import FailedTest, findings_without_cost, part_costs
-from harness.results.details import CheckedTest, Finding, SuiteDetails
+from harness.results.details import CheckedTest, Finding
 from harness.results.late_wording import describe_lateness
 from harness.results.model import Result
 from harness.results.next_steps import next_step_for_instructor, next_step_for_student
@@ -72,7 +72,6 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         lateness=describe_lateness(result, rubric.deadline),
         findings_without_cost=findings_without_cost,
         without_cost=_without_cost,
-        passed_tests=_passed_tests,
         alike=_alike,
     )
 
@@ -123,10 +122,6 @@ def _finding_html(finding: Finding) -> str:
     if finding.banned:
         return f'<p><span class="tag bad">banned</span> {message}</p>'
     return f"<p>{message}</p>"
-
-
-def _passed_tests(details: SuiteDetails) -> list[CheckedTest]:
-    return [test for test in details.counted_tests if test.verdict is Verdict.PASSED]
 
 
 def _without_cost(tests: Iterable[CheckedTest]) -> list[FailedTest]:

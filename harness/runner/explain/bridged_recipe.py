@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from harness.bridge.protocol.messages import Op
 from harness.bridge.test_side.client import Client
-from harness.runner.explain.call_statements import CallStatements, WrittenCall
+from harness.runner.explain.call_statements import CallStatements, WrittenCall, is_on_a_module
 from harness.runner.explain.code_site import UNKNOWN, CodeSite, is_stand_in
 from harness.runner.explain.comparison import Comparison, looks_at
-from harness.runner.explain.exception_text import type_and_text
+from harness.runner.explain.exception_text import message_for_exit_status, type_and_text
 from harness.runner.explain.expression_writer import ExpressionWriter, Unwritable
 from harness.runner.explain.loop_folding import as_loop
 from harness.runner.explain.sides import Sides
@@ -81,7 +81,7 @@ class BridgedLastLines:
         last_line = self._ending_in(call, effect, text, also=[earlier.position for earlier in shown])
         remark = looks_at(comparison, site, self._sides)
         if call.exit_status:
-            remark = f"Your program ended with an error (exit status {call.exit_status})."
+            remark = message_for_exit_status(call.exit_status)
         return replace(
             last_line,
             statement=replace(last_line.statement, comment=comment),
@@ -215,9 +215,9 @@ class BridgedLastLines:
 
     def _preparing(self, last: WrittenCall) -> Iterator[int]:
         """All the test's calls of a module, if one of them looks like a change to it that the last call then sees."""
-        subject = last.logged.request.subject
-        if not isinstance(subject, list) or subject[0] != "module":
+        if not is_on_a_module(last.logged.request):
             return
+        subject = last.logged.request.subject
         calls = [call for call in self._calls if call.logged.request.subject == subject]
         if any(call.result == "None" and call.name != last.name for call in calls if call.position < last.position):
             yield from (call.position for call in calls)

@@ -62,8 +62,9 @@ class CallStatements:
             case ["handle", key]:
                 return self.values.variables.get(key)
         copy = self._copies.get(id(value))
-        if describe_at_length(copy) == describe_at_length(value, self._client.codec.is_stand_in):
-            return self.writer.name_of(copy)
+        variable = self.writer.name_of(copy)
+        if variable and describe_at_length(copy) == describe_at_length(value, self._client.codec.is_stand_in):
+            return variable
         return None
 
     def _add(self, logged: LoggedCall) -> None:
@@ -168,7 +169,7 @@ class CallStatements:
             return as_python(request.op, request.name, "", [])
         texts = self._argument_texts(logged, arguments)
         self.settings.update(writer.file_positions)
-        if request.op is Op.METHOD and _is_on_a_module(request):
+        if request.op is Op.METHOD and is_on_a_module(request):
             function = self.values.module_member(request.name, subject.code)
             return as_python(Op.CALL, "", writer.write(function), texts)
         subject_text = writer.write(subject)
@@ -254,7 +255,7 @@ class CallStatements:
             self.calls.append(WrittenCall(logged, logged.origin, position, name, result, printed, exit_status))
 
 
-def _is_on_a_module(request: Request) -> bool:
+def is_on_a_module(request: Request) -> bool:
     return isinstance(request.subject, list) and request.subject[:1] == ["module"]
 
 

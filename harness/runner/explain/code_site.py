@@ -1,15 +1,14 @@
 """A statement in a test's file together with its frame, so that its names can be traced back. It calls nothing."""
 
 import ast
-import functools
 import inspect
 import itertools
-import linecache
 import sys
 from collections.abc import Iterator, Sequence
 from types import FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.test_side.call_log import CallOrigin
 from harness.bridge.test_side.stand_ins import StandInMethod, StandInType
 
@@ -211,14 +210,6 @@ def calls_in(node: ast.AST) -> list[ast.Call]:
 def called_name(call: ast.Call) -> str:
     """The last word before the call's parentheses."""
     return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
-
-
-@functools.cache
-def parsed_file(path: str) -> ast.Module:
-    try:
-        return ast.parse("".join(linecache.getlines(path)))
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
 
 
 def _path_to(position: FramePosition) -> list[ast.AST]:

@@ -216,12 +216,15 @@ def unittest_arguments(site: CodeSite | None) -> list[ast.expr]:
 
 def checked_nodes(site: CodeSite) -> list[ast.expr]:
     """The expressions that the statement checks or compares, if it is an assertion of either kind."""
-    match site.statement:
-        case ast.Assert(test=ast.Compare(left=left, comparators=others)):
-            return [left, *others]
-        case ast.Assert(test=test):
-            return [test]
+    if isinstance(site.statement, ast.Assert):
+        return asserted_nodes(site.statement)
     return unittest_arguments(site)[:2]
+
+
+def asserted_nodes(statement: ast.Assert) -> list[ast.expr]:
+    if isinstance(statement.test, ast.Compare):
+        return [statement.test.left, *statement.test.comparators]
+    return [statement.test]
 
 
 def has_own_message(site: CodeSite | None) -> bool:

@@ -18,6 +18,7 @@ from harness.runner.explain.value_text import (
     describe_at_length,
     has_own_repr,
     in_reading_order,
+    repr_shows_fields,
     tidy_text,
 )
 from harness.text import printable
@@ -139,7 +140,7 @@ def _inside_approx(value: Any) -> Any:
 
 def _shows_its_attributes(value: Any) -> bool:
     if dataclasses.is_dataclass(value):
-        return bool(value.__dataclass_params__.repr)  # type: ignore[union-attr]
+        return repr_shows_fields(value)
     return not has_own_repr(value)
 
 

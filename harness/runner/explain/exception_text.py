@@ -45,3 +45,7 @@ def message_for(error: BaseException) -> str:
     if isinstance(error, SyntaxError):
         return f"Python cannot read the file: {type_and_text(error)}."
     return f"Your code raised {type(error).__name__}."
+
+
+def message_for_exit_status(status: int) -> str:
+    return f"Your program ended with an error (exit status {status})."

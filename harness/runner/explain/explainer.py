@@ -27,6 +27,7 @@ from harness.runner.explain.exception_text import (
     as_sentence,
     is_test_failure,
     message_for,
+    message_for_exit_status,
     type_and_text,
 )
 from harness.runner.explain.expectation import expected_of
@@ -219,7 +220,7 @@ class Explainer:
         site = self._sites.raising(error)
         message = as_sentence(f"The test could not go on{self._place(site)}: {type_and_text(error)}")
         if isinstance(error, subprocess.CalledProcessError):
-            message = f"Your program ended with an error (exit status {error.returncode})."
+            message = message_for_exit_status(error.returncode)
         if not self._config.stand_in_modules:
             recipe = self._recipes.for_call(site, Effect.RAISES, type_and_text(error))
             return self._listed(replace(failure, message=message), recipe)

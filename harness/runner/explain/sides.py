@@ -91,7 +91,7 @@ class Sides:
         found = self.evidence(node, site)
         if node is None or site is None or found is Evidence.NONE:
             return found, self._last_seen(value), not _sounds_expected(node)
-        is_read_now = any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+        is_read_now = self._names_student_code(node, site)
         is_the_object_itself = found is Evidence.CHANGEABLE and isinstance(node, (ast.Name, ast.Attribute))
         assignments = filter(None, map(site.assigned, names_in(node)))
         last_assigned = (
@@ -127,6 +127,9 @@ class Sides:
         """Whether this is a test's helper function that calls the student's code."""
         return type(value) is FunctionType and self._uses_student_code(value, _DEEPEST)
 
+    def _names_student_code(self, node: ast.AST, site: CodeSite) -> bool:
+        return any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+
     def _last_seen(self, value: object) -> int:
         """How lately a call across the bridge returned the value, or was given it to change. 0 for never."""
         for position, origin in reversed(self._client.call_log.origins.items()):
@@ -151,7 +154,7 @@ class Sides:
             return max(found, Evidence.BUILT) if self._builds_an_object(node, site) else Evidence.RESULT
         is_operation = isinstance(node, (ast.BinOp, ast.UnaryOp, ast.Subscript, ast.Call, ast.Attribute))
         if found is Evidence.BUILT and is_operation:
-            has_object = any(self.is_students(site.value_of(inner)) for inner in ast.walk(node))
+            has_object = self._names_student_code(node, site)
             return Evidence.CHANGEABLE if has_object else found
         return found
 
@@ -172,10 +175,9 @@ class Sides:
             return Evidence.RESULT
         if assigned.site.function is not site.function and site.caller is None:  # A fixture's text may not tell all.
             found = max(found, Evidence.NONE, self._of_value(value, depth))
-        if not assigned.is_whole:  # The name may have got a part that the test itself put in.
-            found = min(found, Evidence.CHANGEABLE)
-        if self.is_students(value) and found is Evidence.CHANGEABLE and not assigned.is_whole:
-            return Evidence.RESULT
+        if not assigned.is_whole and found >= Evidence.CHANGEABLE:
+            # Unless it is the student's object, the name may have got a part that the test itself put in.
+            return Evidence.RESULT if self.is_students(value) else Evidence.CHANGEABLE
         return max(found, self._of_later_use(node, site, assigned.site.statement))
 
     def _of_stored_attribute(self, node: ast.Attribute, site: CodeSite, depth: int) -> Evidence:

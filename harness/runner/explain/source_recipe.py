@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.test_side.client import Client
 from harness.runner.explain.code_site import (
     UNKNOWN,
@@ -20,9 +21,8 @@ from harness.runner.explain.code_site import (
     calls_in,
     inner_variables,
     names_in,
-    parsed_file,
 )
-from harness.runner.explain.comparison import Comparison, looks_at
+from harness.runner.explain.comparison import Comparison, asserted_nodes, looks_at
 from harness.runner.explain.earlier_source import is_patch, statements_before
 from harness.runner.explain.expectation import EXPECTS_AN_EXCEPTION
 from harness.runner.explain.sides import Sides
@@ -160,10 +160,9 @@ class SourceRecipe:
                 yield ast.Expr(ast.Call(function, rest, call.keywords)), True
             case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call).startswith("assert"):
                 yield from ((ast.Expr(node), False) for node in arguments if self._calls_student_code(node))
-            case ast.Assert(test=ast.Compare(left=left, comparators=others)):
-                yield from ((ast.Expr(node), False) for node in (left, *others) if self._calls_student_code(node))
-            case ast.Assert(test=test):
-                yield from ((ast.Expr(node), False) for node in [test] if self._calls_student_code(node))
+            case ast.Assert():
+                nodes = asserted_nodes(statement)
+                yield from ((ast.Expr(node), False) for node in nodes if self._calls_student_code(node))
             case ast.For(iter=source, body=[]):  # The loop that the test was in.
                 yield from ((ast.Expr(call), False) for call in self._outermost_calls(source))
             case ast.Expr(value=ast.Constant()) | ast.Import() | ast.ImportFrom():
@@ -247,9 +246,8 @@ class SourceRecipe:
         for node in parsed_file(value.__code__.co_filename).body:
             is_its_definition = isinstance(node, ast.FunctionDef) and node.name == name
             if is_its_definition and (node.end_lineno or 0) - node.lineno < _LONGEST_HELPER:
-                outer = self._writer.statement("")
-                self._add(node, raises=False)
-                self._writer.resume(outer)
+                with self._writer.set_aside():
+                    self._add(node, raises=False)
         return name in self._bound
 
     def _last_line(self, expression: ast.AST, effect: Effect, text: str | None) -> LastLine:

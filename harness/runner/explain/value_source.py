@@ -5,6 +5,7 @@ it is an identifier, and `repr` is used only on types of the standard library.
 """
 
 import collections
+import contextlib
 import dataclasses
 import enum
 import keyword
@@ -27,6 +28,7 @@ from harness.runner.explain.value_text import (
     has_own_repr,
     in_reading_order,
     opaque_text,
+    repr_shows_fields,
 )
 from harness.runner.recipe import Role, Statement, placeholder
 
@@ -136,19 +138,21 @@ class SourceWriter:
 
     def fill(self, value: Any, variable: Written) -> None:
         """Add the statements that give the variable's object the contents of this one."""
-        outer = self.statement("")
-        if isinstance(value, list):
-            self.need(*variable.imports)
-            self.add(f"{variable.code}[:] = [{self._listed(value)}]")
-        elif isinstance(value, (dict, set)):
-            self.need(*variable.imports)
-            self.add(f"{variable.code}.clear(); {variable.code}.update({self._container(value)})")
-        elif not isinstance(value, _CONTAINERS):
-            self._set_attributes(variable, attributes_of(value))
-        self.resume(outer)
+        with self.set_aside():
+            if isinstance(value, list):
+                self.need(*variable.imports)
+                self.add(f"{variable.code}[:] = [{self._listed(value)}]")
+            elif isinstance(value, (dict, set)):
+                self.need(*variable.imports)
+                self.add(f"{variable.code}.clear(); {variable.code}.update({self._container(value)})")
+            elif not isinstance(value, _CONTAINERS):
+                self._set_attributes(variable, attributes_of(value))
 
-    def resume(self, outer: Statement) -> None:
-        """Go on with a statement that was set aside, so that others could be added before it."""
+    @contextlib.contextmanager
+    def set_aside(self) -> Iterator[None]:
+        """Interrupt the statement that is being written, so that this block can add others before it."""
+        outer = self.statement("")
+        yield
         self._imports = set(outer.imports)
         self.is_complete = outer.is_complete
 
@@ -172,41 +176,36 @@ class SourceWriter:
 
     def _file(self, example: ExampleFile, *, as_path: bool) -> str:
         if example.text is not None and example not in self._files:
-            outer = self.statement("")
             self._files.add(example)
-            self.need("from pathlib import Path")
-            self.add(f"Path({example.name!r}).write_text({example.text!r}, encoding='utf-8')")
+            with self.set_aside():
+                self.need("from pathlib import Path")
+                self.add(f"Path({example.name!r}).write_text({example.text!r}, encoding='utf-8')")
             if not self.is_in_earlier_test:
                 self.file_positions.add(len(self.statements) - 1)
-            self.resume(outer)
         return self._other(PurePath(example.name)) if as_path else repr(example.name)
 
     def _define(self, value: Any) -> str:
-        outer = self.statement("")
-        self._hides_reprs = False
-        code = self._expression(value)
-        variable = self.name_of(value)
-        if variable:  # It contains itself, and was defined on the way.
-            self.resume(outer)
-            return variable.code
-        variable = self._new_variable_for(value)
-        comment = describe_value(value) if self._hides_reprs else ""
-        self.add(code, role=Role.DEFINITION, target=variable.code, comment=comment)
-        if self._needs_assignments(value):
-            self._set_attributes(variable, split_attributes(value)[1])
-        self.resume(outer)
+        with self.set_aside():
+            self._hides_reprs = False
+            code = self._expression(value)
+            if variable := self.name_of(value):  # It contains itself, and was defined on the way.
+                return variable.code
+            variable = self._new_variable_for(value)
+            comment = describe_value(value) if self._hides_reprs else ""
+            self.add(code, role=Role.DEFINITION, target=variable.code, comment=comment)
+            if self._needs_assignments(value):
+                self._set_attributes(variable, split_attributes(value)[1])
         return variable.code
 
     def _define_empty(self, value: Any) -> str:
         if not is_mutable(value):
             return self._unwritable(value)
-        outer = self.statement("")
         variable = self._new_variable_for(value)
-        name = self._class_or_function(type(value))
-        code = f"{name}()" if isinstance(value, _CONTAINERS) else f"{name}.__new__({name})"
-        self.add(code, role=Role.DEFINITION, target=variable.code)
+        with self.set_aside():
+            name = self._class_or_function(type(value))
+            code = f"{name}()" if isinstance(value, _CONTAINERS) else f"{name}.__new__({name})"
+            self.add(code, role=Role.DEFINITION, target=variable.code)
         self._put_off.append((value, variable))
-        self.resume(outer)
         return variable.code
 
     def _new_variable_for(self, value: Any) -> Written:
@@ -288,7 +287,7 @@ class SourceWriter:
     def _object(self, value: Any) -> str:
         name = self._class_or_function(type(value))
         arguments, _ = split_attributes(value)
-        self._hides_reprs |= has_own_repr(value) and not _repr_shows_fields(value)
+        self._hides_reprs |= has_own_repr(value) and not repr_shows_fields(value)
         if arguments is None:
             return f"{name}.__new__({name})"
         return f"{name}({', '.join(prefix + self._value(item) for prefix, item in arguments)})"
@@ -325,11 +324,6 @@ class SourceWriter:
 
     def _listed(self, values: Iterable[Any]) -> str:
         return ", ".join(map(self._value, values))
-
-
-def _repr_shows_fields(value: Any) -> bool:
-    """Whether the value is of a dataclass with the usual `__repr__`."""
-    return bool(getattr(getattr(type(value), "__dataclass_params__", None), "repr", False))
 
 
 def _is_standard(module: str) -> bool:

@@ -52,6 +52,11 @@ def has_own_repr(value: object) -> bool:
     return type(value).__repr__ is not object.__repr__
 
 
+def repr_shows_fields(value: object) -> bool:
+    """Whether the value is of a dataclass with the usual `__repr__`."""
+    return bool(getattr(getattr(type(value), "__dataclass_params__", None), "repr", False))
+
+
 def _nothing(_: object) -> bool:
     return False
 

@@ -13,10 +13,10 @@ from typing import Any
 import msgspec
 
 from harness.bridge.interpreter.hashing import pin_hashes
+from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.bridge.interpreter.student_imports import StudentFinder, forgive_input_during_import
 from harness.bridge.protocol.messages import pack
-from harness.runner.explain.code_site import parsed_file
 from harness.runner.explain.exception_text import type_and_text
 from harness.runner.explain.trial import Trial, TrialOutcome, TrialSetup
 from harness.runner.explain.value_text import describe_at_length
