@@ -79,7 +79,8 @@ def test_sets_and_dicts_of_objects_with_a_hash_of_their_own(tmp_path):
     }
     assert_like_pytest(tmp_path, assignment, solutions)
     with AssignmentGrader(assignment) as grader:
-        assert failures(grader, {"work.py": wrong})["test_size"].failure.call.endswith("around(5)\nlen(result)")
+        failure = failures(grader, {"work.py": wrong})["test_size"].failure
+    assert failure.call == "from work import around\nresult = around(5)\nlen(result)"
 
 
 CELLS = """

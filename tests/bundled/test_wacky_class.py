@@ -28,15 +28,15 @@ def test_the_reference_earns_full_marks(tmp_path):
 
 @pytest.mark.slow
 def test_the_demo_class_has_true_explanations_and_the_same_grades_with_any_number_of_jobs(tmp_path):
-    """Eight jobs keep a small machine busy. Among the first five students, esi_mensah has an endless loop."""
+    """Eight jobs keep a small machine busy. Among the first eight students, esi_mensah has an endless loop."""
     write_tree(tmp_path, with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 50 == 0))
     harness("demo", "--jobs", 8, "--results", 8, cwd=tmp_path)
-    for student in sorted((tmp_path / "examples/submissions").iterdir())[5:]:
+    for student in sorted((tmp_path / "examples/submissions").iterdir())[8:]:
         shutil.rmtree(student)
     harness("demo", "--jobs", 1, "--results", 1, cwd=tmp_path)
     one, eight = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
     assert eight.startswith(one)
-    assert one.count(",graded,") == 5
+    assert one.count(",graded,") == 8
     check_results_folder(tmp_path / "8")
 
     pasted = 0

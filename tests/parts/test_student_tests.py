@@ -141,7 +141,11 @@ def test_a_test_that_fails_on_their_own_code_is_named_and_explained(grader):
     details = judged(grader, simple() + "def test_mistaken():\n    assert has_pair(hand('2S 5H 8C JD KS'))\n")
     assert "test_mistaken" in details.explanation
     failure = details.failing[0].failure
-    assert failure.call.endswith("import has_pair\nhas_pair(hand('2S 5H 8C JD KS'))")
+    assert failure.call.split("\n") == [
+        "from card import hand",
+        "from poker_hand_evaluator import has_pair",
+        "has_pair(hand('2S 5H 8C JD KS'))",
+    ]
     assert (failure.expected, failure.actual) == ("True", "False")
 
 
