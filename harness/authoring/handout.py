@@ -5,6 +5,7 @@ import re
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, RUBRIC_FILE, STARTER_FOLDER, Assignment
 from harness.assignment.starter import starter_files
 from harness.authoring.leaks import find_leaks
+from harness.authoring.plugin_copy import HANDOUT_PLUGIN_FOLDER, LOADING_CONFTEST, plugin_files
 from harness.authoring.student_pytest_ini import student_pytest_ini
 from harness.authoring.student_readme import student_readme
 from harness.authoring.student_rubric import student_rubric
@@ -40,6 +41,8 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
     generated = ["README.md", "pytest.ini", wheel_path]
     _refuse_leaks(find_leaks(assignment, files, generated))
 
+    files |= plugin_files(HANDOUT_PLUGIN_FOLDER)  # The wheel has these too, so they have been searched.
+    files.setdefault("conftest.py", LOADING_CONFTEST)
     for name, data in given.items():  # The untouched copies.
         files[f"{HANDOUT_GRADER_FOLDER}/{name}"] = data
     return files

@@ -4,15 +4,16 @@ import ast
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric
 from harness.assignment.syntax import parse_valid_sources
+from harness.authoring.plugin_copy import HANDOUT_PLUGIN_FOLDER, PLUGIN
 from harness.files import Files
 
-_KNOWN_MARKS = {"parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "weight"}
+_KNOWN_MARKS = {"parametrize", "skip", "skipif", "xfail", "usefixtures", "filterwarnings", "weight", "time_limit"}
 
 _PYTEST_INI = """\
 [pytest]
 testpaths = {paths}
 python_files = {patterns}
-pythonpath = . public_tests
+pythonpath = . public_tests {plugin_folder}
 norecursedirs = {grader} .* __pycache__
 markers =
     weight(n): how much a test counts, against 1 for an unmarked test
@@ -31,10 +32,13 @@ def student_pytest_ini(rubric: Rubric, public_suite: Files) -> str:
         paths=" ".join(paths) or ".",
         patterns=" ".join(patterns),
         grader=HANDOUT_GRADER_FOLDER,
+        plugin_folder=HANDOUT_PLUGIN_FOLDER,
     )
     # pytest warns of any mark that is not declared.
     for mark in sorted(_marks_used(public_suite) - _KNOWN_MARKS):
         text += f"    {mark}\n"
+    if "conftest.py" in public_suite:  # It is the instructor's, and so does not load the plugin.
+        text += f"addopts = -p {PLUGIN}\n"
     return text
 
 

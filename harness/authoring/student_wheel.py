@@ -70,10 +70,16 @@ def _dist_info() -> dict[str, str]:
     texts = {
         "METADATA": "\n".join(metadata) + "\n",
         "WHEEL": _WHEEL,
-        "entry_points.txt": installed.read_text("entry_points.txt"),
+        "entry_points.txt": _commands(installed),
         "licenses/LICENSE": installed.read_text("licenses/LICENSE"),
     }
     return {name: text for name, text in texts.items() if text}
+
+
+def _commands(installed: importlib.metadata.Distribution) -> str:
+    """The entry points but for the pytest plugin, which would take the place of each handout's own copy."""
+    scripts = installed.entry_points.select(group="console_scripts")
+    return "[console_scripts]\n" + "".join(f"{script.name} = {script.value}\n" for script in scripts)
 
 
 def _students_need(requirement: str) -> bool:

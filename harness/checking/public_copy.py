@@ -10,9 +10,11 @@ from pathlib import Path
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, Assignment, Handout, Rubric, SuiteRule
 from harness.assignment.starter import starter_files
 from harness.assignment.syntax import parse_valid_sources
+from harness.authoring.plugin_copy import LOADING_CONFTEST
 from harness.checking.changed_files import HOW_TO_RESTORE, PUBLIC_FILES, issued_fingerprints
 from harness.errors import InputError
 from harness.files import Files, read_files, write_files
+from harness.fingerprint import fingerprint
 from harness.parts.style.baseline import baseline
 from harness.text import listed
 
@@ -34,6 +36,8 @@ def _public_tests(assignment: Assignment) -> dict[str, bytes]:
     issued = issued_fingerprints(assignment)
     present = read_files(assignment.root, PUBLIC_FILES)
     public = {name: data for name, data in present.items() if name in issued}
+    if issued.get("conftest.py") == fingerprint(LOADING_CONFTEST):  # It is for plain pytest alone.
+        public.pop("conftest.py", None)
     readable = parse_valid_sources(public)
     broken = [name for name in public if name.endswith(".py") and name not in readable]
     if broken:

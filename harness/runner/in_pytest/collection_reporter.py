@@ -12,7 +12,7 @@ from harness.runner.events import COLLECTION, Case, Collected, Done, RunConfig
 from harness.runner.explain.explainer import Explainer
 from harness.runner.in_pytest.grader_connection import GraderConnection
 from harness.runner.in_pytest.line_tracer import LineTracer
-from harness.runner.in_pytest.plugin_common import HookWrapper, case_id, register_weight_mark
+from harness.runner.in_pytest.plugin_common import HookWrapper, case_id
 from harness.text import encodable
 
 
@@ -33,10 +33,6 @@ class CollectionReporter:
         self._explainer = explainer
         self._line_tracer = line_tracer
         self._errors: dict[str, Failure] = {}
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_configure(self, config: pytest.Config) -> None:
-        register_weight_mark(config)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self) -> HookWrapper:

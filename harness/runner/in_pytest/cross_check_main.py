@@ -13,7 +13,7 @@ from harness.records import Failure
 from harness.runner.events import RANDOM, REFUSED, Case, Collected, Done, Ending, Finished, RunConfig, Started, label_of
 from harness.runner.in_pytest.display_on_demand import DisplayOnDemand
 from harness.runner.in_pytest.grader_connection import GraderConnection
-from harness.runner.in_pytest.plugin_common import HookWrapper, case_id, register_weight_mark
+from harness.runner.in_pytest.plugin_common import HookWrapper, case_id
 from harness.runner.in_pytest.pytest_start import run_pytest
 from harness.sandbox.frames import FrameSocket
 
@@ -66,9 +66,6 @@ class _CrossCheckReporter:
             return (yield)
         finally:
             self._is_in_test_body = False
-
-    def pytest_configure(self, config: pytest.Config) -> None:
-        register_weight_mark(config)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:

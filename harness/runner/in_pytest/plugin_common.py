@@ -13,7 +13,3 @@ HookWrapper = Generator[None, Any, Any]  # What a hook with `wrapper=True` retur
 def case_id(item: pytest.Item) -> str:
     """The id by which the grader knows a test."""
     return encodable(item.nodeid)
-
-
-def register_weight_mark(config: pytest.Config) -> None:
-    config.addinivalue_line("markers", "weight(n): how much the test counts")

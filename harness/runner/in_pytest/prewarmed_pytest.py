@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from harness.bridge.interpreter.student_imports import forget_modules
+from harness.pytest_support import vocabulary
 from harness.runner.in_pytest.plugin_common import HookWrapper
 from harness.runner.in_pytest.pytest_start import BUG_RUN_OPTIONS, common_options, run_pytest
 
@@ -52,7 +53,7 @@ class PrewarmedPytest:
     def start(self) -> None:
         """Start pytest, and call `serve` from inside it once its session has begun."""
         os.makedirs(self.folder)  # pytest wants its root folder to exist.
-        pytest.main([*common_options(self.folder, self.folder), *BUG_RUN_OPTIONS], plugins=[self])
+        pytest.main([*common_options(self.folder, self.folder), *BUG_RUN_OPTIONS], plugins=[vocabulary, self])
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> HookWrapper:

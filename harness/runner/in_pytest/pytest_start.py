@@ -6,6 +6,8 @@ from collections.abc import Sequence
 import pytest
 import pytest_jsonreport.plugin
 
+from harness.pytest_support import vocabulary
+
 BUG_RUN_OPTIONS = ("--capture=sys", "--assert=plain", "--noconftest")
 _OMITTED_FROM_JSON_REPORT = ("collectors", "keywords", "log", "traceback", "warnings")
 _JSON_REPORT_OPTIONS = (
@@ -19,7 +21,7 @@ _JSON_REPORT_OPTIONS = (
 def run_pytest(root: str, arguments: Sequence[str], plugins: Sequence[object], *, json_report: bool = True) -> int:
     """Run pytest and return its exit status. `arguments` are further options, and the paths of the tests."""
     options = common_options(root, os.getcwd())
-    all_plugins = list(plugins)
+    all_plugins = [vocabulary, *plugins]
     if json_report:
         options += _JSON_REPORT_OPTIONS
         all_plugins.append(pytest_jsonreport.plugin)
