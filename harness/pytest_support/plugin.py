@@ -54,6 +54,7 @@ def _prepare(config: pytest.Config) -> None:
         return
     config.stash[_LAYOUT] = layout
     sys.path[:0] = [folder for folder in map(str, layout.import_path) if folder not in sys.path]
+    sys.path.append(str(layout.root))  # For `from public_tests.test_basics import ...`.
 
 
 @contextlib.contextmanager

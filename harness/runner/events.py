@@ -61,6 +61,7 @@ class Case(Struct, frozen=True):
     id: str
     title: str = ""
     weight: str = "1"
+    time_limit: str = ""  # The argument of its `time_limit` mark, if it has one.
 
     @property
     def function(self) -> str:

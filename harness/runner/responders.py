@@ -22,7 +22,8 @@ _NO_THREADS_LEFT = pack(Answer(AnswerKind.VALUE, False))
 _KEPT_THE_TEST_GOING = "kept the test going for ever. Does something never run out?"
 _TRANSCRIPT_BYTES = 32 * 1024 * 1024  # Of one test. Later calls are answered, but not recorded.
 _STUDENT_TEST_BYTES = _TRANSCRIPT_BYTES // 8  # A student's test is cut short after exchanging this much.
-_OPS_THAT_RUN_WHOLE_FILES = (Op.IMPORT, Op.SCRIPT, Op.PROGRAM, Op.SHARE)
+_OPS_THAT_IMPORT = (Op.IMPORT, Op.SHARE)
+_OPS_THAT_RUN_SCRIPTS = (Op.SCRIPT, Op.PROGRAM)
 _COPY_SECONDS_PER_BYTE = 5e-6  # Several times what the most awkward values need.
 _LONGEST_COPY_SECONDS = 60
 _DRAIN_COST = 500  # A batch of up to 10,000 items takes about as long as this many single ones.
@@ -54,6 +55,7 @@ class Responder:
     stopped: Stopped | None = None  # Why the module process is gone.
     has_leftover_threads = False  # An earlier test left them running in the module process.
     doubt = ""  # Why plain pytest might have let the test go on.
+    own_limit: float | None = None  # The current test's, for each call. It takes the place of the rubric's.
 
     def __init__(self) -> None:
         self.transcript: Transcript = {COLLECTION: Segment([], [])}
@@ -168,9 +170,7 @@ class ModuleResponder(Responder):
     def _forward(self, request: bytes) -> bytes:
         """The module process's answer, or a fatal one if it is stopped before it gives any."""
         op = messages.op_of(request)
-        seconds = self._limits.call_seconds
-        if op in _OPS_THAT_RUN_WHOLE_FILES:
-            seconds = self._limits.test_seconds
+        seconds = self._seconds_for(op)
         timeout = _timeout_in(request) if op == Op.PROGRAM else math.inf
         try:
             reply = self._timed_answer(request, seconds, timeout)
@@ -181,6 +181,13 @@ class ModuleResponder(Responder):
         if messages.is_fatal(reply):
             self._note_stop(Stopped(Verdict.CRASHED, "was stopped"), request, reply)
         return reply
+
+    def _seconds_for(self, op: int) -> float:
+        if op in _OPS_THAT_RUN_SCRIPTS:
+            return self.own_limit or self._limits.test_seconds
+        if op in _OPS_THAT_IMPORT:  # A test's own limit is on the work that it asks for, so it never shortens these.
+            return max(self.own_limit or 0, self._limits.test_seconds)
+        return self.own_limit or self._limits.call_seconds
 
     def _timed_answer(self, request: bytes, seconds: float, timeout: float = math.inf) -> bytes:
         """Send a request and wait for its answer. Raises Stopped if the module process does not give one.

@@ -17,6 +17,7 @@ from harness.runner import events
 from harness.runner.events import COLLECTION, Case, Collected, Done, Ending, Finished, RunConfig, Started
 from harness.runner.explain.value_text import tidy_text
 from harness.runner.responders import Responder, RestartNeeded, copying_seconds, stop_report
+from harness.runner.time_limits import time_limits, with_limit_named
 from harness.runner.transcript import Transcript
 from harness.sandbox.disk import blame_disk_for
 from harness.sandbox.frames import MalformedMessage
@@ -130,6 +131,7 @@ class _TestProcessFollower:
         self._case: str | None = COLLECTION  # None between tests. Only a test's id is true, as COLLECTION is empty.
         self._not_started: set[str] = set()
         self._has_ended_a_test = False
+        self._own_limits: dict[str, float] = {}  # By case.
 
     def follow(self) -> _Next:
         """Serve the process until it is of no more use. Returns RESTART or END."""
@@ -161,11 +163,17 @@ class _TestProcessFollower:
                 next_step = self._on_event(events.read_event(frame[1:]))
                 if next_step is not _Next.GO_ON:
                     return next_step
-                seconds = self._seconds(self._case or COLLECTION)
+                seconds = self._step_seconds(self._case or COLLECTION)
             now = time.monotonic()
             if now - step_began > slowest.get(case, 0):
                 slowest[case] = now - step_began
             step_began = now
+
+    def _step_seconds(self, case: str) -> float:
+        """Where the test shares a process with student code, its one step is all of it, and its own limit holds."""
+        if case in self._own_limits and not self._config.stand_in_modules:
+            return self._own_limits[case]
+        return self._seconds(case)
 
     def _on_event(self, event: events.Event) -> _Next:
         if isinstance(event, Collected) and self._case == COLLECTION:
@@ -188,12 +196,15 @@ class _TestProcessFollower:
     def _on_collected(self, event: Collected) -> _Next:
         self._run.cases = event.cases
         self._run.errors = event.errors
+        if not self._config.by_student:
+            self._own_limits = time_limits(event.cases)
         self._case = None
         self._not_started = {case.id for case in event.cases} - set(self._run.endings)
         return _Next.GO_ON
 
     def _on_started(self, event: Started) -> _Next:
         self._responder.begin(event.id, event.mark)
+        self._responder.own_limit = self._own_limits.get(event.id)
         self._case = event.id
         self._not_started.remove(event.id)
         return _Next.GO_ON
@@ -237,6 +248,8 @@ class _TestProcessFollower:
             blame_disk_for(text, Path(tempfile.gettempdir()))
         if case in self._responder.abandoned and not finished.by_assertion:  # A subTest may have failed before.
             finished = Finished(Ending.CUT_SHORT)
+        if case in self._own_limits:
+            finished = with_limit_named(finished, self._own_limits[case])
         run.endings[case] = finished
         run.changed_variables |= finished.changed_variables
         self._case = None

@@ -14,6 +14,7 @@ from harness.records import Verdict
 from harness.results.details import CheckedTest, SuiteDetails
 from harness.runner.events import COLLECTION, RANDOM, REFUSED, Case, Finished
 from harness.runner.session import Run
+from harness.runner.time_limits import time_limits
 from harness.runner.verdicts import as_collected, checked_tests, ending_of
 
 _NOT_IMPORTED = "pytest could not import the test's file with this code"
@@ -42,8 +43,10 @@ def cross_check(suite: Suite, files: Files, details: SuiteDetails) -> list[Diffe
     folder = suite.rule.folder
     our_tests = {f"{folder}/{test.id}": test for test in details.tests}
 
+    own_limits = time_limits(suite.recording.cases)
+
     def time_limit(case: str) -> float:
-        return _time_limit(suite, case, our_tests.get(Case(case).function))
+        return _time_limit(suite, case, our_tests.get(Case(case).function), own_limits.get(case, 0))
 
     run = suite.run_plain_pytest(files, time_limit)
     cases = as_collected(suite.recording.cases, [run])
@@ -84,17 +87,20 @@ def _reason_in_plain_run(run: Run, case: Case, finished: Finished) -> str:
     return ""
 
 
-def _time_limit(suite: Suite, case: str, our_test: CheckedTest | None) -> float:
+def _time_limit(suite: Suite, case: str, our_test: CheckedTest | None, own_limit: float) -> float:
     """The seconds that a case gets under plain pytest, which has no limits of its own.
 
-    A test that timed out for us gets what its calls had together. Any other gets plenty.
+    A test that timed out for us gets its own limit, or what its calls had together. Any other gets plenty.
     """
     assert suite.recording is not None
     limits = suite.context.limits
+    has_timed_out = our_test is not None and our_test.verdict is Verdict.TIMED_OUT
+    if has_timed_out and own_limit:
+        return own_limit
     segment = suite.recording.transcript.get(case)
     if case == COLLECTION or segment is None:
-        return 2 * limits.test_seconds
-    for_calls = limits.call_seconds * len(segment.requests)
-    if our_test and our_test.verdict is Verdict.TIMED_OUT:
+        return 2 * max(own_limit, limits.test_seconds)
+    for_calls = (own_limit or limits.call_seconds) * len(segment.requests)
+    if has_timed_out:
         return min(for_calls, limits.test_seconds)
-    return suite.seconds_between_calls(case) + min(for_calls, _LONGEST_CALLS_SECONDS)
+    return suite.seconds_between_calls(case) + min(for_calls, _LONGEST_CALLS_SECONDS + own_limit)

@@ -8,11 +8,13 @@ from harness.parts.suites.suite import Suite
 from harness.records import Failure
 from harness.runner.events import COLLECTION
 from harness.runner.session import Run
+from harness.runner.time_limits import OWN_LIMIT
 from harness.runner.verdicts import weight_of
 
 _ROOM_FACTOR = 5
-# The words in which a failure tells of each of the rubric's limits.
+# The words in which a failure tells of a test's own limit, and of each of the rubric's.
 _LIMITS_BY_WORDS = {
+    OWN_LIMIT: "time_limit",
     "for too long and was stopped": "call_seconds",
     "more memory than the limit": "memory_mb",
     "printed more than the limit": "output_kb",
@@ -25,7 +27,7 @@ class _Problem:
 
     text: str
     cannot_cross: bool = False  # The test needs something that the bridge cannot carry.
-    limit: str = ""  # The rubric's limit at which the reference was stopped.
+    limit: str = ""  # The limit at which the reference was stopped.
 
 
 def describe_problems(suite: Suite, run: Run, *, is_bridged: bool) -> list[str]:
@@ -90,6 +92,8 @@ def _passes_together(suite: Suite, path: str) -> bool:
 
 
 def _advise_limit(suite: Suite, limit: str) -> str:
+    if limit == "time_limit":
+        return "  Unless the reference is at fault, raise the test's time_limit, with room for slower solutions."
     value = getattr(suite.context.limits, limit)
     return (
         f"  The reference was stopped by {limit}, which is {value:g}. Unless it is at fault, raise that limit, "

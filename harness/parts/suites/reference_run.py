@@ -48,6 +48,8 @@ def record(suite: Suite, *, backwards: bool = False) -> Recording:
 
 
 def _is_replayable(run: Run) -> bool:
+    if any(case.time_limit for case in run.cases):  # A replay times many calls at once.
+        return False
     has_whole_transcript = not run.restarts and as_one_segment(run.transcript).complete
     return has_whole_transcript and run.saw_only_answers and not run.touched_files
 

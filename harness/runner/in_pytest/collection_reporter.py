@@ -89,7 +89,8 @@ class CollectionReporter:
     def _case(self, item: pytest.Item) -> Case:
         if not self._config.explain:
             return Case(case_id(item))
-        return Case(case_id(item), _title(item), _weight(item))
+        weight = _mark_argument(item, "weight") or "1"
+        return Case(case_id(item), _title(item), weight, _mark_argument(item, "time_limit"))
 
 
 def _title(item: pytest.Item) -> str:
@@ -101,12 +102,12 @@ def _title(item: pytest.Item) -> str:
     return encodable(inspect.cleandoc(docstring).partition("\n")[0])
 
 
-def _weight(item: pytest.Item) -> str:
-    """The argument of a test's `weight` mark, as text. It is for the grader to check that this is a number."""
-    mark = item.get_closest_marker("weight")
+def _mark_argument(item: pytest.Item, name: str) -> str:
+    """The argument of a test's mark as text, or "" if it has no such mark. The grader checks that it is a number."""
+    mark = item.get_closest_marker(name)
     if mark is None:
-        return "1"
+        return ""
     arguments = [*mark.args, *mark.kwargs.values()]
     if not arguments:
         return "None"
-    return str(arguments[0])
+    return str(arguments[0]) or repr("")
