@@ -182,7 +182,7 @@ class ModuleResponder(Responder):
             self._note_stop(Stopped(Verdict.CRASHED, "was stopped"), request, reply)
         return reply
 
-    def _seconds_for(self, op: int) -> float:
+    def _seconds_for(self, op: int | None) -> float:
         if op in _OPS_THAT_RUN_SCRIPTS:
             return self.own_limit or self._limits.test_seconds
         if op in _OPS_THAT_IMPORT:  # A test's own limit is on the work that it asks for, so it never shortens these.
