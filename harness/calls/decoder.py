@@ -1,10 +1,11 @@
 """Turns the data in messages into the grader's values, and follows the lists that the two sides share."""
 
+import math
 from typing import Any
 
 import msgspec
 
-from harness.bridge.protocol import handles, value_types
+from harness.bridge.protocol import handles, library_codec, value_types
 from harness.bridge.protocol.messages import Encoded, Extras
 from harness.calls.values import (
     COMPOSITES,
@@ -60,6 +61,10 @@ class Decoder:
                 return text.decode("utf-8", "surrogatepass")
             case ["bytes", bytes(content)]:
                 return content
+            case [library_codec.NUMBER_TAG, _, number]:
+                return self.decode(number)
+            case [library_codec.NAN_TAG]:
+                return math.nan
             case ["copy", bytes(record)]:
                 return self.decode(record)
         return self._decode_object(data)

@@ -81,7 +81,7 @@ class CallReader:
         for warning in extras.warned:
             self.decoder.decode_error(warning)
         self.decoder.follow(extras)
-        if extras.random:
+        if extras.random or extras.numpy_random:
             return Outcome(Ending.RANDOM)
         changed_args = None
         if extras.changed and self.step and tuple(self.live_args) != self.step.args:

@@ -22,6 +22,7 @@ from harness.parts.suites.reference_run import record
 from harness.parts.suites.suite import Suite
 from harness.parts.suites.suite_files import SuiteFiles
 from harness.results.details import Details, SuiteDetails
+from harness.runner.large_libraries import modules_to_preload
 from harness.runner.run_context import PRELOAD, RunContext
 from harness.runner.run_policy import FOR_GRADING
 from harness.sandbox import isolation
@@ -60,7 +61,7 @@ class SubmissionGrader:
 
     @functools.cached_property
     def context(self) -> RunContext:
-        self._sandbox = Sandbox(self._hidden, PRELOAD)
+        self._sandbox = Sandbox(self._hidden, PRELOAD, modules_to_preload(self.assignment.rubric))
         return RunContext(self.assignment, self._sandbox, self.policy, shortcuts=self._shortcuts)
 
     @functools.cached_property

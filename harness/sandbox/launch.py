@@ -7,7 +7,7 @@ import secrets
 import socket
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -84,13 +84,13 @@ def _fixed_addresses() -> Iterator[None]:
 class ForkLauncher:
     """A launcher that has the fork server fork each process, which saves starting Python."""
 
-    def __init__(self, root: Path, preload: str) -> None:
+    def __init__(self, root: Path, preload: str, libraries: Sequence[str]) -> None:
         self._control, theirs = socket.socketpair()
         self._control.settimeout(_START_SECONDS)
         self._broken = False
         with theirs, _fixed_addresses():
             confinement = "confined" if isolation.mode().confines else "open"
-            arguments = [str(theirs.fileno()), str(root), confinement, preload]
+            arguments = [str(theirs.fileno()), str(root), confinement, preload, *libraries]
             self._server = subprocess.Popen(
                 _command("fork_server") + arguments,
                 cwd=root,

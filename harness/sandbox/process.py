@@ -52,6 +52,9 @@ class Process:
         self.pid = pid
         self._meter = UsageMeter(pid)
 
+    def allow_memory(self, more_bytes: int) -> None:
+        self._memory_bytes += more_bytes
+
     def __enter__(self) -> "Process":
         return self
 

@@ -40,3 +40,4 @@ class StartReport(Struct, frozen=True):
 
     pid: int
     error: str = ""
+    library_bytes: int = 0  # What the fork server's libraries take up, which does not count against the limit.

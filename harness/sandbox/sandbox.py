@@ -25,8 +25,11 @@ _UNTOUCHED_TIME = 946_684_800  # When all that is in a new scratch folder seems 
 class Sandbox:
     """A temporary folder and a launcher, for one thread. Its scratch folders and processes end with it."""
 
-    def __init__(self, hidden: Iterable[Path] = (), preload: str = "") -> None:
-        """`preload` names a module whose `load_and_serve(root, serve)` readies the fork server, and calls `serve`."""
+    def __init__(self, hidden: Iterable[Path] = (), preload: str = "", libraries: Sequence[str] = ()) -> None:
+        """`preload` names a module whose `load_and_serve(root, serve)` readies the fork server, and calls `serve`.
+
+        `libraries` are modules that it imports first. Their size is added to every process's limit on memory.
+        """
         mode = isolation.mode()
         disk.require_room(Path(tempfile.gettempdir()))
         self.root = Path(tempfile.mkdtemp(prefix="harness-")).resolve()
@@ -34,7 +37,7 @@ class Sandbox:
         if mode is isolation.Mode.WINDOWS:
             self._launcher = SpawnLauncher(self.root)
         else:
-            self._launcher = ForkLauncher(self.root, preload)
+            self._launcher = ForkLauncher(self.root, preload, libraries)
         self._user = isolation.spare_user()
         self._readable = readable_paths([*hidden, self.root.parent]) if mode.confines else None
         if self._user is not None:
@@ -127,6 +130,7 @@ def _configure(process: Process, config: ProcessConfig) -> None:
         process.stop()
         raise GraderFault(f"a sandbox could not start: {report.error}")
     process.watch(report.pid)
+    process.allow_memory(report.library_bytes)
 
 
 def is_untouched(scratch: Path) -> bool:

@@ -15,6 +15,7 @@ from harness.bridge.interpreter.student_imports import StudentFinder
 from harness.bridge.module_side.always_equal import is_always_equal
 from harness.bridge.module_side.compiled_reference import CompiledReference
 from harness.bridge.module_side.module_codec import ModuleCodec
+from harness.bridge.protocol import library_handles
 from harness.bridge.protocol.handles import OPERATORS
 from harness.bridge.protocol.messages import AnswerKind, HostSetup, Op, is_public
 from harness.sandbox.frames import MalformedMessage
@@ -116,6 +117,8 @@ class ModuleAccess:
             self._allowed.add((id(subject), name))
             return
         kind = subject if isinstance(subject, type) else type(subject)
+        if library_handles.is_used_by_handle(kind) and (library_handles.only_asks(name) or not self._reference):
+            return
         if not self.codec.is_own(kind) and name not in _GENERATOR_METHODS:
             if not hasattr(kind, "__getattr__"):
                 _require_attribute(subject, name)

@@ -23,6 +23,7 @@ from harness.bridge.module_side.streams import Streams
 from harness.bridge.module_side.warning_log import WarningLog
 from harness.bridge.protocol import messages
 from harness.bridge.protocol.changes import apply_changes, write_changes
+from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Extras, HostSetup, Op, Request
 from harness.sandbox.frames import FrameSocket, MalformedMessage
 from harness.sandbox.inside import semaphores
@@ -98,7 +99,7 @@ class Host:
             streams.out.take()
             streams.err.take()
         has_printed = streams.out.data or streams.err.data
-        if self._codec.shared_objects.in_use or has_printed or self._process_state.agreed_random:
+        if self._codec.shared_objects.in_use or has_printed or self._process_state.shares_random:
             self._add_extras(answer)
         return answer
 
@@ -106,7 +107,7 @@ class Host:
         is_large = self._channel.frame_bytes > messages.LARGE_BYTES
         try:
             subject, args, kwargs = self._unpack(request)
-        except MalformedMessage as refusal:
+        except (MalformedMessage, CannotCross) as refusal:
             return _cannot_cross(str(refusal))
         except MemoryError:
             return _cannot_cross(messages.TOO_LARGE)
@@ -167,6 +168,8 @@ class Host:
             write_changes(codec, extras)
         except MemoryError:
             return _cannot_cross(messages.TOO_LARGE)
+        except CannotCross as refusal:
+            return _cannot_cross(str(refusal))
         except ChangedKey:
             return _cannot_cross(CHANGED_KEY)
         except RecursionError:
@@ -193,7 +196,7 @@ class Host:
         streams = self._streams
         kept = [(number, codec.new_key()) for number in codec.shared_objects.held_elsewhere()]
         codec.shared_objects.finish(kept)
-        if kept or streams.out.data or streams.err.data or self._process_state.agreed_random:
+        if kept or streams.out.data or streams.err.data or self._process_state.shares_random:
             extras = answer.extras or Extras()
             extras.kept = kept
             extras.out = streams.out.take()
@@ -209,6 +212,7 @@ class Host:
         self._test = test
         self._programs_run = 0
         self._warnings.take()
+        self._process_state.reseed_numpy(test)
         if reseed:
             self._process_state.reseed(test)
         return threading.active_count() > self._threads_after_import

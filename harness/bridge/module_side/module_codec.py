@@ -10,7 +10,7 @@ from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_hash
 from harness.bridge.module_side.changed_keys import require_unchanged_keys
-from harness.bridge.protocol import handles, value_types
+from harness.bridge.protocol import handles, library_handles, library_values, value_types
 from harness.bridge.protocol.codec import Codec, Encoder
 from harness.bridge.protocol.exceptions import error_text
 from harness.bridge.protocol.messages import Encoded, Interface, is_public
@@ -67,20 +67,14 @@ class ModuleCodec(Codec):
             return self._encode_handle
         if issubclass(kind, tuple) and hasattr(kind, "_fields") and kind.__module__ not in self.interface.provided:
             return self.record_encoder(kind, self.classes.describe_record(kind))
-        if self.is_own(kind):
+        if self.is_own(kind) and not library_values.is_mutable(kind):
             return self._base_encoder(kind) or self.encode_other
         encoder = super().encoder_for(kind)
         if encoder != self.encode_other:
             return encoder
-        if _is_numpy_scalar(kind):
-            return self._encode_numpy_scalar
+        if issubclass(kind, tuple) and library_handles.is_used_by_handle(kind):  # Such as the bars of a chart.
+            return self._encode_handle
         return self._base_encoder(kind) or encoder
-
-    def _encode_numpy_scalar(self, value: Any) -> Encoded:
-        item = value.item()
-        if type(item) is type(value):  # Python has no type as precise.
-            item = float(value)
-        return self.encode(item)
 
     def _base_encoder(self, kind: type) -> Encoder | None:
         """The encoder of the class's nearest base that crosses by value, if it has one.
@@ -162,6 +156,8 @@ class ModuleCodec(Codec):
             traits.append(handles.ENUM)
         if kind.__hash__ is None:
             traits.append(handles.UNHASHABLE)
+        if library_handles.is_used_by_handle(kind):
+            traits.append(handles.LIBRARY)
         if not self.is_own(kind):
             traits.append(handles.FOREIGN)
         return traits
@@ -195,12 +191,6 @@ def _fields_of(kind: type) -> list[str] | None:
     if not dataclasses.is_dataclass(kind):
         return None
     return [field.name for field in dataclasses.fields(kind)]
-
-
-def _is_numpy_scalar(kind: type) -> bool:
-    if kind.__module__ != "numpy":
-        return False
-    return issubclass(kind, sys.modules["numpy"].generic) and hasattr(kind, "item")
 
 
 def _as_base_type(value: Any, base: Any) -> Any:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
-from harness.bridge.protocol import value_types
-from harness.bridge.protocol.codec import Codec, as_malformed
+from harness.bridge.protocol import library_values, value_types
+from harness.bridge.protocol.codec import CannotCross, Codec, as_malformed
+from harness.bridge.protocol.layouts import Uncopyable
 from harness.bridge.protocol.messages import Extras
 from harness.bridge.protocol.provided_state import variable_of
 from harness.sandbox.frames import MalformedMessage
@@ -21,6 +22,7 @@ def write_changes(codec: Codec, extras: Extras) -> None:
 def apply_changes(codec: Codec, extras: Extras, follows: Callable[[str], bool] = lambda variable: True) -> None:
     """Make the other side's changes here. `follows` is asked about each provided variable that they touch."""
     shared_objects = codec.shared_objects
+    has_changed_an_array = False
     try:
         for key, name, data in extras.variables:
             value = codec.decode(data)
@@ -32,6 +34,11 @@ def apply_changes(codec: Codec, extras: Extras, follows: Callable[[str], bool] =
             if shared_objects.knows(object_key) and (not variable or follows(variable)):
                 value_types.fill(shared_objects.get(object_key), contents)
                 shared_objects.agree(object_key)
+                has_changed_an_array |= library_values.is_plain_array(shared_objects.get(object_key))
+        if has_changed_an_array and codec.is_test_side and shared_objects.has_changed_array():
+            raise Uncopyable("arrays that overlap in memory, and of which one is changed in place")
+    except Uncopyable as reason:
+        raise CannotCross(str(reason)) from None
     except (MalformedMessage, MemoryError):
         raise
     except Exception as error:

@@ -4,19 +4,23 @@ None, booleans, floats, 64-bit ints and text stand for themselves. Bytes are the
 (see compact_values.py). Everything else is a list that starts with a tag: `(1, [2])` is `["tuple", 1, ["list", 2]]`.
 
 Encoding and decoding recurse, so each further call between one level of a value and the next would lower the depth
-of nesting that can cross.
+of nesting that can cross. A chain of provided objects has no such limit. An object that lies too deep is written empty,
+as `["later", class]`, and its contents follow the outermost object: `["deep", outermost, contents, contents, ...]`.
 """
 
+import collections
 import enum
 from collections.abc import Callable
 from typing import Any
 
-from harness.bridge.protocol import exceptions, value_types
+from harness.bridge.protocol import exceptions, library_values, value_types
 from harness.bridge.protocol.common_classes import CommonClasses, is_frozen_dataclass, provided_name
 from harness.bridge.protocol.compact_values import CompactValues
+from harness.bridge.protocol.layouts import Uncopyable
+from harness.bridge.protocol.library_codec import NAN_TAG, LibraryCodec
 from harness.bridge.protocol.messages import LARGE_ITEMS, Encoded, Interface
 from harness.bridge.protocol.provided_state import ProvidedState
-from harness.bridge.protocol.shared_objects import Key, SharedObjects
+from harness.bridge.protocol.shared_objects import Key, SharedObject, SharedObjects
 from harness.bridge.protocol.value_types import ATOMS
 from harness.sandbox.frames import MalformedMessage
 from harness.text import encodable
@@ -24,10 +28,19 @@ from harness.text import encodable
 Encoder = Callable[[Any], Encoded]
 
 _INT_RANGE = range(-(2**63), 2**63)
+_DEEPEST_OBJECT = 32  # Among the objects around it.
 
 
 class CannotCross(BaseException):
     """The refusal of something that only a `together` file can do. No `except Exception` in a test may hide it."""
+
+
+class _ChainBeingRead:
+    """What is left to do while a "deep" value is read."""
+
+    def __init__(self) -> None:
+        self.empty: collections.deque[SharedObject] = collections.deque()  # Their contents follow, in this order.
+        self.hashed: list[tuple[SharedObject, list[Any]]] = []  # Sets and dicts, which are filled last.
 
 
 class Codec:
@@ -44,14 +57,19 @@ class Codec:
         self.items_encoded = 0
         self.on_large_value: Callable[[], None] = lambda: None  # Called while `items_encoded` is large.
         self._compact = CompactValues(self.classes, marks_copies=self.marks_copies)
+        self._libraries = LibraryCodec(self.shared_objects, self.encode_all, self._decode_all, self._count_items)
+        self._object_depth = 0
+        self._unwritten: collections.deque[SharedObject] = collections.deque()  # Those written as "later".
+        self._chain: _ChainBeingRead | None = None
         # By exact type. Others are added as they are met.
         self._encoders: dict[type, Encoder] = {
             type(None): _unchanged,
             bool: _unchanged,
-            float: _unchanged,
+            float: _encode_float,
             int: _encode_int,
             str: _encode_str,
             bytes: lambda value: ["bytes", value],
+            library_values.Refusal: _refuse,
         }
         # By tag. Each is called with the rest of the list.
         self._decoders: dict[str, Callable[..., Any]] = {
@@ -68,11 +86,15 @@ class Codec:
             "fields": self._decode_fields,
             "member": self._decode_member,
             "error": self._decode_error,
+            "deep": self._decode_deep,
+            "later": self._decode_later,
+            **self._libraries.decoders,
         }
 
     def begin_test(self) -> None:
         """Forget what is remembered for the length of one test."""
         self._compact.clear()
+        self._libraries.begin_test()
 
     def encode(self, value: Any) -> Encoded:
         kind = type(value)
@@ -83,12 +105,15 @@ class Codec:
 
     def encode_all(self, values: Any) -> list[Encoded]:
         values = list(values)
-        self.items_encoded += len(values)
-        if self.items_encoded > LARGE_ITEMS:
-            self.on_large_value()
+        self._count_items(len(values))
         find_encoder = self._encoders.get
         encode = self.encode
         return [find_encoder(type(value), encode)(value) for value in values]
+
+    def _count_items(self, count: int) -> None:
+        self.items_encoded += count
+        if self.items_encoded > LARGE_ITEMS:
+            self.on_large_value()
 
     def decode(self, data: Encoded) -> Any:
         """The value that the data stands for. Raises MalformedMessage if it stands for none."""
@@ -147,8 +172,64 @@ class Codec:
 
     def _decode_mutable(self, value: Any, data: Any) -> Any:
         shared = self.shared_objects.add(value)
-        value_types.fill(value, self._decode_all(data))
-        shared.agreed = value_types.contents(value)
+        self._fill(shared, self._decode_all(data))
+        return value
+
+    def _fill(self, shared: SharedObject, contents: list[Any]) -> None:
+        if self._chain and isinstance(shared.value, (set, dict)):  # A key's hash may need an object that is empty yet.
+            self._chain.hashed.append((shared, contents))
+            contents = value_types.contents(shared.value)
+        value_types.fill(shared.value, contents)
+        shared.agreed = value_types.contents(shared.value)
+
+    # Objects that cross by their attributes, and chains of them.
+
+    def _encode_object(self, head: list[Encoded], value: Any) -> Encoded:
+        depth = self._object_depth
+        if depth >= _DEEPEST_OBJECT and self.shared_objects.key(value) is None:
+            self._unwritten.append(self.shared_objects.add(value))
+            return ["later", head[1]]
+        self._object_depth += 1
+        try:
+            encoded = self._encode_mutable(head, value)
+            if depth == 0 and self._unwritten:
+                return ["deep", encoded, *self._encode_unwritten()]
+            return encoded
+        finally:
+            self._object_depth = depth
+            if depth == 0:
+                self._unwritten.clear()
+
+    def _encode_unwritten(self) -> list[list[Encoded]]:
+        written = []
+        while self._unwritten:
+            shared = self._unwritten.popleft()
+            self.check_container(shared.value)
+            shared.agreed = value_types.contents(shared.value)
+            written.append(self.encode_all(shared.agreed))
+        return written
+
+    def _decode_later(self, name: Encoded) -> Any:
+        if self._chain is None:
+            raise MalformedMessage("an object's contents never follow")
+        value = self._empty_object(name)
+        self._chain.empty.append(self.shared_objects.add(value))
+        return value
+
+    def _decode_deep(self, outermost: Encoded, *later_contents: list[Encoded]) -> Any:
+        outer_chain = self._chain
+        self._chain = chain = _ChainBeingRead()
+        try:
+            value = self._decode(outermost)
+            for data in later_contents:
+                self._fill(chain.empty.popleft(), self._decode_all(data))
+            if chain.empty:
+                raise MalformedMessage("an object's contents never follow")
+            self._chain = None
+            for shared, contents in chain.hashed:
+                self._fill(shared, contents)
+        finally:
+            self._chain = outer_chain
         return value
 
     # Choosing how a type crosses.
@@ -158,6 +239,8 @@ class Codec:
             return encoder
         if issubclass(kind, BaseException):
             return self.encode_error
+        if encoder := self._libraries.encoder_for(kind):
+            return _refusing(encoder)
         if kind.__module__ in self.interface.provided and "<" not in kind.__qualname__:
             return self.record_encoder(kind, provided_name(kind))
         return self.encode_other
@@ -190,8 +273,8 @@ class Codec:
         if issubclass(kind, tuple):
             return lambda value: ["fields", name, *self.encode_all(tuple.__iter__(value))]
         if is_frozen_dataclass(kind) and name[0] == "provided" and "__slots__" not in vars(kind):
-            return self._compact.encoder(name, self._encode_mutable)
-        return lambda value: self._encode_mutable(["object", name], value)
+            return self._compact.encoder(name, self._encode_object)
+        return lambda value: self._encode_object(["object", name], value)
 
     def _record_class(self, name: Encoded, base: type) -> Any:
         """The provided class or record of this name, which must extend `base`."""
@@ -202,10 +285,13 @@ class Codec:
         raise MalformedMessage("a value's class does not fit it")
 
     def _decode_object(self, name: Encoded, *data: Encoded) -> Any:
+        return self._decode_mutable(self._empty_object(name), data)
+
+    def _empty_object(self, name: Encoded) -> Any:
         kind = self._record_class(name, object)
         containers = (base for base in kind.__mro__ if base in value_types.MUTABLE.values())
         base = next(containers, object)
-        return self._decode_mutable(base.__new__(kind), data)
+        return base.__new__(kind)
 
     def _decode_fields(self, name: Encoded, *data: Encoded) -> Any:
         kind = self._record_class(name, tuple)
@@ -250,6 +336,26 @@ def as_malformed(error: Exception) -> MalformedMessage:
 
 
 def _unchanged(value: Any) -> Encoded:
+    return value
+
+
+def _refuse(refusal: library_values.Refusal) -> Encoded:
+    raise CannotCross(refusal.reason)
+
+
+def _refusing(encoder: Encoder) -> Encoder:
+    def encode(value: Any) -> Encoded:
+        try:
+            return encoder(value)
+        except Uncopyable as reason:
+            raise CannotCross(str(reason)) from None
+
+    return encode
+
+
+def _encode_float(value: float) -> Encoded:
+    if value != value and library_values.is_numpy_nan(value):  # Tests write `is np.nan`.
+        return [NAN_TAG]
     return value
 
 

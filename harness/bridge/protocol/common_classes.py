@@ -10,7 +10,7 @@ import importlib
 from collections.abc import Iterable
 from typing import Any
 
-from harness.bridge.protocol import exceptions, value_types
+from harness.bridge.protocol import exceptions, library_values, value_types
 from harness.bridge.protocol.messages import Encoded, is_public
 from harness.sandbox.frames import MalformedMessage
 
@@ -33,6 +33,7 @@ class CommonClasses:
                 return ["type", name]
             if issubclass(value, BaseException) and value is exceptions.standard_class(str(module), name):
                 return ["error type", module, name]
+            return library_values.class_name(value)
         return None
 
     def provided(self, module: str, name: str) -> Any:

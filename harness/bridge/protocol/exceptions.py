@@ -4,6 +4,7 @@ import builtins
 import sys
 from typing import Any
 
+from harness.bridge.protocol import library_values
 from harness.bridge.protocol.messages import is_public
 from harness.bridge.protocol.value_types import flatten, pairs
 from harness.text import encodable
@@ -51,7 +52,12 @@ def rebuild(
 
 
 def standard_class(module: str, name: str) -> type[BaseException]:
-    """A standard exception class. Those that would steer pytest, and any unknown one, become Exception itself."""
+    """An exception class of the standard library, NumPy or pandas.
+
+    Those that would steer pytest, and any unknown one, become Exception itself.
+    """
+    if module in library_values.ERROR_MODULES:
+        return library_values.error_class(module, name)
     package = module.partition(".")[0]
     if package not in sys.stdlib_module_names or module.startswith(_STEERING_MODULES):
         return Exception

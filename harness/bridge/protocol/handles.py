@@ -35,6 +35,7 @@ CARRIED_BASES = (tuple, int, float, str)
 ENUM = "enum"
 UNHASHABLE = "unhashable"
 FOREIGN = "foreign"  # It is defined outside the modules under test.
+LIBRARY = "library"  # It is foreign, but a test may use its public attributes (see library_handles.py).
 
 
 class ClassDescription(NamedTuple):

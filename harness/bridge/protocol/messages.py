@@ -57,6 +57,7 @@ class Extras(Struct, omit_defaults=True):
     # Changes to the state of the process.
     environment: dict[str, str | None] = {}  # None for a variable that was removed.
     random: list[int] = []
+    numpy_random: bytes = b""
     folder: str = ""  # The working folder, or "." for the one that the process started in.
     argv: list[str] = []
     depth: int = 0  # The recursion limit that the test has set, or USUAL_DEPTH.

@@ -19,7 +19,7 @@ from operator import is_
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from harness.bridge.protocol import value_types
+from harness.bridge.protocol import library_values, value_types
 from harness.bridge.protocol.common_classes import is_frozen_dataclass
 from harness.bridge.protocol.shared_objects import Key, SharedObject, SharedObjects
 
@@ -161,6 +161,9 @@ class ProvidedState(importlib.abc.MetaPathFinder):
             holder = state.holders[key] = _Holder(value)
             parts = [(name, part) for name, part in holder.agreed.items() if not name.startswith("__")]
             return parts + list(enumerate(_captured_by(value)))
+        if library_values.is_mutable(kind):
+            state.objects[key] = SharedObject(value, library_values.contents(value))
+            return ()
         if kind in value_types.MUTABLE.values() or self._is_mutable_instance(value):
             contents = value_types.contents(value)
             state.objects[key] = SharedObject(value, contents)

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from types import MappingProxyType, MemberDescriptorType, SimpleNamespace
 from typing import Any, NamedTuple
 
+from harness.bridge.protocol import library_values
+
 
 class Immutable(NamedTuple):
     """How the values of one immutable type cross."""
@@ -105,6 +107,8 @@ def contents(value: Any) -> list[Any]:
             return [value.default_factory, *flat]
         return flat
     kind: type = type(value)
+    if library_values.is_mutable(kind):
+        return library_values.contents(value)
     slots = [name for name in _slots(kind) if hasattr(value, name)]
     attributes = {name: getattr(value, name) for name in slots}
     return flatten(attributes | getattr(value, "__dict__", {}))
@@ -127,6 +131,8 @@ def fill(value: Any, flat: list[Any]) -> None:
         value.clear()
         for key, item in pairs(flat):
             value[key] = item
+    elif library_values.is_mutable(type(value)):
+        library_values.fill(value, flat)
     else:
         _fill_attributes(value, dict(pairs(flat)))
 

@@ -308,6 +308,8 @@ class Client:
             codec.shared_objects.finish(extras.kept)
             if extras.random:
                 self._process_state.adopt_random(extras.random)
+            if extras.numpy_random:
+                self._process_state.adopt_numpy_random(extras.numpy_random)
         except (IndexError, ValueError, OverflowError, TypeError) as error:
             raise MalformedMessage(str(error)) from None
         for warning in warned:

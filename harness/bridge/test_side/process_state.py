@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from harness.bridge.interpreter import seeding
+from harness.bridge.interpreter import numpy_seeding, seeding
 from harness.bridge.protocol.messages import USUAL_DEPTH, Extras
 from harness.text import encodable
 
@@ -16,10 +16,14 @@ class ProcessStateTracker:
     def __init__(self, is_outside_one_test: Callable[[], bool], salt: str) -> None:
         """`is_outside_one_test` says whether the code that is running serves many tests, as a shared fixture does."""
         self._is_outside_one_test = is_outside_one_test
-        self._seeder = seeding.RandomSeeder(f"test{salt}", self._on_seed)
+        self._seeder = seeding.RandomSeeder(f"test{salt}", self._on_seed, self._on_numpy_seed)
         self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
         self._is_seeded_for_all_tests = False
         self.test_seed: Any = None  # The last that the current test has given to `random.seed`.
+        # The same three for `np.random`.
+        self._numpy_random: bytes | None = None
+        self._is_numpy_seeded_for_all_tests = False
+        self.test_numpy_seed: Any = None
         self._first_folder = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_recursion_limit = self._recursion_limit = sys.getrecursionlimit()
@@ -50,13 +54,28 @@ class ProcessStateTracker:
         if self._is_outside_one_test():
             self._is_seeded_for_all_tests = True
 
+    def _on_numpy_seed(self, seed: Any) -> None:
+        self.test_numpy_seed = seed
+        self._numpy_random = b""
+        if self._is_outside_one_test():
+            self._is_numpy_seeded_for_all_tests = True
+
+    def _reseed_numpy(self, test: str) -> None:
+        self.test_numpy_seed = None
+        if self._is_numpy_seeded_for_all_tests:
+            self._numpy_random = b""  # The module process forgets it with each test.
+        else:
+            self._numpy_random = None
+            self._seeder.restart_numpy(test)
+
     def reseed(self, test: str) -> bool:
         """Give `random` this test's own sequence, unless it was seeded for all tests. Returns whether it did."""
+        self._reseed_numpy(test)
         self.test_seed = None
         if self._is_seeded_for_all_tests:
             return False
         self._random = None
-        self._seeder.restart(test)
+        self._seeder.restart_random(test)
         return True
 
     def write_changes(self, extras: Extras) -> None:
@@ -67,6 +86,8 @@ class ProcessStateTracker:
             state = seeding.current_state()
             if state != self._random:
                 self._random = extras.random = state
+        if self._numpy_random is not None and (numpy_state := numpy_seeding.current_state()) != self._numpy_random:
+            self._numpy_random = extras.numpy_random = numpy_state
         folder = os.getcwd()
         if folder != self._folder:
             self._folder = folder
@@ -83,3 +104,9 @@ class ProcessStateTracker:
         if self._random is not None:
             seeding.adopt_state(state)
             self._random = state
+
+    def adopt_numpy_random(self, state: bytes) -> None:
+        """The same for `np.random`."""
+        if self._numpy_random is not None:
+            numpy_seeding.adopt_state(state)
+            self._numpy_random = state

@@ -4,7 +4,7 @@ import dataclasses
 import sys
 from typing import Any
 
-from harness.bridge.protocol import handles, value_types
+from harness.bridge.protocol import handles, library_handles, value_types
 from harness.bridge.protocol.common_classes import are_proper_fields
 from harness.bridge.protocol.handles import ClassDescription
 from harness.bridge.protocol.messages import Op, is_public
@@ -34,6 +34,8 @@ def make_stand_in_class(
     if container := next(filter(_is_container, bases), None):
         claimed_class = type(description.name, (container,), {})
         namespace["__class__"] = property(lambda _: claimed_class)
+    elif handles.LIBRARY in description.traits:
+        namespace["__class__"] = property(_library_class)
 
     metaclass = StandInEnumType if handles.ENUM in description.traits else StandInType
     try:
@@ -45,7 +47,7 @@ def make_stand_in_class(
 
 def _namespace(codec: StandInRegistry, description: ClassDescription, is_expected: bool) -> dict[str, Any]:
     operators = handles.OPERATORS.intersection(description.operators)
-    is_foreign = handles.FOREIGN in description.traits
+    is_foreign = handles.FOREIGN in description.traits and handles.LIBRARY not in description.traits
     namespace = _operator_methods(operators, is_expected)
     namespace |= {
         "_codec": codec,
@@ -114,6 +116,13 @@ def _set_attribute(self: Any, name: str, value: Any) -> None:
         object.__setattr__(self, name, value)
     else:
         self._codec.caller.request(Op.SET, self, name, (value,))
+
+
+def _library_class(self: Any) -> type:
+    """The class that `isinstance` is told of, so that a stand-in for a plot is an `Axes`."""
+    kind = type(self)
+    _, key = kind._codec.keys[id(kind)]
+    return library_handles.real_class(key) or kind
 
 
 def _dir(self: Any) -> list[str]:

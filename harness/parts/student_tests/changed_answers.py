@@ -4,7 +4,7 @@ import contextlib
 
 from msgspec.structs import replace
 
-from harness.bridge.protocol import messages, value_types
+from harness.bridge.protocol import library_codec, messages, value_types
 from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Extras, Op, pack
 from harness.calls.reader import CallReader
 from harness.calls.steps import Call, Ending, Outcome, Step
@@ -15,7 +15,7 @@ from harness.sandbox.frames import MalformedMessage
 from harness.sandbox.process import Stopped
 
 _ANNOUNCEMENTS = (messages.UNPACKED, messages.PACKING)
-_NUMBERED_TAGS = (*value_types.MUTABLE, "object", "same")
+_NUMBERED_TAGS = (*value_types.MUTABLE, "object", "same", library_codec.MUTABLE_TAG)
 
 
 class Changer:
@@ -115,7 +115,7 @@ class ChangingProcess:
             kind = AnswerKind.VALUE
             value = encode(outcome.value, {})
         old = answer.extras or Extras()
-        new = Extras(out=outcome.printed, err=old.err, random=old.random)
+        new = Extras(out=outcome.printed, err=old.err, random=old.random, numpy_random=old.numpy_random)
         new.variables = [variable for variable in old.variables if not _has_numbered(variable[2])]
         if outcome.changed_args == correct.changed_args:
             new.changed = [change for change in old.changed if not any(map(_has_numbered, change[1]))]

@@ -44,7 +44,12 @@ class _CrossCheckReporter:
         self._is_seeded = False  # A test has given `random` a seed that still holds.
         self._is_seeded_for_good = False  # It did so outside its body, so the seed holds for all later tests.
         self._is_in_test_body = False
-        RandomSeeder("module", self._note_seed)  # Making one pins `random`.
+        self._is_numpy_seeded_for_good = False
+        self._seeder = RandomSeeder("module", self._note_seed, self._note_numpy_seed)  # Making one pins `random`.
+
+    def _note_numpy_seed(self, _: object) -> None:
+        if not self._is_in_test_body:
+            self._is_numpy_seeded_for_good = True
 
     def _note_seed(self, _: object) -> None:
         self._is_seeded = True
@@ -54,10 +59,12 @@ class _CrossCheckReporter:
     def _pin_random(self, case: str) -> None:
         """Give the student's code the random numbers that it had in grading, so that fewer verdicts differ."""
         self._is_seeded = self._is_seeded_for_good
+        file = case.partition("::")[0]
+        self._seeder.side = "test" if file in self._config.together else "module"
         if not self._is_seeded_for_good:
-            file = case.partition("::")[0]
-            side = "test" if file in self._config.together else "module"
-            RandomSeeder(side, self._note_seed).restart(label_of(case))
+            self._seeder.restart_random(label_of(case))
+        if not self._is_numpy_seeded_for_good:
+            self._seeder.restart_numpy(label_of(case))
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> HookWrapper:

@@ -14,20 +14,20 @@ from harness.sandbox.frames import FrameSocket
 from harness.sandbox.process_config import ProcessConfig, StartReport
 
 
-def run(connection: socket.socket) -> NoReturn:
+def run(connection: socket.socket, library_bytes: int = 0) -> NoReturn:
     exit_at_once = os._exit  # Student code may replace the name.
     frames = FrameSocket(connection)
     try:
         try:
             config = msgspec.msgpack.decode(frames.receive(), type=ProcessConfig)
             main_module = importlib.import_module(config.main_module)
-            _apply(config)
+            _apply(config, library_bytes)
         except GraderFault as fault:
             _report_start(frames, error=str(fault))
         except Exception as error:
             _report_start(frames, error=f"{type(error).__name__}: {error}")
         else:
-            _report_start(frames)
+            _report_start(frames, library_bytes=library_bytes)
             if sys.platform != "win32":  # A process that student code forks must not answer too.
                 os.register_at_fork(after_in_child=connection.close)
             main_module.serve(frames)
@@ -35,18 +35,18 @@ def run(connection: socket.socket) -> NoReturn:
         exit_at_once(0)
 
 
-def _report_start(frames: FrameSocket, error: str = "") -> None:
-    frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), error)))
+def _report_start(frames: FrameSocket, error: str = "", library_bytes: int = 0) -> None:
+    frames.send(msgspec.msgpack.encode(StartReport(os.getpid(), error, library_bytes)))
 
 
-def _apply(config: ProcessConfig) -> None:
+def _apply(config: ProcessConfig, library_bytes: int) -> None:
     os.chdir(config.folder)
     os.environ.update(config.environment)
     tempfile.tempdir = None
     if sys.platform != "win32":
         from harness.sandbox.inside.resources import set_limits
 
-        set_limits(config.memory_mb, is_trusted=config.is_trusted)
+        set_limits(config.memory_mb + library_bytes // 2**20, is_trusted=config.is_trusted)
     if config.confinement:
         from harness.sandbox.inside.linux import confine
 

@@ -15,18 +15,19 @@ from typing import NoReturn
 
 from harness.sandbox.folders import remove_tree
 from harness.sandbox.inside import child
+from harness.sandbox.inside.libraries import import_libraries
 from harness.sandbox.process_config import COMMAND, REPLY, START
 
 
 def main() -> None:
-    descriptor, root, confinement, preload = sys.argv[1:]
+    descriptor, root, confinement, preload, *libraries = sys.argv[1:]
     control = socket.socket(fileno=int(descriptor))
     children: set[int] = set()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
 
     def serve() -> NoReturn:
         try:
-            _serve(control, children)
+            _serve(control, children, library_bytes)
         finally:
             for pid in children:
                 _stop(pid)
@@ -34,6 +35,7 @@ def main() -> None:
             os._exit(0)
 
     try:
+        library_bytes = import_libraries(libraries)
         gc.disable()
         if confinement == "confined":
             from harness.sandbox.inside import linux
@@ -47,7 +49,7 @@ def main() -> None:
         remove_tree(root)
 
 
-def _serve(control: socket.socket, children: set[int]) -> None:
+def _serve(control: socket.socket, children: set[int], library_bytes: int) -> None:
     gc.freeze()
     gc.enable()
     while True:
@@ -56,7 +58,7 @@ def _serve(control: socket.socket, children: set[int]) -> None:
             return
         command, pid = COMMAND.unpack(message)
         if command == START:
-            pid = _start(control, descriptors[0])
+            pid = _start(control, descriptors[0], library_bytes)
             children.add(pid)
             control.sendall(REPLY.pack(pid, 0))
         else:
@@ -64,7 +66,7 @@ def _serve(control: socket.socket, children: set[int]) -> None:
             control.sendall(REPLY.pack(*_stop(pid)))
 
 
-def _start(control: socket.socket, descriptor: int) -> int:
+def _start(control: socket.socket, descriptor: int, library_bytes: int) -> int:
     pid = os.fork()
     if pid == 0:
         try:
@@ -72,7 +74,7 @@ def _start(control: socket.socket, descriptor: int) -> int:
             os.setsid()
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.set_inheritable(descriptor, False)
-            child.run(socket.socket(fileno=descriptor))
+            child.run(socket.socket(fileno=descriptor), library_bytes)
         finally:
             os._exit(1)
     os.close(descriptor)

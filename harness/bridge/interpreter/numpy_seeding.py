@@ -1,0 +1,99 @@
+"""Pins NumPy's random numbers, as seeding.py pins `random`. It does nothing until something else imports NumPy."""
+
+import functools
+import importlib.abc
+import importlib.machinery
+import random
+import struct
+import sys
+from collections.abc import Callable, Sequence
+from types import ModuleType
+from typing import Any
+
+_MODULE = "numpy.random"
+_STATE = struct.Struct(
+    "<624Ii?d"
+)  # The words, the position among them, and whether a normal deviate is saved, with it.
+_WORDS = 624
+
+
+class NumpySeeder(importlib.abc.MetaPathFinder):
+    """A replacement for the operating system as the source of NumPy's seeds. Making one installs it."""
+
+    def __init__(self, on_seed: Callable[[Any], None]) -> None:
+        """`on_seed` is called with any seed that code passes to `np.random.seed`, or None for `set_state`."""
+        self._on_seed = on_seed
+        self._label = ""
+        self._source: random.Random | None = None
+        sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, NumpySeeder)]
+        if _MODULE in sys.modules:
+            self._take_over(sys.modules[_MODULE])
+        else:
+            sys.meta_path.insert(0, self)
+
+    def restart(self, label: str) -> None:
+        """Begin the sequence of seeds that has this label, and give its first to the functions of `np.random`."""
+        self._label = label
+        self._source = None
+        if _MODULE in sys.modules:
+            _reseed(sys.modules[_MODULE])
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = importlib.machinery.PathFinder.find_spec(name, path) if name == _MODULE else None
+        if spec is None or spec.loader is None:
+            return None
+        execute = spec.loader.exec_module
+
+        def execute_and_take_over(module: ModuleType) -> None:
+            execute(module)
+            self._take_over(module)
+            _reseed(module)
+
+        spec.loader.exec_module = execute_and_take_over  # type: ignore[method-assign]
+        return spec
+
+    def _take_over(self, module: Any) -> None:
+        module.bit_generator.randbits = self._next_seed  # Every generator that is given no seed calls this.
+        real_seed = module.mtrand.seed
+        real_set_state = module.mtrand.set_state
+
+        @functools.wraps(real_seed)
+        def seed(seed: Any = None) -> None:
+            real_seed(seed)
+            if seed is not None:
+                self._on_seed(seed)
+
+        @functools.wraps(real_set_state)
+        def set_state(state: Any) -> None:
+            real_set_state(state)
+            self._on_seed(None)
+
+        module.seed = seed
+        module.set_state = set_state
+
+    def _next_seed(self, bits: int) -> int:
+        if self._source is None:
+            self._source = random.Random(f"numpy {self._label}")
+        return self._source.getrandbits(bits)
+
+
+def _reseed(module: Any) -> None:
+    module.mtrand.seed(module.bit_generator.randbits(32))
+
+
+def current_state() -> bytes:
+    """The state of the functions of `np.random`, in the form that `adopt_state` takes."""
+    _, words, *rest = importlib.import_module(_MODULE).get_state()
+    return _STATE.pack(*words.tolist(), *rest)
+
+
+def adopt_state(state: bytes) -> None:
+    """Raises ValueError if it is none. NumPy would use a position outside the words without checking it."""
+    if len(state) != _STATE.size:
+        raise ValueError("a state of NumPy's random numbers has the wrong length")
+    *words, position, has_deviate, deviate = _STATE.unpack(state)
+    if not 0 <= position <= _WORDS:
+        raise ValueError("a generator's position is outside its state")
+    importlib.import_module(_MODULE).mtrand.set_state(("MT19937", words, position, has_deviate, deviate))

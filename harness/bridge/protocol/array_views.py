@@ -1,0 +1,136 @@
+"""Keeps a view of an array that has crossed a view on the other side too, so that a test can tell it from a copy.
+
+A view is described by which items of its parent it shows, never by addresses. So a sandbox cannot make one that reaches
+beyond the array that it was given, such as to the column of answers beside it. For the same reason an array crosses
+without the larger one of which it may be a view.
+"""
+
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+# The position of a view's first item in its parent's memory, and its step along each axis, counted in items.
+Place = tuple[int, list[int]]
+
+_MOST_PARENTS = 16  # In one block of memory. A list of a matrix's rows would otherwise take quadratic time.
+
+
+class Parents:
+    """One side's directory of the arrays that have crossed, by the memory that they lie in."""
+
+    def __init__(self, is_shared: Callable[[Any], bool]) -> None:
+        self._is_shared = is_shared
+        self._by_owner: dict[int, list[weakref.ref[Any]]] = {}  # By the id() of the array that owns the memory.
+
+    def add(self, array: Any) -> None:
+        owner = id(_owner_of(array))
+        known = self._shared_arrays_in(owner)
+        if len(known) < _MOST_PARENTS and axis_order(array) is not None:
+            self._by_owner[owner] = [*map(weakref.ref, known), weakref.ref(array)]
+
+    def find(self, view: Any) -> tuple[Any, Place] | None:
+        """An array that has crossed and that holds all the view's items, and the view's place in it."""
+        for parent in self._shared_arrays_in(id(_owner_of(view))):
+            if parent is not view and (place := _place_in(parent, view)):
+                return parent, place
+        return None
+
+    def forget_unused(self) -> None:
+        self._by_owner = {owner: found for owner, found in self._by_owner.items() if self._shared_arrays_in(owner)}
+
+    def _shared_arrays_in(self, owner: int) -> list[Any]:
+        arrays = (reference() for reference in self._by_owner.get(owner, ()))
+        return [array for array in arrays if array is not None and self._is_shared(array)]
+
+
+def axis_order(array: Any) -> list[int] | None:
+    """The axes from the slowest in memory to the fastest, or None if the array has gaps or runs backwards."""
+    order = sorted(range(array.ndim), key=lambda axis: -array.strides[axis])
+    if array.flags.c_contiguous:
+        return list(range(array.ndim))
+    if array.transpose(order).flags.c_contiguous:
+        return order
+    return None
+
+
+def laid_out(array: Any, order: list[int]) -> Any:
+    """An equal array whose axes have this order in memory."""
+    if order == list(range(array.ndim)):
+        return array
+    copy = array.transpose(order).copy().transpose(np.argsort(order)).copy(order="K")
+    copy.flags.writeable = array.flags.writeable
+    return copy
+
+
+def as_view(copy: Any, parent: Any, order: list[int], place: Place) -> Any:
+    """The view of `parent` of which `copy` is a copy. `order` is that of the parent's axes on the other side.
+
+    If the parent has gaps here and no view can show those items, the copy is returned, as `reshape` would do.
+    """
+    first, steps = place
+    if type(parent) is not np.ndarray or parent.dtype != copy.dtype or len(steps) != copy.ndim:
+        raise ValueError("a view does not fit its parent")
+    ordered = parent.transpose(order)
+    positions = np.atleast_1d(_grid(first, steps, copy.shape))
+    indexes = np.unravel_index(positions, ordered.shape or (1,))  # It raises if one is outside the parent.
+    offsets = np.zeros_like(positions)
+    for index, stride in zip(indexes, ordered.strides, strict=False):
+        offsets += index * stride
+    offsets = offsets.reshape(copy.shape)
+    start = int(offsets.flat[0])
+    strides = [int(offsets.take(min(1, length - 1), axis).flat[0]) - start for axis, length in enumerate(copy.shape)]
+    if not np.array_equal(offsets, _grid(start, strides, copy.shape)):
+        return copy
+    view = _view_at(parent, start, copy.shape, strides)
+    if not copy.flags.writeable:
+        view.flags.writeable = False
+    return view
+
+
+def _view_at(parent: Any, offset: int, shape: tuple[int, ...], strides: list[int]) -> Any:
+    owner = _owner_of(parent)
+    if parent.dtype.kind in "biufcSU" and owner.dtype.kind in "biufcSU" and owner.flags.forc:
+        # Made so, the view has the `base` that NumPy would give it.
+        offset += _address(parent) - _address(owner)
+        return np.ndarray(shape, parent.dtype, owner.ravel(order="K"), offset, strides)
+    from_offset = np.lib.stride_tricks.as_strided(parent, (2, 1), (offset, 0))[1]
+    return np.lib.stride_tricks.as_strided(from_offset, shape, strides)
+
+
+def _grid(first: int, steps: list[int], shape: tuple[int, ...]) -> Any:
+    """The array of this shape that starts at `first`, and grows by these steps along its axes."""
+    grid = np.full(shape, first, np.int64)
+    for index, step in zip(np.indices(shape, np.int64, sparse=True), steps, strict=True):
+        grid += index * np.int64(step)
+    return grid
+
+
+def _place_in(parent: Any, view: Any) -> Place | None:
+    size = view.itemsize
+    if parent.dtype != view.dtype or view.dtype.kind in "VT" or not view.nbytes or axis_order(parent) is None:
+        return None
+    distances = [_address(view) - _address(parent), *view.strides]
+    if any(distance % size for distance in distances):
+        return None
+    first, *steps = (distance // size for distance in distances)
+    reaches = [step * (length - 1) for step, length in zip(steps, view.shape, strict=True)]
+    lowest = first + sum(reach for reach in reaches if reach < 0)
+    highest = first + sum(reach for reach in reaches if reach > 0)
+    if lowest < 0 or highest >= parent.size:
+        return None
+    return first, steps
+
+
+def _address(array: Any) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+def _owner_of(array: Any) -> Any:
+    """The last array in the chain of bases. `as_strided` puts an object that is no array into that chain."""
+    owner = link = array
+    while (link := getattr(link, "base", None)) is not None:
+        if isinstance(link, np.ndarray):
+            owner = link
+    return owner
