@@ -147,6 +147,7 @@ class Rubric:
     limits: Limits = Limits()
     libraries: tuple[str, ...] = ()  # Third-party libraries that submissions need, as pip names them.
     handout: bool = False  # In the students' rubric. `load_assignment` then gives a Handout; nothing else tests this.
+    given: tuple[str, ...] = ()  # Code in submitted files that students receive whole, as `game.load_words`.
 
     def suite(self, name: str) -> SuiteRule | None:
         return next((suite for suite in self.suites if suite.name == name), None)

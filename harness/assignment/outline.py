@@ -3,12 +3,14 @@
 import ast
 import enum
 import io
+import textwrap
 import tokenize
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from harness.assignment.given import given_code
 from harness.assignment.names import (
     assigned_names,
     bound_name,
@@ -19,6 +21,7 @@ from harness.assignment.names import (
     last_name,
     used_names,
 )
+from harness.assignment.properties import makes_a_property, property_stubs
 from harness.assignment.syntax import FUNCTIONS
 
 _TYPE_MAKERS = {"namedtuple", "NamedTuple", "TypedDict", "NewType", "Enum", "IntEnum", "StrEnum", "Flag", "IntFlag"}
@@ -36,6 +39,7 @@ class NeededNames:
 
     tested: frozenset[str] = frozenset()  # By the suites. The value of such a constant is an answer.
     imported: frozenset[str] = frozenset()  # By provided files and by the other starter files.
+    given: frozenset[str] = frozenset()  # By the rubric, which wants their code whole.
 
 
 class _Kind(enum.Enum):
@@ -57,13 +61,14 @@ class _Piece(NamedTuple):
 
 def outline(source: str, needed: NeededNames, *, package: str = "") -> str:
     """The starter for a module. `package` is the name of the top package, if the module is an `__init__.py`."""
-    outliner = _Outliner(_without_comments(source), needed, package)
+    outliner = _Outliner(source, needed, package)
     while True:  # A kept signature may need a constant, which may need an import.
-        text = outliner.module()
-        used = used_names(ast.parse(text))
+        used = used_names(ast.parse(outliner.module()))
         if used <= outliner.used:
-            return text
+            break
         outliner.used |= used
+    outliner.shows_given_code = True
+    return outliner.module()
 
 
 def _without_comments(source: str) -> str:
@@ -83,15 +88,21 @@ class _Outliner:
     """
 
     def __init__(self, source: str, needed: NeededNames, package: str) -> None:
-        self.used: set[str] = set()  # By the outline so far, which must therefore define them.
-        self._lines = source.split("\n")
+        self._commented_lines = source.split("\n")
+        self._lines = _without_comments(source).split("\n")
         self._tree = ast.parse(source)
         self._package = package
         self._tested = needed.tested
         self._imported = needed.imported | exported_names(self._tree)
         body = self._tree.body
-        self._functions = {node.name for node in body if isinstance(node, FUNCTIONS)}
+        given = given_code(self._tree, needed.given)
+        self._given = given.statements
+        self.used = given.outside_names  # By the outline so far, which must therefore define them.
+        self.shows_given_code = False  # Its local variables would look like uses of the module's.
+        self._functions = {node.name: node for node in body if isinstance(node, FUNCTIONS)}
+        self._stubs = {name for name, node in self._functions.items() if node not in self._given}
         self._classes = {node.name: node for node in body if isinstance(node, ast.ClassDef)}
+        self._used_by_solution = _names_read(self._tree)
 
     def module(self) -> str:
         pieces = self._block(self._tree.body, "", None)
@@ -103,9 +114,10 @@ class _Outliner:
 
     def _is_unguarded_script(self) -> bool:
         """Whether the module offers nothing to import, and does its work at the top level."""
-        if self._package or any(map(is_public, [*self._functions, *self._classes])):
+        code = [node for node in self._tree.body if node not in self._given]
+        definitions = [node.name for node in code if isinstance(node, (*FUNCTIONS, ast.ClassDef))]
+        if self._package or any(map(is_public, definitions)):
             return False
-        code = self._tree.body
         if ast.get_docstring(self._tree) is not None:
             code = code[1:]
         acts = any(isinstance(node, _ACTIONS) for node in code)
@@ -115,6 +127,18 @@ class _Outliner:
         # ast.get_source_segment would split the whole source again on each call. Columns count bytes.
         lines = [line.encode() for line in self._lines[node.lineno - 1 : node.end_lineno]]
         lines[-1] = lines[-1][: node.end_col_offset]
+        return b"\n".join(lines)[node.col_offset :].decode()
+
+    def _whole_text(self, node: ast.stmt) -> str:
+        """A statement as the instructor wrote it, with its decorators and its comments."""
+        first = node.lineno
+        if decorators := getattr(node, "decorator_list", None):
+            first = decorators[0].lineno
+            while not self._lines[first - 1].lstrip().startswith("@"):  # The expression may start on a later line.
+                first -= 1
+        lines = [line.encode() for line in self._commented_lines[first - 1 : node.end_lineno]]
+        if not lines[-1][node.end_col_offset :].lstrip().startswith(b"#"):
+            lines[-1] = lines[-1][: node.end_col_offset]
         return b"\n".join(lines)[node.col_offset :].decode()
 
     def _block(self, body: Sequence[ast.stmt], indent: str, owner: ast.ClassDef | None) -> list[_Piece]:
@@ -128,9 +152,15 @@ class _Outliner:
         for node in body:
             if node is body[0] and ast.get_docstring(owner or self._tree) is not None:
                 keep(_Kind.DOCSTRING, self._text(node))
+            elif node in self._given:
+                is_definition = isinstance(node, (*FUNCTIONS, ast.ClassDef))
+                text = self._whole_text(node) if self.shows_given_code else "pass"
+                keep(_Kind.DEFINITION if is_definition else _Kind.VALUE, text)
             elif isinstance(node, (*FUNCTIONS, ast.ClassDef)):
-                if self._stays(node.name, owner):
+                if self._stays(node.name, owner) or self._given.intersection(node.body):
                     keep(_Kind.DEFINITION, self._definition(node, indent))
+            elif owner and (stubs := property_stubs(node, _UNFINISHED)):
+                keep(_Kind.DEFINITION, textwrap.indent(stubs, indent).lstrip())
             elif isinstance(node, (ast.Assign, ast.AnnAssign)):
                 if assigned.isdisjoint(assigned_names(node)):
                     keep(_Kind.VALUE, self._assignment(node, indent, owner))
@@ -164,7 +194,11 @@ class _Outliner:
     def _definition(self, node: _Definition, indent: str) -> str:
         text = ""
         for decorator in node.decorator_list:
-            if last_name(decorator) not in _CACHES | self._functions:
+            name = last_name(decorator)
+            is_unfinished = name in self._stubs and not isinstance(decorator, ast.Attribute)
+            if is_unfinished and makes_a_property(self._functions[name]):
+                text += f"@property\n{indent}"
+            elif not is_unfinished and name not in _CACHES:
                 text += f"@{self._text(decorator)}\n{indent}"
         header, body_indent = self._header(node, indent)
         return f"{text}{header}\n{self._body(node, body_indent)}"
@@ -224,9 +258,9 @@ class _Outliner:
         """Whether working out this value would call something that the outline leaves unfinished."""
         if value is None:
             return False
-        stubs = set(self._functions)
+        stubs = set(self._stubs)
         for name, definition in self._classes.items():
-            if any(isinstance(member, FUNCTIONS) for member in definition.body):
+            if any(isinstance(member, FUNCTIONS) and member not in self._given for member in definition.body):
                 stubs.add(name)
         called: list[ast.AST] = []
         for node in ast.walk(value):
@@ -249,7 +283,7 @@ class _Outliner:
             if only_imports and any(map(self._imports, inner)):
                 return self._text(node)
         elif isinstance(node, ast.Import):
-            kept = [alias for alias in node.names if bound_name(alias) in self.used]
+            kept = [alias for alias in node.names if self._is_needed(alias, alias.name)]
             if kept:
                 return ast.unparse(ast.Import(kept))
         elif isinstance(node, ast.ImportFrom):
@@ -260,13 +294,36 @@ class _Outliner:
 
     def _import_stays(self, node: ast.ImportFrom, alias: ast.alias) -> bool:
         name = bound_name(alias)
-        if node.module == "__future__" or name in self.used:
+        path = f"{node.module or ''}.{alias.name}"
+        if node.module == "__future__" or self._is_needed(alias, path):
             return True
         top = (node.module or "").partition(".")[0]
         is_passed_on = bool(self._package) and (node.level > 0 or top == self._package)
         if is_passed_on and is_public(name):
             return True
-        return alias.name == "*" and not self.used <= defined_names(self._tree)
+        if alias.name != "*":
+            return False
+        needed = self.used | self._used_by_solution if _is_public_path(path) else self.used
+        return not needed <= defined_names(self._tree)
+
+    def _is_needed(self, alias: ast.alias, path: str) -> bool:
+        """Whether the outline uses an import, or students will. A private one is part of the solution."""
+        name = bound_name(alias)
+        return name in self.used or (name in self._used_by_solution and _is_public_path(path))
+
+
+def _is_public_path(dotted: str) -> bool:
+    return all(map(is_public, dotted.split(".")))
+
+
+def _names_read(tree: ast.Module) -> set[str]:
+    """Those that a module reads, other than in a caching decorator."""
+    in_caches: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        for decorator in getattr(node, "decorator_list", ()):
+            if last_name(decorator) in _CACHES:
+                in_caches.update(ast.walk(decorator))
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and node not in in_caches}
 
 
 def _is_scalar(node: ast.expr | None) -> bool:

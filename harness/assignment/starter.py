@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib.util import decode_source
 from pathlib import PurePosixPath
 
+from harness.assignment.given import names_in_module
 from harness.assignment.model import STARTER_FOLDER, Assignment, Handout, StudentTestsRule
 from harness.assignment.names import public_variables
 from harness.assignment.outline import NeededNames, outline
@@ -57,9 +58,10 @@ def _outlines(assignment: Assignment, solution: Files) -> dict[str, str]:
     while True:  # What one starter imports, another must define.
         texts = {}
         for name, data in solution.items():
-            is_wanted = name in assignment.rubric.submitted or _is_interface(name, imported)
+            needed = NeededNames(tested, imported, names_in_module(assignment.rubric.given, name))
+            is_wanted = name in assignment.rubric.submitted or needed.given or _is_interface(name, imported)
             if name.endswith(".py") and is_wanted:
-                texts[name] = _outline(name, data, NeededNames(tested, imported))
+                texts[name] = _outline(name, data, needed)
         more = _names_imported(map(parse_quietly, texts.values()))
         if more <= imported:
             return texts

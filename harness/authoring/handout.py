@@ -1,9 +1,13 @@
 """What students receive, as files in memory, checked for leaks."""
 
+import ast
 import re
+from collections.abc import Iterator
 
+from harness.assignment.given import given_code, members_of, names_in_module
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, RUBRIC_FILE, STARTER_FOLDER, Assignment
 from harness.assignment.starter import starter_files
+from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
 from harness.authoring.leaks import find_leaks
 from harness.authoring.plugin_copy import HANDOUT_PLUGIN_FOLDER, LOADING_CONFTEST, plugin_files
 from harness.authoring.student_pytest_ini import student_pytest_ini
@@ -14,13 +18,24 @@ from harness.errors import InputError
 from harness.files import Files, read_files
 from harness.parts.style.baseline import baseline
 from harness.parts.style.handout_text import describe_rules
-from harness.text import first_few, suggestion
+from harness.text import first_few, listed, suggestion
 
 TEXT_FILE = "ASSIGNMENT.md"
 # A line of that file, which the style rules replace. Without it, they go into the README.
 _STYLE_PLACEHOLDER = re.compile(r"^[ \t]*<!--\s*style rules\s*-->[ \t]*$", re.MULTILINE)
 _RESERVED = ("README.md", "pytest.ini", "conftest.py", RUBRIC_FILE, "public_tests", HANDOUT_GRADER_FOLDER)
 _MAX_LEAKS_SHOWN = 12
+
+
+class LeakError(InputError):
+    """The refusal of a handout that would give away secrets."""
+
+    advice = "Remove or rename each. Code that students are meant to have belongs in a provided file, or under `given`."
+
+    def __init__(self, leaks: list[str]) -> None:
+        shown = "".join(f"  {leak}\n" for leak in first_few(leaks, _MAX_LEAKS_SHOWN))
+        super().__init__(f"the handout would give away secrets, so nothing was written:\n{shown}{self.advice}")
+        self.leaks = leaks
 
 
 def handout_files(assignment: Assignment) -> dict[str, bytes]:
@@ -30,6 +45,7 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
     given = assignment.provided_files() | starters
     _check_reserved_names(given)
     _check_starter_folder(assignment)
+    _check_given_code(assignment)
     public_suite = _public_suite(assignment)
     wheel_name, wheel = student_wheel()
     wheel_path = f"{HANDOUT_GRADER_FOLDER}/{wheel_name}"
@@ -39,13 +55,24 @@ def handout_files(assignment: Assignment) -> dict[str, bytes]:
         files[name] = text.encode()
     files[wheel_path] = wheel
     generated = ["README.md", "pytest.ini", wheel_path]
-    _refuse_leaks(find_leaks(assignment, files, generated))
+    if leaks := find_leaks(assignment, files, generated):
+        raise LeakError(leaks)
 
     files |= plugin_files(HANDOUT_PLUGIN_FOLDER)  # The wheel has these too, so they have been searched.
     files.setdefault("conftest.py", LOADING_CONFTEST)
     for name, data in given.items():  # The untouched copies.
         files[f"{HANDOUT_GRADER_FOLDER}/{name}"] = data
     return files
+
+
+def notes_on_given_code(assignment: Assignment) -> Iterator[str]:
+    """A sentence for each file in which students receive more whole code than the rubric names."""
+    for path, tree in parse_valid_sources(assignment.solution_files()).items():
+        named = names_in_module(assignment.rubric.given, path)
+        members = given_code(tree, named).members
+        more = [name for name in members if name not in named and name.rpartition(".")[0] not in members]
+        if more:
+            yield f"Students also receive what the given code of {path} uses: {listed(more, most=len(more))}."
 
 
 def _public_suite(assignment: Assignment) -> dict[str, bytes]:
@@ -104,11 +131,25 @@ def _check_starter_folder(assignment: Assignment) -> None:
             raise InputError(f"{STARTER_FOLDER}/{name} is not a file that students submit.{suggestion(name, expected)}")
 
 
-def _refuse_leaks(leaks: list[str]) -> None:
-    if not leaks:
-        return
-    shown = "".join(f"  {leak}\n" for leak in first_few(leaks, _MAX_LEAKS_SHOWN))
-    raise InputError(
-        f"the handout would give away secrets, so nothing was written:\n{shown}"
-        "Remove or rename each. Code that students are meant to have belongs in a provided file only."
-    )
+def _check_given_code(assignment: Assignment) -> None:
+    """An instructor's own starter must have the given code too, or the reference would be another program."""
+    references = parse_valid_sources(assignment.solution_files())
+    for path, starter in parse_valid_sources(assignment.read(["."], inside=STARTER_FOLDER)).items():
+        if path not in references:
+            continue
+        present = members_of(starter)
+        given = given_code(references[path], names_in_module(assignment.rubric.given, path))
+        for name, statements in given.members.items():
+            if _code_of(present.get(name, [])) != _code_of(statements):
+                raise InputError(
+                    f"{name} is given code, but {STARTER_FOLDER}/{path} does not have it as reference/{path} does. "
+                    "Make the two the same; only comments and docstrings may differ."
+                )
+
+
+def _code_of(statements: list[ast.stmt]) -> str:
+    copy = ast.parse("\n".join(map(ast.unparse, statements)))
+    for node in ast.walk(copy):
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    return ast.dump(copy)

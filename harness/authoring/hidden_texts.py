@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from harness.assignment.given import given_code, names_in_module
 from harness.assignment.model import BUG_SET_FILE, LEARNED_FILE, RECORDINGS_FOLDER, Assignment, StudentTestsRule
 from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
 from harness.files import module_name, read_files
@@ -42,7 +43,11 @@ def hidden_texts(assignment: Assignment) -> Iterator[HiddenText]:
         if name.endswith(".xz") and data:
             yield _whole_file(f"the recording {name}", data)
     for name, tree in parse_valid_sources(assignment.solution_files()).items():
-        yield from _solution(name, tree)
+        given = given_code(tree, names_in_module(assignment.rubric.given, name)).statements
+        given_texts = [words_of(ast.unparse(statement)) for statement in given]
+        for hidden in _solution(name, tree, given):
+            if not any(hidden.words in text for text in given_texts):
+                yield hidden
     if rule := assignment.rubric.student_tests:
         yield from _written_bugs(assignment, rule)
         yield from _model_tests(assignment, rule)
@@ -108,16 +113,18 @@ def _is_self_contained(test: _Function, tree: ast.Module, own_modules: set[str])
     return not test.args.args and outside.isdisjoint(_names_in(test))
 
 
-def _solution(name: str, tree: ast.Module) -> Iterator[HiddenText]:
-    functions = [node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)]
+def _solution(name: str, tree: ast.Module, given: set[ast.stmt]) -> Iterator[HiddenText]:
+    in_given = {node for statement in given for node in ast.walk(statement)}
+    functions = [node for node in ast.walk(tree) if isinstance(node, FUNCTIONS) and node not in in_given]
     for function in functions:
         yield from _body(f"the body of {function.name} (reference/{name})", function.body)
     description = f"the solution (reference/{name})"
-    is_script = any(isinstance(node, _SCRIPT_STATEMENTS) for node in _real_code(tree.body))
+    top_level = [node for node in tree.body if node not in given]
+    is_script = any(isinstance(node, _SCRIPT_STATEMENTS) for node in _real_code(top_level))
     if is_script or any(_real_code(function.body) for function in functions):
         yield HiddenText(description, words_of(ast.unparse(tree)))
     if is_script:
-        yield from _body(description, tree.body)
+        yield from _body(description, top_level)
 
 
 def _written_bugs(assignment: Assignment, rule: StudentTestsRule) -> Iterator[HiddenText]:
@@ -130,13 +137,20 @@ def _written_bugs(assignment: Assignment, rule: StudentTestsRule) -> Iterator[Hi
 
 
 def _model_tests(assignment: Assignment, rule: StudentTestsRule) -> Iterator[HiddenText]:
+    """A model test that the public suite has too, under whatever name, is no secret."""
+    public_trees = _read_trees(assignment.root, [PUBLIC_FOLDER]).values()
+    public_tests = {_code_of(test) for tree in public_trees for test in _test_functions(tree)}
     for name, tree in _read_trees(assignment.sources_folder, [rule.file]).items():
         tests = _test_functions(tree)
-        if tests:
+        if not {_code_of(test) for test in tests} <= public_tests:
             yield HiddenText(f"the model tests (reference/{name})", words_of(ast.unparse(tree)))
         for test in tests:
             description = f"the model test {test.name} (reference/{name})"
             yield from _body(description, test.body, may_be_public=True)
+
+
+def _code_of(test: _Function) -> str:
+    return "\n".join(map(ast.unparse, [*test.decorator_list, *_real_code(test.body)]))
 
 
 def _whole_file(description: str, data: bytes) -> HiddenText:

@@ -39,6 +39,7 @@ def student_rubric(rubric: Rubric, starters: Collection[str], style_files: Colle
         "name": rubric.name,
         "handout": True,
         "files": {"provided": rubric.provided, "submitted": rubric.submitted},
+        "given": rubric.given,
         "parts": _parts(rubric, starters, style_files),
         "deadline": _deadline(rubric.deadline),
         "tokens": _non_defaults(rubric.tokens),

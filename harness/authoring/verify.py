@@ -8,6 +8,7 @@ from harness.assignment.starter import starter_files
 from harness.authoring.verify_bug_set import Progress, freeze_bug_set
 from harness.authoring.verify_check import Check
 from harness.authoring.verify_cross_check import check_against_plain_pytest
+from harness.authoring.verify_handout import check_handout
 from harness.authoring.verify_survivors import describe_bug
 from harness.errors import GraderFault
 from harness.grading.assignment_grader import shortcuts_are_on
@@ -24,7 +25,13 @@ from harness.sandbox.display import require_display
 
 
 def verify(assignment: Assignment, progress: Progress) -> Iterator[Check]:
-    """Make the checks one by one. Those after the suites' are made only if the reference passes every suite."""
+    """Make the checks one by one. The handout's comes last, since it must not hold the new bug set."""
+    yield from _checks_that_run_code(assignment, progress)
+    yield check_handout(assignment)
+
+
+def _checks_that_run_code(assignment: Assignment, progress: Progress) -> Iterator[Check]:
+    """Those after the suites' are made only if the reference passes every suite."""
     rubric = assignment.rubric
     with SubmissionGrader(assignment.with_snapshot(), (), None, shortcuts_are_on()) as grader:
         recordings: dict[str, Recording] = {}
@@ -80,6 +87,8 @@ def _check_starters_earn_nothing(grader: SubmissionGrader) -> Check:
                     earned.append(f"{part}_tests/{test.id} passes with them.")
         elif _share_earned(grader, details):
             earned.append(f"They earn points for {part}.")
+    if earned and grader.assignment.rubric.given:
+        earned.append("Mark a test that checks only given code with @pytest.mark.weight(0).")
     if earned:
         return Check(False, "The starter files earn points:", tuple(earned))
     return Check(True, "The starter files earn 0.")

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from harness.assignment.model import BUG_SET_FILE, Assignment
-from harness.atomic import write_atomically
+from harness.authoring.last_verify import CACHE_FOLDER, write_cache_file
 from harness.authoring.verify import verify
 from harness.authoring.verify_bug_set import Progress
 from harness.authoring.verify_check import Check
@@ -19,10 +19,8 @@ from harness.grading.assignment_grader import shortcuts_are_on
 from harness.grading.keys import engine_key
 from harness.grading.submission_grader import SubmissionGrader
 
-CACHE_FOLDER = ".harness_cache"
 FORMAT = 1
 _CACHE_FILE = "verify.json"
-_GITIGNORE = b"# Written by `harness verify`. This folder shows hidden tests and the solution.\n*\n"
 
 
 class _StoredRun(Struct, frozen=True):
@@ -80,9 +78,8 @@ def _cache_file(assignment: Assignment) -> Path:
 
 
 def _save(path: Path, stored: _StoredRun) -> None:
-    with contextlib.suppress(OSError, UnicodeError):
-        write_atomically(path.with_name(".gitignore"), _GITIGNORE)
-        write_atomically(path, msgspec.json.encode(stored))
+    with contextlib.suppress(UnicodeError):
+        write_cache_file(path, msgspec.json.encode(stored))
 
 
 def _inputs_key(assignment: Assignment) -> str:

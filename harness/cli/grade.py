@@ -8,6 +8,7 @@ from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import Assignment
+from harness.authoring.last_verify import failure_warning
 from harness.cli import options
 from harness.cli.observer import TerminalObserver
 from harness.errors import Exit, InputError
@@ -114,6 +115,8 @@ def grade_and_print(assignment: Assignment, request: GradeRequest, intake: Intak
     if graded.faults:
         held = count(len(graded.faults), "student")
         terminal.say(f"A fault of the harness or the assignment held {held}. The same command tries again.", "bold red")
+    if warning := failure_warning(assignment):
+        terminal.say(warning, "bold yellow")
     terminal.say(str(request.results / GRADES_FILE), label="Grades:  ")
     terminal.say(str(request.results / CLASS_REPORT), label="Report:  ")
     terminal.say(f"harness show STUDENT{_results_option(request.results)}", label="Details: ")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import STARTER_FOLDER, Assignment, Rubric
 from harness.atomic import write_atomically
+from harness.authoring.last_verify import failure_warning
 from harness.cli import options
 from harness.errors import Exit, InputError
 from harness.gradescope.bundle import autograder_zip
@@ -36,6 +37,8 @@ def run(args: argparse.Namespace) -> Exit:
     write_atomically(args.out, autograder_zip(assignment, args.minutes))
     terminal.say(f"Wrote {args.out}. It holds the solution and the hidden tests, so keep it from students.")
     terminal.section("On Gradescope", list(_steps(assignment.rubric, args.minutes)))
+    if warning := failure_warning(assignment):
+        terminal.say(warning, "bold yellow")
     return Exit.DONE
 
 

@@ -3,8 +3,9 @@
 import argparse
 
 from harness.assignment.find import describe_assignment, find_assignment
-from harness.authoring.handout import TEXT_FILE, handout_files
+from harness.authoring.handout import TEXT_FILE, handout_files, notes_on_given_code
 from harness.authoring.handout_folder import write_handout
+from harness.authoring.last_verify import failure_warning
 from harness.cli import options
 from harness.errors import Exit
 
@@ -32,4 +33,8 @@ def run(args: argparse.Namespace) -> Exit:
     if TEXT_FILE not in files:
         print(f"It has no text for the assignment. To add one, write reference/{TEXT_FILE}.")
     print("Read the starter files before you hand it out: their docstrings are the reference's own.")
+    for note in notes_on_given_code(assignment):
+        print(note)
+    if warning := failure_warning(assignment):
+        print(warning)
     return Exit.DONE

@@ -6,11 +6,12 @@ from pathlib import Path
 
 from harness.assignment.find import describe_assignment, find_assignment
 from harness.assignment.model import Assignment
+from harness.authoring.last_verify import forget_failure, remember_failure
 from harness.authoring.verify_cache import cached_checks, verify_and_cache
 from harness.authoring.verify_check import Check
 from harness.authoring.verify_report import MARGIN, label, remove_report, shortened, write_report
 from harness.cli import options
-from harness.errors import Exit
+from harness.errors import Exit, HarnessError
 from harness.reports.terminal.printer import Terminal
 
 _ROWS_FOR_CHECKS = 20  # Of a screen's 24. The others are for the lines before and after.
@@ -29,13 +30,20 @@ def run(args: argparse.Namespace) -> Exit:
     terminal.say(describe_assignment(assignment))
     remove_report(assignment)
     cached = None if args.fresh else cached_checks(assignment)
-    checks = cached or _make_checks(terminal, assignment)
+    try:
+        checks = cached or _make_checks(terminal, assignment)
+    except HarnessError as error:
+        remember_failure(assignment, str(error))
+        raise
     _print_checks(terminal, assignment, checks)
 
-    if all(check.passed for check in checks):
+    failed = [check for check in checks if not check.passed]
+    if not failed:
+        forget_failure(assignment)
         terminal.say("The assignment is ready to release.", "bold")
         status = Exit.DONE
     else:
+        remember_failure(assignment, failed[0].summary)
         terminal.say("Fix what failed, and verify again.", "bold")
         status = Exit.FAILED
     if cached:

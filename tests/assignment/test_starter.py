@@ -56,6 +56,7 @@ def test_signatures_and_docstrings_stay_and_the_rest_goes(tmp_path):
         """Sizes."""
 
         from __future__ import annotations
+        import math
         from fractions import Fraction
 
         _LIMIT = 3
@@ -145,7 +146,7 @@ def test_a_constant_keeps_its_value_only_if_it_is_plain_and_untested(tmp_path):
 def test_a_script_loses_its_work(tmp_path, source, ending):
     text = starter(tmp_path, source)
     assert text.endswith(ending)
-    assert "7" not in text and "import" not in text
+    assert "7" not in text and ("import sys" in text) == ("import sys" in source)
 
 
 def test_a_package_keeps_its_exports_and_loses_its_private_modules(tmp_path):

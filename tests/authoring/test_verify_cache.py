@@ -14,7 +14,8 @@ from helpers.support import ROOT, harness, need_program, write_tree
 
 from harness.assignment.bundled import assignment_files
 from harness.assignment.find import load_assignment
-from harness.authoring.verify_cache import CACHE_FOLDER, cached_checks, verify_and_cache
+from harness.authoring.last_verify import CACHE_FOLDER
+from harness.authoring.verify_cache import cached_checks, verify_and_cache
 from harness.authoring.verify_report import REPORT_FILE
 from harness.files import read_files
 from harness.gradescope.bundle import autograder_zip

@@ -13,6 +13,7 @@ from harness.assignment.model import (
 )
 from harness.assignment.rubric.deadline import read_deadline
 from harness.assignment.rubric.files import check_answers_unlisted, read_file_lists
+from harness.assignment.rubric.given import read_given
 from harness.assignment.rubric.limits import read_limits
 from harness.assignment.rubric.parts import read_student_tests, read_suite
 from harness.assignment.rubric.style import read_style
@@ -22,7 +23,7 @@ from harness.files import Files, read_files
 
 FORMAT = 1
 _REQUIRED_KEYS = ("format", "name", "files", "parts")
-_KEYS = (*_REQUIRED_KEYS, "deadline", "tokens", "limits", "libraries", "handout")
+_KEYS = (*_REQUIRED_KEYS, "given", "deadline", "tokens", "limits", "libraries", "handout")
 _REQUIREMENT = re.compile(r"\w[\w.-]*(\[[\w., -]+\])?( *,? *(==|>=|<=|~=|!=|<|>) *[\w.*+!]+)*", re.ASCII)
 
 
@@ -64,6 +65,7 @@ def read_rubric(root: Path) -> Rubric:
         limits=read_limits(top.get("limits")),
         libraries=_read_libraries(top.get("libraries")),
         handout=handout,
+        given=read_given(top.get("given"), sources, provided),
     )
 
 

@@ -39,6 +39,8 @@ def written_bugs(targets: Targets) -> list[Bug]:
             continue
         place = f"{bugs_file}:{node.lineno}: {node.name}"
         function = functions[_longest_prefix(node.name, functions, place)]
+        if function.name in targets.given_functions(function.file):
+            raise InputError(f"{place} is a bug in {function.name}, which is given code and is not scored. Remove it.")
         first_paragraph = (ast.get_docstring(node) or "").partition("\n\n")[0]
         hint = " ".join(first_paragraph.split())
         if not hint:
@@ -54,7 +56,7 @@ def _functions_by_prefix(targets: Targets) -> dict[str, _TargetFunction]:
     """Each public function by how its written bugs' names start: `Deck.__init__` by `Deck__init__`."""
     functions = {}
     for file in targets.files:
-        for name in targets.public_functions(file):
+        for name in [*targets.given_functions(file), *targets.public_functions(file)]:
             prefix = "".join(f"{part.strip('_')}__" for part in name.split("."))
             functions[prefix] = _TargetFunction(file, name)
     return functions
@@ -89,7 +91,7 @@ def _mutants_of_file(targets: Targets, file: str, is_called: IsCalled) -> Iterat
         tree = _dump_if_it_compiles(mutation.source)
         edit = Edit.between(source, mutation.source)
         function = _function_at(targets, file, edit.line)
-        if tree is None or tree in seen_trees or function is None:
+        if tree is None or tree in seen_trees or function is None or function in targets.given_functions(file):
             continue
         seen_trees.add(tree)
         names = (f"{function}-{digest}" for digest in mutant_digests(file, source, edit))

@@ -142,6 +142,7 @@ def current_fingerprint(assignment: Assignment, rule: StudentTestsRule) -> str:
         "",  # It keeps the two lists apart.
         *sorted(rule.equivalent),
         *(["equal_functions: true"] if rule.equal_functions else []),
+        *(f"given: {name}" for name in sorted(assignment.rubric.given)),
     )
 
 

@@ -15,6 +15,7 @@ from harness.parts.student_tests.explanations import (
     explain_no_tests,
 )
 from harness.parts.student_tests.failures import failing_tests
+from harness.parts.student_tests.given_lines import without_given_lines
 from harness.parts.student_tests.missing_assertions import notes_on_missing_assertions
 from harness.parts.student_tests.notes import (
     notes_on_conftest,
@@ -57,7 +58,7 @@ def judge_student_tests(targets: Targets, bug_set: BugSet | None, files: Files) 
         if details.rule is ScoringRule.SCORED:
             details = replace(details, explanation=f"{details.explanation} {NOT_TRIED}")
         if passes_own_code:
-            return replace(details, unrun_lines=runs.unrun_lines() or {})
+            return replace(details, unrun_lines=without_given_lines(targets, files, runs.unrun_lines() or {}))
         return details
     context = targets.context
     with context.separate_budget(_TIME_FACTOR_FOR_BUGS * context.limits.submission_seconds):

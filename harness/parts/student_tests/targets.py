@@ -6,6 +6,7 @@ import importlib.util
 from collections.abc import Sequence
 from pathlib import Path
 
+from harness.assignment.given import given_code, names_in_module
 from harness.assignment.model import StudentTestsRule
 from harness.assignment.syntax import FUNCTIONS, parse_sources
 from harness.bridge.protocol.messages import is_public
@@ -68,7 +69,14 @@ class Targets:
         return found
 
     def public_functions(self, file: str) -> list[str]:
-        return [name for name in self.definitions(file) if _can_be_tested(name)]
+        """Those that students' tests are scored on."""
+        given = self.given_functions(file)
+        return [name for name in self.definitions(file) if _can_be_tested(name) and name not in given]
+
+    @functools.cache  # noqa: B019
+    def given_functions(self, file: str) -> list[str]:
+        """Those that students receive whole. They hold no bugs."""
+        return given_code(self.trees[file], names_in_module(self.context.assignment.rubric.given, file)).functions
 
     def owners(self, file: str, function: str) -> list[str]:
         """The public functions that a fault in this one belongs to: itself, or those that use a private helper."""

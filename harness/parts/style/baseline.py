@@ -3,10 +3,12 @@
 import ast
 from dataclasses import dataclass
 
+from harness.assignment.given import given_code, names_in_module
 from harness.assignment.model import Assignment, StyleRule
 from harness.assignment.starter import starter_files
 from harness.assignment.syntax import FUNCTIONS
 from harness.files import Files
+from harness.parts.style.given_code import GivenFunctions
 from harness.parts.style.rules.table import PRIVATE
 from harness.parts.style.rules.unfinished import same_code
 from harness.parts.style.scopes import Scopes
@@ -18,7 +20,8 @@ class Baseline:
     """The starter and provided files of an assignment, parsed, and the names that they dictate."""
 
     marked: tuple[str, ...]  # The files that share the points.
-    starters: dict[str, Source]
+    starters: dict[str, Source]  # With stubs for the given functions, whose lines and variables excuse nothing.
+    given_functions: dict[str, GivenFunctions]  # By file, for those that have any.
     provided: dict[str, Scopes]
     names: frozenset[str]  # Those that the starters use, and the provided methods that a subclass may override.
     attributes: frozenset[str]  # Those that the starters' classes have.
@@ -51,19 +54,26 @@ def _read_baseline(assignment: Assignment) -> Baseline:
     given = {name: data for name, data in starter_files(assignment).items() if name in solution}
     starters = _sources(given)
     provided = _sources(assignment.provided_files())
+    given_functions = {}
+    for path, source in starters.items():
+        if functions := given_code(source.tree, names_in_module(assignment.rubric.given, path)).functions:
+            given_functions[path] = GivenFunctions(source, functions)
+    with_stubs = starters | {path: found.with_stubs(found.starter) for path, found in given_functions.items()}
     names: set[str] = set()
     attributes: set[str] = set()
-    for source in starters.values():
+    for source in with_stubs.values():
         for scope, name in Scopes(source).bindings:
             names.add(name)
             if isinstance(scope, ast.ClassDef):
                 attributes.add(name)
+    for source in starters.values():
         attributes.update(node.attr for node in source.nodes if isinstance(node, ast.Attribute))
     for source in provided.values():
         names.update(node.name for node in source.nodes if isinstance(node, FUNCTIONS))
     return Baseline(
         marked=_marked_files(assignment.rubric.style, given, starters, _sources(solution)),
-        starters=starters,
+        starters=with_stubs,
+        given_functions=given_functions,
         provided={name: Scopes(source) for name, source in provided.items()},
         names=frozenset(names),
         attributes=frozenset(attributes),

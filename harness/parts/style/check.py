@@ -1,7 +1,7 @@
 """Marks the style of one submission. The files are read as text and never run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -10,6 +10,7 @@ from harness.assignment.model import Assignment, StyleRule
 from harness.files import Files, covers, module_name
 from harness.parts.style.baseline import Baseline, baseline
 from harness.parts.style.diagnostics import ruff_diagnostics
+from harness.parts.style.given_code import GivenFunctions
 from harness.parts.style.lint import LintSearch, lint_codes
 from harness.parts.style.rules.banned import banned_findings
 from harness.parts.style.rules.capitals import RULE_OF_CODE, capital_findings
@@ -21,7 +22,7 @@ from harness.parts.style.rules.table import DUPLICATED, INDENTATION, NAMES, UNMA
 from harness.parts.style.rules.unfinished import why_unfinished
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.score import style_score
-from harness.parts.style.source import TooBig, Unreadable, read_source
+from harness.parts.style.source import Source, TooBig, Unreadable, read_source
 from harness.results.details import Finding, StyleDetails
 
 _MAX_SHOWN = 20  # For each file and rule.
@@ -92,10 +93,10 @@ def _findings(parsed: _ParsedFiles, rule: StyleRule, given: Baseline) -> set[Fin
         if found := _why_unmarked(name, parsed, given):
             unmarked[name] = found
         else:
-            marked.append(parsed.readable[name])
-    faults = _apply_rules(marked, rule, given)
+            marked.append(_own_code(parsed.readable[name], given))
+    faults = _off_given_lines(_apply_rules(marked, rule, given), parsed, given, GivenFunctions.lines_in)
     if rule.banned or rule.banned_modules:
-        faults += _apply_bans(parsed, rule, given)
+        faults += _off_given_lines(_apply_bans(parsed, rule, given), parsed, given, GivenFunctions.unchanged_lines_in)
         for name, error in parsed.unreadable.items():
             # Python can run such a file, so it could hide a banned construct.
             if isinstance(error, TooBig) and name not in unmarked:
@@ -111,10 +112,38 @@ def _why_unmarked(name: str, parsed: _ParsedFiles, given: Baseline) -> Finding |
     elif name not in parsed.readable:
         reason = "This file is missing."
     else:
-        reason = why_unfinished(parsed.readable[name].source, given.starters.get(name))
+        reason = _why_unfinished(parsed.readable[name].source, given)
     if not reason:
         return None
     return Finding(file=name, line=line, rule=UNMARKED, message=reason)
+
+
+def _why_unfinished(source: Source, given: Baseline) -> str:
+    functions = given.given_functions.get(source.name)
+    if functions is None:
+        return why_unfinished(source, given.starters.get(source.name))
+    if functions.are_all_functions_of(source):  # The student's part is a script, so the stubs would tell nothing.
+        return why_unfinished(source, functions.starter)
+    return why_unfinished(functions.with_stubs(source), given.starters[source.name])
+
+
+def _own_code(scopes: Scopes, given: Baseline) -> Scopes:
+    """A file without the code of its given functions."""
+    if functions := given.given_functions.get(scopes.source.name):
+        return Scopes(functions.with_stubs(scopes.source))
+    return scopes
+
+
+def _off_given_lines(
+    findings: Iterable[Finding],
+    parsed: _ParsedFiles,
+    given: Baseline,
+    lines_of: Callable[[GivenFunctions, Source], set[int]],
+) -> list[Finding]:
+    excused = {}
+    for name in given.given_functions.keys() & parsed.readable.keys():
+        excused[name] = lines_of(given.given_functions[name], parsed.readable[name].source)
+    return [found for found in findings if found.line not in excused.get(found.file, ())]
 
 
 def _apply_rules(files: Sequence[Scopes], rule: StyleRule, given: Baseline) -> list[Finding]:

@@ -15,7 +15,7 @@ def style_key(assignment: Assignment) -> str:
     settings = rule and replace(rule, points=Fraction(0), banned_penalty=Fraction(0))
     tests = rubric.student_tests and rubric.student_tests.file
     return fingerprint(
-        repr((settings, tests, rubric.submitted)),
+        repr((settings, tests, rubric.submitted, rubric.given)),
         starter_files(assignment),
         assignment.solution_files(),
         assignment.provided_files(),
