@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from harness.assignment.model import Handout
+from harness.checking.uncounted_tests import notes_on_uncounted_tests
 from harness.files import Files
 from harness.grading.assignment_grader import shortcuts_are_on
 from harness.grading.job import Job, Outcome
 from harness.grading.submission_grader import SubmissionGrader
 from harness.parts.suites.suite_files import needs_display
+from harness.results.details import Details, StudentTestsDetails
 from harness.runner.run_policy import RunPolicy
 from harness.sandbox.display import require_display
 
@@ -21,6 +25,12 @@ class _HandoutGrader(SubmissionGrader):
     def _recording(self, suite: str) -> None:
         """There is no reference to record, so the student's own run says which tests there are."""
         return None
+
+    def _details(self, part: str, files: Files) -> Details:
+        details = super()._details(part, files)
+        if isinstance(details, StudentTestsDetails):
+            return replace(details, notes=(*details.notes, *notes_on_uncounted_tests(self.targets, files, details)))
+        return details
 
 
 def check_files(handout: Handout, files: Files, parts: tuple[str, ...], hidden: Sequence[Path]) -> Outcome:

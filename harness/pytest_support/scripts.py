@@ -6,7 +6,7 @@ import io
 import os
 import runpy
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from .tokens import Token, common_start, end_of_match, tokens_of
@@ -83,16 +83,16 @@ class _Screen(io.BytesIO):
 
 def run_script(
     folder: str,
-    script: str,
+    script: str | Callable[..., object],
     typed: str | Iterable[object] = (),
     *,
     args: Iterable[object] = (),
     prompts: bool = True,
 ) -> ScriptRun:
-    """Run a file in `folder` as the main program. An exception that it does not catch fails the test.
+    """Run a file in `folder` as the main program, or call a function. An exception that it lets out fails the test.
 
-    `typed` is the lines to type, and `args` follow the script's name in `sys.argv`. With `prompts=False`, the prompts
-    that are given to `input` are left out of the output.
+    `typed` is the lines to type. `args` are the function's, or follow the file's name in `sys.argv`. With
+    `prompts=False`, the prompts that are given to `input` are left out of the output.
     """
     __tracebackhide__ = True
     if isinstance(typed, str):
@@ -102,8 +102,12 @@ def run_script(
     stdout = io.TextIOWrapper(screen, "utf-8", "backslashreplace", newline="\n", write_through=True)
     status = 0
     try:
-        with _typing(keyboard, [script, *map(str, args)], prompts), contextlib.redirect_stdout(stdout):
-            runpy.run_path(os.path.join(folder, script), run_name="__main__")
+        with _typing(keyboard, prompts), contextlib.redirect_stdout(stdout):
+            if callable(script):
+                script(*args)
+            else:
+                sys.argv = [os.fspath(script), *map(str, args)]
+                runpy.run_path(os.path.join(folder, script), run_name="__main__")
     except SystemExit as leaving:
         status = _exit_status(leaving)
     except BaseException:
@@ -121,7 +125,9 @@ def _exit_status(leaving: SystemExit) -> int:
 
 
 @contextlib.contextmanager
-def _typing(keyboard: str, argv: list[str], prompts: bool) -> Iterator[None]:
+def _typing(keyboard: str, prompts: bool) -> Iterator[None]:
+    """Put this text on standard input. Afterwards `sys.argv` is put back too."""
+
     def read_line(prompt: object = "", /) -> str:
         if prompts and prompt != "":
             print(prompt)  # With the line break that Enter makes, so that it does not run into the next word.
@@ -132,7 +138,6 @@ def _typing(keyboard: str, argv: list[str], prompts: bool) -> Iterator[None]:
 
     before = (sys.stdin, sys.argv, builtins.input)
     sys.stdin = io.TextIOWrapper(io.BytesIO(keyboard.encode()), "utf-8")
-    sys.argv = argv
     builtins.input = read_line
     try:
         yield

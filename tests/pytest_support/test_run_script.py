@@ -87,3 +87,10 @@ def test_a_script_gets_its_input_and_arguments_and_leaves_nothing_changed(tmp_pa
     with pytest.raises(EOFError, match="more input than this test types"):
         run_script(folder, "ask.py")
     assert (sys.stdin, sys.stdout, sys.argv, builtins.input) == before
+
+
+def test_a_function_may_stand_for_the_script():
+    def play(secret):
+        print("Yes" if input("Guess: ") == secret else "No")
+
+    assert run_script("", play, ["cat"], args=["cat"]).output == "Guess: \nYes\n"

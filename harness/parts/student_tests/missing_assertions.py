@@ -13,7 +13,9 @@ from harness.parts.student_tests.targets import Targets
 from harness.runner.session import Run
 
 # The names of what can check an answer without an `assert` statement: `assertEqual`, `pytest.raises` and so on.
-_CHECKING_NAME = re.compile(r"assert|raises|warns|deprecated_call|^fail|doctest|^exec$", re.IGNORECASE)
+_CHECKING_NAME = re.compile(
+    r"assert|raises|warns|deprecated_call|^fail|^expect(_no|_only)?$|doctest|^exec$", re.IGNORECASE
+)
 _CHECKING_MODULE = re.compile(r"[Aa]ssert|pytest|unittest")
 _DEFINED_NAME = re.compile(r"\b(?:def|class) +(\w+)")
 
