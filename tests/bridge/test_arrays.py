@@ -4,7 +4,7 @@ import random
 
 import pytest
 from helpers import generated_arrays
-from helpers.engine import as_files, details_of, make_assignment, plain_verdicts
+from helpers.engine import as_files, details_of, failures, make_assignment, plain_verdicts
 
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.records import Verdict
@@ -27,3 +27,52 @@ def test_generated_suites_get_the_verdicts_of_plain_pytest(tmp_path):
             assert {test.id: test.verdict is Verdict.PASSED for test in details_of(grader, sources).tests} == plain
             failed |= {name for name, passed in plain.items() if not passed}
     assert len(failed) > len(generated_arrays.CHECKS)
+
+
+CHAINS = """
+import given, work
+def test_doubly_linked():
+    head = given.chain(20_000, doubly=True)
+    second = head.next
+    assert given.values(work.reverse(head)) == list(range(20_000))[::-1]
+    assert head.back is second
+"""
+NODES = "class Node" + generated_arrays.GIVEN.partition("class Node")[2]
+REVERSE = f"def reverse(node):\n    {generated_arrays.BODIES['reverse(node)'][0]}\n"
+
+
+@pytest.mark.slow
+def test_tens_of_thousands_of_nodes_are_changed_in_place(tmp_path):
+    files = {"reference/given.py": NODES, "reference/work.py": REVERSE, "public_tests/test_a.py": CHAINS}
+    with AssignmentGrader(make_assignment(tmp_path, files, ["work.py"], provided=["given.py"])) as grader:
+        assert [test.verdict for test in details_of(grader, {"work.py": REVERSE}).tests] == [Verdict.PASSED]
+
+
+DICE = """
+import numpy as np, pandas as pd
+def numbers(): return [np.random.rand(), np.random.default_rng().random(), pd.Series(range(10**4)).sample(1).item()]
+def use(megabytes): return len(bytearray(megabytes * 2**20))
+"""
+SHOWING = """
+import numpy as np, work
+np.random.seed(1)
+def test_a_seed_for_all_tests(): assert work.numbers()[0] == np.random.RandomState(1).rand()
+def test_memory(): assert work.use(100)
+def test_unseeded(): assert work.numbers()
+"""
+
+
+@pytest.mark.slow
+def test_the_libraries_cost_no_memory_and_their_random_numbers_are_the_same_in_every_run(tmp_path):
+    files = {"reference/work.py": DICE, "public_tests/test_a.py": SHOWING}
+    more = "libraries: [pandas]\nlimits: {memory_mb: 256}"
+    assignment = make_assignment(tmp_path, files, ["work.py"], more=more)
+    telling = DICE.replace("def numbers(): return", "def drawn(): return") + "def numbers(): raise OSError(drawn())\n"
+    shown = []
+    for _ in range(2):
+        with AssignmentGrader(assignment) as grader:
+            failed = failures(grader, {"work.py": telling})
+        assert list(failed) == ["test_a_seed_for_all_tests", "test_unseeded"]
+        shown.append([test.failure.actual for test in failed.values()])
+    assert shown[0] == shown[1]
+    assert len(set(shown[0])) == 2

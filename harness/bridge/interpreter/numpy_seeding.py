@@ -15,6 +15,7 @@ _STATE = struct.Struct(
     "<624Ii?d"
 )  # The words, the position among them, and whether a normal deviate is saved, with it.
 _WORDS = 624
+_SEED_BITS = 32
 
 
 class NumpySeeder(importlib.abc.MetaPathFinder):
@@ -75,17 +76,37 @@ class NumpySeeder(importlib.abc.MetaPathFinder):
 
     def _next_seed(self, bits: int) -> int:
         if self._source is None:
-            self._source = random.Random(f"numpy {self._label}")
+            self._source = _source_of_seeds(self._label)
         return self._source.getrandbits(bits)
 
 
+def _source_of_seeds(label: str) -> random.Random:
+    return random.Random(f"numpy {label}")
+
+
+def first_seed(label: str) -> int:
+    """What `np.random.seed` is given when the sequence with this label begins."""
+    return _source_of_seeds(label).getrandbits(_SEED_BITS)
+
+
+def seed_of(state: bytes) -> int | None:
+    """The number from which `np.random.seed` makes this very state, if there is one."""
+    first_word = int(_STATE.unpack(state)[0])
+    seeded = sys.modules[_MODULE].RandomState(first_word)
+    return first_word if _packed(seeded.get_state()) == state else None
+
+
 def _reseed(module: Any) -> None:
-    module.mtrand.seed(module.bit_generator.randbits(32))
+    module.mtrand.seed(module.bit_generator.randbits(_SEED_BITS))
 
 
 def current_state() -> bytes:
     """The state of the functions of `np.random`, in the form that `adopt_state` takes."""
-    _, words, *rest = importlib.import_module(_MODULE).get_state()
+    return _packed(importlib.import_module(_MODULE).get_state())
+
+
+def _packed(state: Any) -> bytes:
+    _, words, *rest = state
     return _STATE.pack(*words.tolist(), *rest)
 
 

@@ -51,7 +51,7 @@ class RandomSeeder:
         random.seed()
 
     def restart_numpy(self, label: str) -> None:
-        self._numpy.restart(f"{self.side} {label}")
+        self._numpy.restart(nth_seed(self.side, label, 1))
 
 
 def nth_seed(side: str, label: str, number: int) -> str:

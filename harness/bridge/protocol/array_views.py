@@ -5,7 +5,6 @@ beyond the array that it was given, such as to the column of answers beside it. 
 without the larger one of which it may be a view.
 """
 
-import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -20,15 +19,17 @@ _MOST_PARENTS = 16  # In one block of memory. A list of a matrix's rows would ot
 class Parents:
     """One side's directory of the arrays that have crossed, by the memory that they lie in."""
 
-    def __init__(self, is_shared: Callable[[Any], bool]) -> None:
-        self._is_shared = is_shared
-        self._by_owner: dict[int, list[weakref.ref[Any]]] = {}  # By the id() of the array that owns the memory.
+    def __init__(self, find_shared: Callable[[int], Any]) -> None:
+        """`find_shared` gives the object with an id() for as long as both sides have it, and then None."""
+        self._find_shared = find_shared
+        # The id() of each, by that of the array that owns the memory. Even a weak reference would forbid `resize`.
+        self._by_owner: dict[int, list[int]] = {}
 
     def add(self, array: Any) -> None:
         owner = id(_owner_of(array))
         known = self._shared_arrays_in(owner)
         if len(known) < _MOST_PARENTS and axis_order(array) is not None:
-            self._by_owner[owner] = [*map(weakref.ref, known), weakref.ref(array)]
+            self._by_owner[owner] = [*map(id, known), id(array)]
 
     def find(self, view: Any) -> tuple[Any, Place] | None:
         """An array that has crossed and that holds all the view's items, and the view's place in it."""
@@ -41,8 +42,8 @@ class Parents:
         self._by_owner = {owner: found for owner, found in self._by_owner.items() if self._shared_arrays_in(owner)}
 
     def _shared_arrays_in(self, owner: int) -> list[Any]:
-        arrays = (reference() for reference in self._by_owner.get(owner, ()))
-        return [array for array in arrays if array is not None and self._is_shared(array)]
+        found = map(self._find_shared, self._by_owner.get(owner, ()))
+        return [array for array in found if type(array) is np.ndarray]
 
 
 def axis_order(array: Any) -> list[int] | None:

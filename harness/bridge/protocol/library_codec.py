@@ -122,7 +122,7 @@ class LibraryCodec:
     @property
     def _parents(self) -> Any:
         if self._known_parents is None:
-            self._known_parents = self._views.Parents(lambda array: self._shared_objects.key(array) is not None)
+            self._known_parents = self._views.Parents(self._shared_objects.with_id)
         return self._known_parents
 
 

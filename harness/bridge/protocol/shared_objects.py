@@ -71,6 +71,14 @@ class SharedObjects:
     def get(self, key: Key) -> Any:
         return self._find(key).value
 
+    def with_id(self, address: int) -> Any:
+        """The object of this exchange, or the lasting one, that has this id(); or None."""
+        key = self._keys.get(address)
+        if key is None or (isinstance(key, int) and key >= len(self._passing)):
+            return None
+        value = self.get(key)
+        return value if id(value) == address else None
+
     def _find(self, key: Key) -> SharedObject:
         if isinstance(key, str):
             return self._lasting[key]

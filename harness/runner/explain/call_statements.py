@@ -1,13 +1,15 @@
 """Writes a test's calls across the bridge as statements, and remembers what each one gave."""
 
 import shlex
+import sys
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
 from msgspec.structs import replace
 
-from harness.bridge.protocol import value_types
+from harness.bridge.interpreter import numpy_seeding
+from harness.bridge.protocol import library_values, value_types
 from harness.bridge.protocol.changes import apply_changes
 from harness.bridge.protocol.messages import Answer, AnswerKind, Extras, Op, Request
 from harness.bridge.test_side.call_log import CallOrigin
@@ -74,6 +76,8 @@ class CallStatements:
         if logged.origin and not self._has_begun_test:
             self._has_begun_test = True
             self._add_seed(self._client.first_seed)
+            if "numpy.random" in sys.modules:
+                self.writer.add_numpy_seed(numpy_seeding.first_seed(self._client.first_seed))
         subject = values.decode(request.subject)
         arguments = values.decode_all([*request.args, *request.kwargs.values()])
         if request.extras:
@@ -103,6 +107,8 @@ class CallStatements:
         if origin and origin.seed is not None and origin.seed != self._seed:
             self._seed = origin.seed
             self._add_seed(origin.seed)
+        if origin and extras.numpy_random and (seed := numpy_seeding.seed_of(extras.numpy_random)) is not None:
+            self.writer.add_numpy_seed(seed)
         self._argv = extras.argv or self._argv
         if origin:
             self.settings.update(range(before, len(self.statements)))
@@ -110,8 +116,12 @@ class CallStatements:
     def _add_change_in_place(self, key: int | str, items: list[Any]) -> None:
         if variable := provided_variable(key):
             kind = type(self._client.codec.shared_objects.get(key))
-            copy = value_types.empty(kind) if kind in value_types.MUTABLE.values() else SimpleNamespace()
-            value_types.fill(copy, self.values.decode_all(items))
+            contents = self.values.decode_all(items)
+            if library_values.is_mutable(kind):
+                copy = library_values.build(contents)
+            else:
+                copy = value_types.empty(kind) if kind in value_types.MUTABLE.values() else SimpleNamespace()
+                value_types.fill(copy, contents)
             self.writer.fill(copy, variable)
             return
         apply_changes(self.values, Extras(changed=[(key, items)]))

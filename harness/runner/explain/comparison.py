@@ -2,13 +2,15 @@
 
 import ast
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType
 from typing import Any, NamedTuple
 
 from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, is_stand_in, names_in
 from harness.runner.explain.diff import diff_text
 from harness.runner.explain.hints import hint_from_values
+from harness.runner.explain.library_checks import Check, compared_nodes
+from harness.runner.explain.library_diff import EXACT, Tolerance
 from harness.runner.explain.sides import Evidence, Sides
 from harness.runner.explain.value_text import describe_at_length, describe_value, tidy_text
 
@@ -70,9 +72,14 @@ class Comparison:
     actual_at_length: str | None = None
     expected_value: Any = UNKNOWN  # If one value would do, and no other.
     account: str = ""  # pytest's, which has the values of the assertion's inner expressions.
+    may_be_converted: bool = (
+        False  # A library may have made the actual value into an array. Its call tells what it was.
+    )
 
 
-def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides: Sides) -> Comparison:
+def compare(
+    op: str, left: Operand, right: Operand, site: CodeSite | None, sides: Sides, tolerance: Tolerance = EXACT
+) -> Comparison:
     """The comparison `left op right`, which was false."""
     is_by_students_operator = op in _OPERATOR_NODES and sides.is_students(right.value)
     is_by_students_operator |= op in _OPERATOR_NODES and not op.endswith("in") and sides.is_students(left.value)
@@ -89,12 +96,15 @@ def compare(op: str, left: Operand, right: Operand, site: CodeSite | None, sides
         op = "is another object than"
     actual, expected = (right, left) if actual_is_right else (left, right)
     wording = _WORDING[op][actual_is_right].format(_expected_text(expected, site))
+    if op == "is about":
+        diff = diff_text(expected.value, actual.value, tolerance=tolerance)
+        return _of_one_operand(wording, actual, diff=diff)
     if op not in ("==", "is"):
         return _of_one_operand(wording, actual, diff=_diff_in_any_order(op, expected.value, actual.value))
     hint = hint_from_values(op, expected.value, actual.value)
     if left_rank[0] == right_rank[0] == Evidence.RESULT:
         hint = f"{_BOTH_ARE_RESULTS} {hint}".strip()
-    diff = diff_text(expected.value, actual.value)
+    diff = diff_text(expected.value, actual.value, tolerance=tolerance)
     return _of_one_operand(wording, actual, diff=diff, hint=hint, expected_value=expected.value)
 
 
@@ -182,6 +192,15 @@ def of_claim(claim: str, site: CodeSite | None) -> Comparison:
     )
 
 
+def of_library_check(check: Check, site: CodeSite | None, sides: Sides) -> Comparison:
+    left, right = map(Operand, check.values, check.nodes)
+    comparison = compare("is about" if check.is_about else "==", left, right, site, sides, check.tolerance)
+    node = comparison.operand.node
+    if check.may_be_converted and node is not None and not isinstance(node, ast.Name):
+        return replace(comparison, operand=Operand(UNKNOWN, node), actual_at_length=None, may_be_converted=True)
+    return comparison
+
+
 def unittest_frame(error: BaseException) -> FrameType | None:
     """The frame of the `assert...` method that the test called, if one of unittest's raised the error."""
     for frame, _ in traceback.walk_tb(error.__traceback__):
@@ -224,7 +243,7 @@ def checked_nodes(site: CodeSite) -> list[ast.expr]:
 def asserted_nodes(statement: ast.Assert) -> list[ast.expr]:
     if isinstance(statement.test, ast.Compare):
         return [statement.test.left, *statement.test.comparators]
-    return [statement.test]
+    return compared_nodes(statement.test) or [statement.test]
 
 
 def has_own_message(site: CodeSite | None) -> bool:

@@ -5,14 +5,16 @@ import difflib
 import itertools
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import Any
 
 import pytest
 
 from harness.bridge.protocol import value_types
 from harness.bridge.test_side.stand_ins import StandInType
+from harness.runner.explain import library_diff
+from harness.runner.explain.library_diff import EXACT, Difference, Tolerance, has_items
 from harness.runner.explain.value_text import (
     attributes_of,
     describe_at_length,
@@ -35,20 +37,17 @@ _ODD_SPACES = re.compile(r"^ +| +$| {2,}")
 _MARKS = {"·": "· is a space", "→": "→ is a tab", "↵": "↵ ends a line"}
 
 
-class _Difference(NamedTuple):
-    """One place at which the values differ, and what each has there. One of them may have nothing."""
+def diff_text(expected: object, actual: object, *, in_any_order: bool = False, tolerance: Tolerance = EXACT) -> str:
+    """The differences, or "" if the two values are so short that they show them as well.
 
-    place: str
-    expected: Sequence[str]
-    actual: Sequence[str]
-
-
-def diff_text(expected: object, actual: object, *, in_any_order: bool = False) -> str:
-    """The differences, or "" if the two values are so short that they show them as well."""
+    `tolerance` is that of a test which compares them as arrays.
+    """
     texts = (describe_at_length(expected), describe_at_length(actual))
     if not _needs_diff(expected, actual, texts):
         return ""
     differences = _differences(expected, actual, "", depth=0)
+    if has_items(expected) or has_items(actual) or (tolerance != EXACT and type(actual) in (list, tuple)):
+        differences = _array_differences(expected, actual, tolerance)
     if in_any_order:
         differences = _member_differences(expected, actual, "")
     lines: list[str] = []
@@ -68,6 +67,8 @@ def diff_text(expected: object, actual: object, *, in_any_order: bool = False) -
 
 
 def _needs_diff(expected: Any, actual: Any, texts: tuple[str, str]) -> bool:
+    if has_items(expected) or has_items(actual):
+        return True
     lengths = [len(value) for value in (expected, actual) if type(value) in (list, tuple, dict, set, str)]
     if 0 in lengths:
         return False
@@ -80,7 +81,7 @@ def _needs_diff(expected: Any, actual: Any, texts: tuple[str, str]) -> bool:
     return any(sum(map(text.count, "[({")) > 1 for text in texts)
 
 
-def _block(difference: _Difference) -> list[str]:
+def _block(difference: Difference) -> list[str]:
     expected = list(difference.expected)
     actual = list(difference.actual)
     for row, (ours, theirs) in enumerate(zip(expected, actual, strict=False)):
@@ -100,11 +101,13 @@ def _signed(sign: str, texts: list[str]) -> Iterator[str]:
         yield f"{sign} (and {more} more)"
 
 
-def _differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[_Difference]:
+def _differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[Difference]:
     expected = _inside_approx(expected)
     kinds = (type(expected), type(actual))
     if depth > _MOST_LINES or any(isinstance(kind, StandInType) for kind in kinds):
         yield from _whole(expected, actual, path)
+    elif kinds[0] is kinds[1] and has_items(expected):
+        yield from library_diff.differences(expected, actual, path, EXACT)
     elif kinds == (str, str) and (not path or "\n" in expected + actual):
         yield from _line_differences(expected, actual, path)
     elif all(issubclass(kind, dict) for kind in kinds):
@@ -120,6 +123,14 @@ def _differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[
                 yield from _differences(ours, theirs[name], f"{path}.{name}", depth + 1)
     else:
         yield from _whole(expected, actual, path)
+
+
+def _array_differences(expected: Any, actual: Any, tolerance: Tolerance) -> Iterator[Difference]:
+    if isinstance(expected, _APPROX):
+        approx: Any = expected
+        expected = approx.expected
+        tolerance = Tolerance(approx.rel or 1e-6 * (approx.abs is None), approx.abs or 1e-12)
+    return library_diff.differences(expected, actual, "", tolerance)
 
 
 def _inside_approx(value: Any) -> Any:
@@ -144,9 +155,9 @@ def _shows_its_attributes(value: Any) -> bool:
     return not has_own_repr(value)
 
 
-def _whole(expected: Any, actual: Any, path: str) -> Iterator[_Difference]:
+def _whole(expected: Any, actual: Any, path: str) -> Iterator[Difference]:
     if path and not _are_alike(expected, actual):
-        yield _Difference(f"at {path}", [describe_at_length(expected)], [describe_at_length(actual)])
+        yield Difference(f"at {path}", [describe_at_length(expected)], [describe_at_length(actual)])
 
 
 def _are_alike(expected: Any, actual: Any) -> bool:
@@ -157,16 +168,16 @@ def _are_alike(expected: Any, actual: Any) -> bool:
     return describe_at_length(expected) == describe_at_length(actual)
 
 
-def _key_differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[_Difference]:
+def _key_differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[Difference]:
     theirs = {_key_of(key): (key, item) for key, item in actual.items()}
     for key, item in expected.items():
         place = f"{path}[{describe_at_length(key)}]"
         if found := theirs.pop(_key_of(key), None):
             yield from _differences(item, found[1], place, depth + 1)
         else:
-            yield _Difference(f"missing at {place}", [describe_at_length(item)], [])
+            yield Difference(f"missing at {place}", [describe_at_length(item)], [])
     for key, item in theirs.values():
-        yield _Difference(f"extra at {path}[{describe_at_length(key)}]", [], [describe_at_length(item)])
+        yield Difference(f"extra at {path}[{describe_at_length(key)}]", [], [describe_at_length(item)])
 
 
 def _key_of(value: Any) -> object:
@@ -176,7 +187,7 @@ def _key_of(value: Any) -> object:
     return describe_at_length(value)
 
 
-def _member_differences(expected: Any, actual: Any, path: str) -> Iterator[_Difference]:
+def _member_differences(expected: Any, actual: Any, path: str) -> Iterator[Difference]:
     def only_in(members: Any, others: Any) -> list[str]:
         by_key = {_key_of(member): member for member in members}
         keys = Counter(map(_key_of, members)) - Counter(map(_key_of, others))
@@ -184,25 +195,25 @@ def _member_differences(expected: Any, actual: Any, path: str) -> Iterator[_Diff
 
     inside = f" in {path}" if path else ""
     if missing := only_in(expected, actual):
-        yield _Difference(f"missing{inside}", missing, [])
+        yield Difference(f"missing{inside}", missing, [])
     if extra := only_in(actual, expected):
-        yield _Difference(f"extra{inside}", [], extra)
+        yield Difference(f"extra{inside}", [], extra)
 
 
-def _item_differences(expected: list[Any], actual: list[Any], path: str, depth: int) -> Iterator[_Difference]:
+def _item_differences(expected: list[Any], actual: list[Any], path: str, depth: int) -> Iterator[Difference]:
     if len(expected) == len(actual):
         for index, (ours, theirs) in enumerate(zip(expected, actual, strict=True)):
             if type(ours) not in value_types.ATOMS or not _are_alike(ours, theirs):
                 yield from _differences(ours, theirs, f"{path}[{index}]", depth + 1)
         return
-    yield _Difference(f"length of {path}" if path else "length", [str(len(expected))], [str(len(actual))])
+    yield Difference(f"length of {path}" if path else "length", [str(len(expected))], [str(len(actual))])
     for ours, theirs in _unequal_stretches(expected, actual):
         missing = list(map(describe_at_length, expected[ours]))
         extra = list(map(describe_at_length, actual[theirs]))
-        yield _Difference(f"{_what(missing, extra)}at {path}[{theirs.start}]", missing, extra)
+        yield Difference(f"{_what(missing, extra)}at {path}[{theirs.start}]", missing, extra)
 
 
-def _line_differences(expected: str, actual: str, path: str) -> Iterator[_Difference]:
+def _line_differences(expected: str, actual: str, path: str) -> Iterator[Difference]:
     our_lines = _lines(expected)
     their_lines = _lines(actual)
     inside = f" of {path}" if path else ""
@@ -212,7 +223,7 @@ def _line_differences(expected: str, actual: str, path: str) -> Iterator[_Differ
         missing = [_marked(line, shows_end=shows_ends) for line in our_lines[ours]]
         extra = [_marked(line, shows_end=shows_ends) for line in their_lines[theirs]]
         place = f"{_what(missing, extra)}at line {theirs.start + 1}{inside}"
-        yield _Difference(place if path or len(our_lines + their_lines) > 2 else "", missing, extra)
+        yield Difference(place if path or len(our_lines + their_lines) > 2 else "", missing, extra)
 
 
 def _lines(text: str) -> list[str]:

@@ -4,6 +4,7 @@ import ast
 
 from harness.runner.explain.code_site import UNKNOWN, CodeSite, called_name, calls_in, inner_variables, names_in
 from harness.runner.explain.comparison import UNITTEST_OPERATORS, checked_nodes, unittest_arguments
+from harness.runner.explain.library_checks import assertion_arguments, compared_nodes
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_text import describe_value
 
@@ -40,6 +41,10 @@ def _expected_by(site: CodeSite, checked: ast.expr) -> str:
     match site.statement:
         case ast.Assert(test=ast.Compare(left=left, ops=[ast.Eq() | ast.Is()], comparators=[right])):
             operands = [left, right]
+        case ast.Assert(test=test) if compared_nodes(test):
+            operands = compared_nodes(test)
+        case ast.Expr() if arguments := assertion_arguments(site, ("left", "right")):
+            operands = list(arguments.values())[:2]
         case ast.Assert(test=ast.UnaryOp(op=ast.Not(), operand=operand)):
             operands = [operand]
             constant = "False"

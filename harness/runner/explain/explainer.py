@@ -31,6 +31,7 @@ from harness.runner.explain.exception_text import (
     type_and_text,
 )
 from harness.runner.explain.expectation import expected_of
+from harness.runner.explain.library_checks import failed_check
 from harness.runner.explain.listing import with_listing
 from harness.runner.explain.recipe_maker import RecipeMaker
 from harness.runner.explain.sides import Sides
@@ -176,9 +177,12 @@ class Explainer:
         return self._listed(self._located_in_module(failure), recipe)
 
     def _objection_of_test(self, failure: Failure, error: BaseException) -> Explanation | None:
-        if not is_test_failure(error) or self._sites.student_function(error):
+        if self._sites.student_function(error):
             return None
         site = self._sites.raising(error)
+        check = failed_check(error, site)  # It raises another exception if, say, the shapes differ.
+        if not is_test_failure(error) and not check:
+            return None
         if not_raised := _NOT_RAISED.match(str(error)):
             recipe = self._recipes.for_call(site, Effect.RETURNS)
             expected = f"raises {not_raised['pytest'] or not_raised['unittest']}"
@@ -187,7 +191,10 @@ class Explainer:
             return self._listed(failure, recipe)
         # After a rewritten `assert`, the text has the test's own message, if any, and then pytest's account.
         own_message, separator, account = f"\n{error_text(error)}".partition("\nassert ")
-        if separator:
+        if check:
+            comparison = comparisons.of_library_check(check, site, self._sides)
+            own_message = own_message if separator else check.message
+        elif separator:
             is_current = self._reported[-1:] == [site and site.statement]  # The test may have caught an earlier one.
             comparison = comparisons.of_claim(account.partition("\n")[0], site)
             if is_current and self._comparison:
@@ -208,6 +215,9 @@ class Explainer:
             diff=comparison.diff,
         )
         recipe = self._recipes.for_comparison(site, comparison)
+        for last_line in recipe.last_lines[:1] if comparison.may_be_converted else []:
+            if last_line.text and not last_line.remark:
+                failure = replace(failure, actual=tidy_text(last_line.text))
         if not recipe.last_lines and not failure.message:
             failure = replace(failure, message=comparisons.looks_at(comparison, site, self._sides))
         return self._listed(failure, recipe)

@@ -109,9 +109,10 @@ class ExpressionWriter:
         if variable := history.variable_for(value):
             return self._as_node(variable)
         if isinstance(value, ModuleType):
-            if not history.writer.can_import(value.__name__):
+            module = history.writer.module(value.__name__)
+            if module is None:
                 raise Unwritable
-            return self._as_node(Written(value.__name__, (f"import {value.__name__}",)))
+            return self._as_node(module)
         if type(value) is StandInMethod or (isinstance(value, type) and is_stand_in(value)):
             return self._as_node(history.values.module_member(value.__name__))
         if value is UNKNOWN or is_stand_in(value):

@@ -7,9 +7,10 @@ from os.path import commonprefix
 from types import FunctionType, MethodType
 from typing import Any
 
-from harness.bridge.protocol import value_types
+from harness.bridge.protocol import library_values, value_types
 from harness.bridge.test_side.stand_ins import StandInMethod
 from harness.runner.explain.code_site import is_stand_in
+from harness.runner.explain.library_diff import has_items
 from harness.runner.explain.value_text import describe_at_length, tidy_text
 
 _FUNCTION_TYPES = (FunctionType, MethodType, StandInMethod)
@@ -25,7 +26,7 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     if _types_matter(op, expected, actual):
         ours, theirs = (tidy_text(type(value).__name__) for value in (expected, actual))
         return f"The actual value has the type `{theirs}`, and the expected one `{ours}`."
-    if type(actual) is float and math.isnan(actual):
+    if isinstance(actual, float) and not is_stand_in(actual) and math.isnan(actual):
         return "`nan` means that a calculation had no answer. It is not equal to anything."
     text = describe_at_length(actual)
     if text != describe_at_length(expected) or "characters cut" in text:
@@ -52,6 +53,8 @@ def _look_alike_characters(expected: str, actual: str) -> str:
 def _types_matter(op: str, expected: Any, actual: Any) -> bool:
     """Whether the value could not have been right, whatever it held."""
     kinds = (type(expected), type(actual))
+    if has_items(expected) and library_values.library_of(kinds[0]) == "pandas":
+        return {kind.__name__ for kind in kinds} == {"DataFrame", "Series"}
     if kinds[0] is kinds[1] or kinds[0] not in _PLAIN_TYPES or actual is None:
         return False
     if op == "is":

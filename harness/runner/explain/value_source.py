@@ -17,10 +17,11 @@ from pathlib import PurePath
 from types import BuiltinFunctionType, FunctionType, SimpleNamespace
 from typing import Any
 
-from harness.bridge.protocol import value_types
+from harness.bridge.protocol import library_values, value_types
 from harness.bridge.protocol.common_classes import is_frozen_dataclass
 from harness.runner.explain.constructors import split_attributes
 from harness.runner.explain.file_arguments import ExampleFile, example_file
+from harness.runner.explain.library_text import ALIASES, LibraryWriter, NoText, import_of, is_library_value
 from harness.runner.explain.literals import abbreviated_list, atom_source
 from harness.runner.explain.value_text import (
     attributes_of,
@@ -36,6 +37,8 @@ _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as Pig
 _DEEPEST = 40  # Beyond this, a nested value gets a variable. Python's parser has a limit.
 _LARGEST = 20_000  # Items or characters. A larger value is not written out.
 _STEMS: dict[type, str] = {list: "items", dict: "table", set: "members", tuple: "values"}
+_LIBRARIES = (*ALIASES, "matplotlib")  # A student has whichever of these the tests use.
+_LIBRARY_STEMS = {"ndarray": "array", "DataFrame": "frame"}
 _WRITTEN_BY_REPR = ("complex", "range", "Fraction", "Decimal", "datetime", "date", "time", "timedelta", "timezone")
 _BY_REPR = {bytes, bytearray, type(...), *(value_types.IMMUTABLE[name].kind for name in _WRITTEN_BY_REPR)}
 _CONTAINERS = (list, tuple, dict, set, frozenset, collections.deque)
@@ -64,7 +67,7 @@ def variable_name(class_name: str) -> str:
 def is_mutable(value: object) -> bool:
     """Whether a call could change the value in place, so that a variable must stand for it."""
     kind = type(value)
-    if kind in value_types.ATOMS or kind is Written or is_frozen_dataclass(kind):
+    if kind in value_types.ATOMS or kind is Written or is_frozen_dataclass(kind) or library_values.is_immutable(kind):
         return False
     if issubclass(kind, (type, enum.Enum, tuple, FunctionType, BuiltinFunctionType)):
         return False
@@ -93,7 +96,16 @@ class SourceWriter:
         self._hides_reprs = False  # It has an object that people know by another text.
 
     def can_import(self, module: str) -> bool:
-        return _is_standard(module) or self._is_importable(module)
+        return _is_standard(module) or module.partition(".")[0] in _LIBRARIES or self._is_importable(module)
+
+    def module(self, name: str) -> Written | None:
+        """How a student would refer to a module, or None if they cannot import it."""
+        library, dot, rest = name.partition(".")
+        if library in ALIASES:
+            return Written(ALIASES[library] + dot + rest, (import_of(library),))
+        if self.can_import(name):
+            return Written(name, (f"import {name}",))
+        return None
 
     def new_variable(self, stem: str) -> str:
         self._variables_made += 1
@@ -123,6 +135,10 @@ class SourceWriter:
     def add(self, code: str, **fields: Any) -> None:
         self.statements.append(self.statement(code, **fields))
 
+    def add_numpy_seed(self, seed: int) -> None:
+        self.need(import_of("numpy"))
+        self.add(f"np.random.seed({seed})", role=Role.SEED)
+
     def need(self, *imports: str) -> None:
         self._imports.update(imports)
 
@@ -145,6 +161,12 @@ class SourceWriter:
             elif isinstance(value, (dict, set)):
                 self.need(*variable.imports)
                 self.add(f"{variable.code}.clear(); {variable.code}.update({self._container(value)})")
+            elif library_values.is_plain_array(value):
+                self.need(*variable.imports)
+                self.add(f"{variable.code}[...] = {self._expression(value)}")
+            elif is_library_value(value):
+                self.need(*variable.imports)
+                self.add(f"{variable.code}.__init__({self._expression(value)})")
             elif not isinstance(value, _CONTAINERS):
                 self._set_attributes(variable, attributes_of(value))
 
@@ -210,7 +232,8 @@ class SourceWriter:
 
     def _new_variable_for(self, value: Any) -> Written:
         kind = type(value)
-        variable = Written(self.new_variable(_STEMS.get(kind) or variable_name(kind.__name__)))
+        stem = _STEMS.get(kind) or _LIBRARY_STEMS.get(kind.__name__) or variable_name(kind.__name__)
+        variable = Written(self.new_variable(stem))
         self.name(value, variable)
         return variable
 
@@ -269,6 +292,8 @@ class SourceWriter:
             elif kind.__module__ != "builtins":
                 self._class_or_function(kind)
             return repr(value)
+        if is_library_value(value):
+            return self._library_value(value)
         if isinstance(value, PurePath):
             self.need("from pathlib import Path")
             return f"Path({atom_source(str(value))})"
@@ -283,6 +308,15 @@ class SourceWriter:
         if kind is SimpleNamespace or dataclasses.is_dataclass(value):
             return self._record(value, attributes_of(value))
         return self._unwritable(value)
+
+    def _library_value(self, value: Any) -> str:
+        writer = LibraryWriter(self._value)
+        try:
+            code = writer.text(value)
+        except NoText:
+            return self._unwritable(value)
+        self.need(*writer.imports)
+        return code
 
     def _object(self, value: Any) -> str:
         name = self._class_or_function(type(value))
@@ -312,6 +346,10 @@ class SourceWriter:
             return self._unwritable(value)
         if module == "builtins":
             return name
+        library = module.partition(".")[0]
+        if library in ALIASES and vars(sys.modules[library]).get(name) is value:
+            self.need(import_of(library))
+            return f"{ALIASES[library]}.{name}"
         if self.can_import(module):
             self.need(f"from {module} import {name.partition('.')[0]}")
         else:

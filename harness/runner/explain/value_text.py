@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from harness.bridge.protocol import value_types
+from harness.runner.explain.library_text import LibraryWriter, NoText, is_library_value
 from harness.text import encodable, shorten_middle
 
 _LONGEST = 400
@@ -45,6 +46,8 @@ def opaque_text(class_name: str) -> str:
 
 def attributes_of(value: object) -> dict[str, Any]:
     """The names and values that an object holds."""
+    if is_library_value(value):
+        return {}
     return dict(value_types.pairs(value_types.contents(value)))
 
 
@@ -80,6 +83,8 @@ class _Describer:
         kind = type(value)
         if kind in value_types.ATOMS:
             return repr(value)
+        if is_library_value(value):
+            return self._library_value(value)
         if self._is_opaque(value):
             return opaque_text(kind.__name__)
         if kind not in _BRACKETS and has_own_repr(value):
@@ -91,6 +96,14 @@ class _Describer:
         text = self._contents(value)
         self._open.remove(id(value))
         return text
+
+    def _library_value(self, value: Any) -> str:
+        """Their own `repr` has many lines, and rounds numbers."""
+        writer = LibraryWriter(self.text)
+        try:
+            return writer.text(value)
+        except NoText:
+            return writer.summary(value)
 
     def _contents(self, value: Any) -> str:
         kind = type(value)
