@@ -40,4 +40,4 @@ class Connection:
 
 
 def _no_limit_on_calls(case: str, used: int) -> CallAllowance:
-    return CallAllowance(calls=sys.maxsize, items=sys.maxsize)
+    return CallAllowance(calls=sys.maxsize, items=sys.maxsize, callbacks=sys.maxsize)

@@ -36,6 +36,7 @@ class RunConfig(Struct, frozen=True, kw_only=True):
     stand_in_modules: tuple[str, ...] = ()  # The modules that lie across the bridge.
     together: tuple[str, ...] = ()  # For a cross-check: the files that grading runs with the student's code.
     by_student: bool = False  # The tests are the student's.
+    faces_compiled_reference: bool = False  # An instructor's tests are run on a bug, or on the reference without one.
     explain: bool = True  # Rewrite assertions and describe failures.
     monitored: bool = False  # Find out what the tests see besides their calls' answers. For the reference's run.
     followed_variables: frozenset[str] | None = None  # The provided ones that student code may change; None is all.

@@ -24,6 +24,7 @@ _TRANSCRIPT_BYTES = 32 * 1024 * 1024  # Of one test. Later calls are answered, b
 _STUDENT_TEST_BYTES = _TRANSCRIPT_BYTES // 8  # A student's test is cut short after exchanging this much.
 _OPS_THAT_IMPORT = (Op.IMPORT, Op.SHARE)
 _OPS_THAT_RUN_SCRIPTS = (Op.SCRIPT, Op.PROGRAM)
+_ANSWERS_THAT_PAUSE = (AnswerKind.WANTS_INPUT, AnswerKind.CALLS_BACK)
 _COPY_SECONDS_PER_BYTE = 5e-6  # Several times what the most awkward values need.
 _LONGEST_COPY_SECONDS = 60
 _DRAIN_COST = 500  # A batch of up to 10,000 items takes about as long as this many single ones.
@@ -44,6 +45,7 @@ class CallAllowance:
 
     calls: int
     items: int  # Taken from iterators one by one, or hashed.
+    callbacks: int
 
 
 class Responder:
@@ -104,6 +106,7 @@ class ModuleResponder(Responder):
         self._segment = self.transcript[COLLECTION]
         self._remaining = allowance(COLLECTION, 0)
         self._bytes_in_test = 0
+        self._paused_limits: list[float] = []  # In seconds, of each call that waits for input or for a callback.
 
     def begin(self, case: str, mark: bytes) -> None:
         is_first_test = self.case == COLLECTION
@@ -119,6 +122,7 @@ class ModuleResponder(Responder):
         self._remaining = self._allowance(case, self._earlier_calls)
         self.case = case
         self._bytes_in_test = 0
+        self._paused_limits.clear()
         self._segment = Segment([mark], [reply])
         self.transcript[case] = self._segment
 
@@ -131,7 +135,7 @@ class ModuleResponder(Responder):
                 return self.abandon()
         else:
             self._charge(request)
-            if self._remaining.calls < 0 or self._remaining.items < 0:
+            if min(self._remaining.calls, self._remaining.items, self._remaining.callbacks) < 0:
                 where = self._process.ran_too_long().stop_report  # It may be in a loop that asks for input.
                 endless = Stopped(Verdict.TIMED_OUT, _KEPT_THE_TEST_GOING, where)
                 reply = _fatal_answer(endless)
@@ -147,6 +151,10 @@ class ModuleResponder(Responder):
         remaining = self._remaining
         if op == Op.DRAIN:
             remaining.items -= _DRAIN_COST
+        elif op in (Op.RETURNED, Op.THREW):
+            remaining.callbacks -= 1
+            if remaining.callbacks < 0:
+                self.doubt = "code that kept calling the test's function was stopped as endless, though it may be slow"
         elif op == Op.OPERATOR and b"__next__" in request:
             remaining.items -= 1
         elif op == Op.OPERATOR and b"__hash__" in request:  # Each key is hashed whenever a set or dict crosses.
@@ -180,9 +188,13 @@ class ModuleResponder(Responder):
             return reply
         if messages.is_fatal(reply):
             self._note_stop(Stopped(Verdict.CRASHED, "was stopped"), request, reply)
+        elif messages.op_of(reply) in _ANSWERS_THAT_PAUSE:
+            self._paused_limits.append(seconds)
         return reply
 
     def _seconds_for(self, op: int | None) -> float:
+        if op in messages.OPS_THAT_RESUME and self._paused_limits:
+            return self._paused_limits.pop()
         if op in _OPS_THAT_RUN_SCRIPTS:
             return self.own_limit or self._limits.test_seconds
         if op in _OPS_THAT_IMPORT:  # A test's own limit is on the work that it asks for, so it never shortens these.
@@ -202,6 +214,9 @@ class ModuleResponder(Responder):
             reply = process.receive(seconds + copying_seconds(len(request)))
         if reply == messages.UNPACKED:
             reply = process.receive(seconds, timeout)
+        spent = messages.seconds_spent(reply)
+        if spent is not None:
+            reply = process.receive(seconds)
         if reply == messages.PACKING:
             reply = process.receive(_LONGEST_COPY_SECONDS)
             # Student code could send that frame itself, so the time must fit what there was to copy.
@@ -209,6 +224,8 @@ class ModuleResponder(Responder):
             is_too_slow = process.last_wait_cpu > allowed
             if is_too_slow and messages.op_of(reply) != AnswerKind.CANNOT_CROSS:
                 raise process.ran_too_long()
+        if spent is not None and spent > seconds:
+            raise process.ran_too_long()
         self._bytes_in_run += len(reply)
         return reply
 

@@ -42,8 +42,7 @@ class ReplayFailed(Exception):
 
 def replay(process: ModuleProcess, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
     """Send recorded calls in batches, and yield the answers to each batch."""
-    for start in range(0, len(requests), _BATCH_SIZE):
-        batch = requests[start : start + _BATCH_SIZE]
+    for batch in _batches(requests):
         try:
             reply = process.ask(messages.BATCH + messages.pack(batch), seconds)
             answers = messages.read_batch(reply)
@@ -52,6 +51,17 @@ def replay(process: ModuleProcess, requests: list[bytes], seconds: float) -> Ite
         if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
             raise ReplayFailed
         yield answers
+
+
+def _batches(requests: list[bytes]) -> Iterator[list[bytes]]:
+    """A call is not divided at its callbacks, which would give it the time of several batches."""
+    start = 0
+    while start < len(requests):
+        end = start + _BATCH_SIZE
+        while end < len(requests) and messages.op_of(requests[end]) in messages.OPS_THAT_RESUME:
+            end += 1
+        yield requests[start:end]
+        start = end
 
 
 def is_same_answer(one: bytes, other: bytes) -> bool:

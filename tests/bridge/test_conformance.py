@@ -65,11 +65,10 @@ def test_other_systems_give_the_same_verdicts(system, tmp_path):
 
 
 NEEDS_TOGETHER = {
-    "assert work.apply(lambda n: n) == 1": "the test's own function <lambda>",
-    "assert work.apply(mock.Mock(return_value=1)) == 1": "an object of type Mock",
-    "monkeypatch.setattr(work, 'apply', abs); assert work.apply(-1) == 1": "an object of type builtin_function",
-    "monkeypatch.setattr(random, 'random', lambda: 1); assert work.chance() >= 0": "a patch of random.random",
-    "mock.patch('random.random').start(); assert work.chance() is not None": "a patch of random.random",
+    "assert work.apply(lambda _: monkeypatch)": "an object of type MonkeyPatch",
+    "assert work.apply(lambda _: type('Spy', (list,), {})()) == []": "an object of type Spy",
+    "monkeypatch.setattr(random, 'Random', int); assert work.chance() >= 0": "a patch of random.Random",
+    "mock.patch('re.match').start(); assert work.chance() is not None": "a patch of re.match",
     "assert work.pattern().group() == 'a'": "the attribute group of an object of type Match",
     "assert work.pattern()": "a result of type Match",
     "type('Mine', (work.Thing,), {})": "Mine, a subclass of a submitted class",

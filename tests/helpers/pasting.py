@@ -9,6 +9,7 @@ import os
 import re
 import subprocess
 import sys
+from unittest import mock
 
 from harness.runner.explain.value_text import describe_value, tidy_text
 
@@ -91,6 +92,7 @@ def paste_all(listings):
             if str(getattr(module, "__file__", "")).startswith(os.getcwd()):
                 del sys.modules[name]
         outcomes.append(paste(calls))
+        mock.patch.stopall()
     return outcomes
 
 

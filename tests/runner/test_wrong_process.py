@@ -12,6 +12,8 @@ WORK = """
     import given
     class Box:
         def size(self): return 1
+    def typed() -> str: return ""
+    def call(action): action()
     def use(items=()):
         next(given.TICKETS)
         return given.square(2)
@@ -51,7 +53,9 @@ VACUUMS = {
     "assert not hasattr(work.Box(), '_items')": "_items",
     "assert 'sort' not in vars(work.Box)": "__dict__",
     "assert not hasattr(work.use, 'cache_info')": "cache_info",
-    "assert not inspect.isgeneratorfunction(work.use)": "the private name",
+    "assert 'sorted' not in inspect.getfullargspec(work.use).args": "the private name",
+    "assert inspect.signature(work.typed).return_annotation != int": "the value of an annotation",
+    "work.call(lambda: sys.getsizeof(work.Box()))": "sys.getsizeof",
     "assert 'sorted' not in open('work.py').read()": "the source of work.py",
     "assert not [*pathlib.Path(work.__file__).parent.glob('extra*')]": "the list of the student's files",
     "real = time.sleep; time.sleep = lambda _: 1 / 0; work.use(); time.sleep = real": "a patch of time.sleep",

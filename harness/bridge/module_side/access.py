@@ -7,33 +7,37 @@ import os
 import runpy
 import sys
 import time
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_id
 from harness.bridge.interpreter.student_imports import StudentFinder
 from harness.bridge.module_side.always_equal import is_always_equal
 from harness.bridge.module_side.compiled_reference import CompiledReference
+from harness.bridge.module_side.event_loops import EventLoops
+from harness.bridge.module_side.inspection import answer_question
 from harness.bridge.module_side.module_codec import ModuleCodec
+from harness.bridge.module_side.patches import ABSENT, Patches
+from harness.bridge.module_side.proxies import CallBack, Proxies
+from harness.bridge.module_side.refusal import Refused
 from harness.bridge.protocol import library_handles
 from harness.bridge.protocol.handles import OPERATORS
+from harness.bridge.protocol.library_patches import FORWARDED_PATCHES
 from harness.bridge.protocol.messages import AnswerKind, HostSetup, Op, is_public
 from harness.sandbox.frames import MalformedMessage
 
-_GENERATOR_METHODS = ("send", "throw", "close", "__doc__")
+# Those of generators, coroutines and tasks.
+_COROUTINE_METHODS = ("send", "throw", "close", "asend", "athrow", "aclose", "cancel", "cancelled", "done", "__doc__")
+_PATCHABLE_BUILTINS = ("input", "print", "open")  # In the reference's modules.
 _MOST_DRAINED_ITEMS = 10_000
 _DRAINING_SECONDS = 0.05  # Each item has a call's time limit, so slow ones are not gathered.
 _cpu_time = time.process_time  # Student code may replace the name.
 
 
-class Refused(BaseException):
-    """The refusal of a request that asks for more than the bridge offers."""
-
-
 class ModuleAccess:
     """The only way in to the modules under test: it loads them, and performs each operation that is allowed."""
 
-    def __init__(self, setup: HostSetup) -> None:
+    def __init__(self, setup: HostSetup, call_back: CallBack, loops: EventLoops) -> None:
         interface = setup.interface
         self._interface = interface
         self._folder = setup.folder
@@ -45,7 +49,13 @@ class ModuleAccess:
         else:
             finder = StudentFinder(setup.folder, interface.provided, self._before_load)
             finder.install((*interface.names, *interface.provided))
-        self.codec = ModuleCodec(interface, self._own_modules.__contains__, self._module, self.attribute)
+        self._loops = loops
+        self._patches = Patches()
+
+        def make_proxies(codec: ModuleCodec) -> Proxies:
+            return Proxies(codec, call_back, loops, holds_reference=self._reference is not None)
+
+        self.codec = ModuleCodec(interface, self._own_modules.__contains__, self._module, self.attribute, make_proxies)
         self.codec.provided_state.install()
 
     def _before_load(self, module: ModuleType) -> None:
@@ -62,7 +72,9 @@ class ModuleAccess:
         if op is Op.METHOD:
             return AnswerKind.VALUE, self.attribute(subject, name)(*args, **kwargs)
         result = None
-        if op is Op.GET:
+        if op is Op.GET and self._patches.is_patched(subject, name):
+            result = getattr(subject, name)
+        elif op is Op.GET:
             result = self.attribute(subject, name)
             if self._is_method(subject, name, result):
                 return AnswerKind.IS_METHOD, None
@@ -80,6 +92,18 @@ class ModuleAccess:
         elif op is Op.DELETE:
             self._check(subject, name)
             delattr(subject, name, *args)
+        elif op is Op.PATCH:
+            self._patch(subject, name, *args)
+        elif op is Op.UNPATCH:
+            self.unpatch(subject, name)
+        elif op is Op.INSPECT:
+            result = answer_question(name, subject)
+        elif op is Op.AWAIT:
+            self._loops.start(subject, *args)
+        elif op is Op.CANCEL:
+            self._loops.cancel(*args)
+        elif op is Op.RUN_LOOP:
+            result = self._loops.run(*args)
         elif op is Op.IMPORT:
             self._import(name, *args)
         elif op is Op.DRAIN:
@@ -96,15 +120,33 @@ class ModuleAccess:
         return AnswerKind.VALUE, result
 
     def attribute(self, subject: Any, name: str) -> Any:
-        """An attribute, as a test may see it."""
+        """An attribute, as a test may see it. If it is patched, this is what the test had fetched before that."""
         if (id(subject), name) not in self._allowed:
             self._check(subject, name)
         if self._reference:
             if name == "__doc__":  # A written bug's docstring is its hint.
                 return None
-            if type(subject) is ModuleType:
-                return self._reference.attribute(subject, name)
-        return getattr(subject, name)
+            if type(subject) is ModuleType and (bug := self._reference.bug_in_place_of(subject, name)):
+                return bug
+        original = self._patches.original(subject, name)
+        return getattr(subject, name) if original is ABSENT else original
+
+    def _patch(self, subject: Any, name: str, value: Any = ABSENT) -> None:
+        if subject is None:
+            subject, name = _library_function(name)
+        elif self._reference and isinstance(subject, ModuleType) and subject.__name__ in self._interface.names:
+            if not is_public(name) or not (name in vars(subject) or name in _PATCHABLE_BUILTINS):
+                raise Refused(f"a patch of {subject.__name__}.{name}")
+        else:
+            self._check(subject, name)
+        if isinstance(subject, type):
+            value = self.codec.proxies.as_class_attribute(value)
+        self._patches.apply(subject, name, value)
+
+    def unpatch(self, subject: Any, name: str) -> None:
+        if subject is None:
+            subject, name = _library_function(name)
+        self._patches.undo(subject, name)
 
     def _check(self, subject: Any, name: str) -> None:
         """Raise Refused or AttributeError unless a test may reach this attribute."""
@@ -116,10 +158,14 @@ class ModuleAccess:
                 raise AttributeError(f"module {module!r} has no attribute {name!r}")
             self._allowed.add((id(subject), name))
             return
+        if isinstance(subject, ModuleType) and not self._reference:  # As in `patch("weather.requests.get")`.
+            return
+        if type(subject) is FunctionType and name in vars(subject):  # Such as the count that a decorator keeps.
+            return
         kind = subject if isinstance(subject, type) else type(subject)
         if library_handles.is_used_by_handle(kind) and (library_handles.only_asks(name) or not self._reference):
             return
-        if not self.codec.is_own(kind) and name not in _GENERATOR_METHODS:
+        if not self.codec.is_own(kind) and name not in _COROUTINE_METHODS:
             if not hasattr(kind, "__getattr__"):
                 _require_attribute(subject, name)
             raise Refused(f"the attribute {name} of an object of type {type(subject).__name__}")
@@ -132,7 +178,7 @@ class ModuleAccess:
 
     def _is_method(self, subject: Any, name: str, value: Any) -> bool:
         """Whether the test may call this by name from now on, without fetching it first."""
-        if isinstance(value, type) or not callable(value):
+        if isinstance(value, type) or not callable(value) or self.codec.proxies.is_proxy(value):
             return False
         if isinstance(subject, (ModuleType, type)):
             is_function = inspect.isroutine(value) or hasattr(value, "__wrapped__")
@@ -175,6 +221,14 @@ class ModuleAccess:
             if name[0] != "_" and not isinstance(value, ModuleType):
                 public[name] = value
         return public
+
+
+def _library_function(full_name: str) -> tuple[ModuleType, str]:
+    """The module and the name of a function that tests may patch."""
+    if full_name not in FORWARDED_PATCHES:
+        raise Refused(f"a patch of {full_name}")
+    module, _, name = full_name.partition(".")
+    return sys.modules[module], name
 
 
 def _require_attribute(subject: Any, name: str) -> None:

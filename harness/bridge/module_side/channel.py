@@ -48,6 +48,6 @@ class Channel:
         self._waiting.clear()
 
     def announce(self, frame: bytes) -> None:
-        """Send UNPACKED or PACKING, by which the grader tells our time from the student's."""
+        """Send UNPACKED, PACKING or SPENT, by which the grader tells the student's time from any other."""
         if self._batch_answers is None:  # A batch that is slow for any reason is simply run again call by call.
             self._frames.send(frame)

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 from harness.bridge.interpreter.student_imports import forget_modules
 from harness.bridge.protocol.messages import CompiledBug, Interface
 
+CORRECT_VERSION = "_correct_version"  # The attribute of a planted function that holds the one whose place it takes.
+
 
 class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """An import hook that loads the reference's modules from compiled code, and plants the bug if there is one."""
@@ -33,14 +35,14 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         sys.path.insert(0, folder)
         sys.meta_path.insert(0, self)
 
-    def attribute(self, module: ModuleType, name: str) -> Any:
-        """A module's attribute, as the tests see it."""
+    def bug_in_place_of(self, module: ModuleType, name: str) -> Callable[..., Any] | None:
+        """What the tests get for a module's attribute, if that is not the attribute itself."""
         bug = self._bug
         if bug and self._replacement and (module.__name__, name) == (bug.module, bug.function):
             return self._replacement
         if self._mutation:
             self._mutation.switch(on=False)
-        return getattr(module, name)
+        return None
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -76,16 +78,19 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         exec(marshal.loads(bug.code), names)
         if bug.alone:
             self._replacement = names[bug.replacement]
+            setattr(self._replacement, CORRECT_VERSION, getattr(module, bug.function))
         else:
             _patch(module, bug.function, names[bug.replacement])
 
     def _plant_mutant(self, module: ModuleType, bug: CompiledBug, mutation: "_Mutation") -> None:
         self._mutation = mutation
+        function = getattr(module, bug.function)
 
         def with_mutation(*args: Any, **kwargs: Any) -> Any:
             mutation.switch(on=True)  # It stays on afterwards, since a generator does its work later.
-            return getattr(module, bug.function)(*args, **kwargs)
+            return function(*args, **kwargs)
 
+        setattr(with_mutation, CORRECT_VERSION, function)
         self._replacement = with_mutation
 
 
@@ -161,6 +166,7 @@ def _patch(module: ModuleType, path: str, bug: Callable[..., Any]) -> None:
         finally:
             in_bug = False
 
+    setattr(bug_or_correct, CORRECT_VERSION, correct)
     if isinstance(member, property):
         setattr(owner, name, member.getter(bug_or_correct))
     elif isinstance(member, (staticmethod, classmethod)):

@@ -1,6 +1,7 @@
 """The module process: holds the modules under test, and answers one request at a time."""
 
 import builtins
+import contextlib
 import logging
 import os
 import sys
@@ -13,17 +14,21 @@ import msgspec
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, location_of
 from harness.bridge.interpreter.student_imports import forgive_input_during_import
-from harness.bridge.module_side.access import ModuleAccess, Refused
+from harness.bridge.module_side.access import ModuleAccess
 from harness.bridge.module_side.changed_keys import CHANGED_KEY, ChangedKey
 from harness.bridge.module_side.channel import Channel
+from harness.bridge.module_side.event_loops import EventLoops
 from harness.bridge.module_side.process_state import ProcessState
 from harness.bridge.module_side.programs import Command, Program
+from harness.bridge.module_side.refusal import Refused
 from harness.bridge.module_side.stopping import Stopper, exit_at_once
 from harness.bridge.module_side.streams import Streams
+from harness.bridge.module_side.turn import CallTime, Turn
 from harness.bridge.module_side.warning_log import WarningLog
 from harness.bridge.protocol import messages
 from harness.bridge.protocol.changes import apply_changes, write_changes
 from harness.bridge.protocol.codec import CannotCross
+from harness.bridge.protocol.loans import Callback
 from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Extras, HostSetup, Op, Request
 from harness.sandbox.frames import FrameSocket, MalformedMessage
 from harness.sandbox.inside import semaphores
@@ -32,6 +37,7 @@ from harness.text import encodable
 _INPUT_ERRORS = {error.__name__: error for error in (EOFError, KeyboardInterrupt, AttributeError)}
 _OUR_OWN_WORK = (Op.SHARE, Op.ALWAYS_EQUAL)  # Plain pytest would not do it, so what it prints is dropped.
 _FLOODED = "printed more than the limit and was stopped. Is a print inside an endless loop?"
+_NO_LOOP = contextlib.nullcontext()
 _SPARE_BYTES = 4 * 1024 * 1024
 
 
@@ -60,7 +66,10 @@ class Host:
         self._warnings = WarningLog()
         self._threads_after_import = threading.active_count()
         self._spare_memory = [bytes(_SPARE_BYTES)]  # Released to make room for reporting a MemoryError.
-        self._access = ModuleAccess(setup)
+        self._turn = Turn()
+        self._call_time = CallTime()
+        self._loops = EventLoops(self._call_back)
+        self._access = ModuleAccess(setup, self._call_back, self._loops)
         self._codec = self._access.codec
         self._codec.on_large_value = self._announce_packing
 
@@ -88,14 +97,17 @@ class Host:
         Only `_perform` has the arguments and the result in variables. Those must be gone by the time that
         `_add_extras` counts references to find which objects the module still holds.
         """
-        streams = self._streams
-        streams.install()
+        self._streams.install()
         self._op = request.op
         answer = self._perform(request)
-        self._is_packing_unannounced = False
         if request.op is Op.IMPORT:
             self._threads_after_import = threading.active_count()
-        if request.op in _OUR_OWN_WORK:
+        return self._completed(answer)
+
+    def _completed(self, answer: Answer) -> Answer:
+        streams = self._streams
+        self._is_packing_unannounced = False
+        if self._op in _OUR_OWN_WORK:
             streams.out.take()
             streams.err.take()
         has_printed = streams.out.data or streams.err.data
@@ -107,7 +119,7 @@ class Host:
         is_large = self._channel.frame_bytes > messages.LARGE_BYTES
         try:
             subject, args, kwargs = self._unpack(request)
-        except (MalformedMessage, CannotCross) as refusal:
+        except (MalformedMessage, CannotCross, Refused) as refusal:
             return _cannot_cross(str(refusal))
         except MemoryError:
             return _cannot_cross(messages.TOO_LARGE)
@@ -122,7 +134,14 @@ class Host:
                 kind = AnswerKind.VALUE
                 value = self._run_program(request.name, Command(*args))
             else:
-                kind, value = self._access.perform(request.op, subject, request.name, args, kwargs)
+                loop = request.extras and request.extras.loop
+                self._call_time = CallTime()
+                self._turn.give_to_student_code()
+                try:
+                    with self._loops.as_running(loop) if loop else _NO_LOOP:
+                        kind, value = self._access.perform(request.op, subject, request.name, args, kwargs)
+                finally:
+                    self._turn.take_back()
         except MemoryError:
             raise
         except Refused as refusal:
@@ -134,10 +153,13 @@ class Host:
             value = error
             location = location_of(error, self._setup.folder, self._setup.interface.provided)
             error.__traceback__ = None  # Its frames hold the arguments.
+        self._begin_packing(is_large=is_large)
+        return self._pack(kind, value, location)
+
+    def _begin_packing(self, *, is_large: bool) -> None:
         self._is_packing_unannounced = True
         if is_large or self._codec.shared_objects.items_compared > messages.LARGE_ITEMS:
             self._announce_packing()
-        return self._pack(kind, value, location)
 
     def _unpack(self, request: Request) -> tuple[Any, list[Any], dict[str, Any]]:
         """Decode a request's subject and arguments, and make the changes that it tells of."""
@@ -168,7 +190,7 @@ class Host:
             write_changes(codec, extras)
         except MemoryError:
             return _cannot_cross(messages.TOO_LARGE)
-        except CannotCross as refusal:
+        except (CannotCross, Refused) as refusal:
             return _cannot_cross(str(refusal))
         except ChangedKey:
             return _cannot_cross(CHANGED_KEY)
@@ -206,8 +228,13 @@ class Host:
 
     # The requests that are about this process, not about the modules.
 
-    def _begin_test(self, test: str, reseed: bool = True) -> bool:
-        """Start a test. Returns whether an earlier one left threads running, which could slow it down."""
+    def _begin_test(self, test: str, reseed: bool = True, patches: tuple[tuple[Any, str], ...] = ()) -> bool:
+        """Start a test. Returns whether an earlier one left threads running, which could slow it down.
+
+        `patches` are those that the test before it was cut short in.
+        """
+        for subject, name in patches:
+            self._access.unpatch(subject, name)
         self._codec.begin(test)
         self._test = test
         self._programs_run = 0
@@ -240,7 +267,44 @@ class Host:
             raise Refused(semaphores.REFUSED)
         return status, bytes(program.out), bytes(program.err)
 
-    # What the standard streams call, in the middle of student code.
+    # What proxies and the standard streams call, in the middle of student code.
+
+    def _call_back(self, callback: Callback) -> Any:
+        """Return what the test's function gives, or raise what it raises.
+
+        The call is answered for now with CALLS_BACK. That ends an exchange, so each side sees the other's changes.
+        """
+        with self._turn.for_callback():
+            if self._op is Op.ALWAYS_EQUAL:  # The test must not see a call that plain pytest would not make.
+                raise Refused("a callback that the test has not caused")
+            call_time = self._call_time
+            if seconds := call_time.pause():
+                self._channel.announce(messages.spent_frame(seconds))
+            self._begin_packing(is_large=False)
+            self._channel.put(self._completed(self._pack(AnswerKind.CALLS_BACK, tuple(callback), NO_LOCATION)))
+            reply = self._serve_callback()
+            try:
+                _, (value,), _ = self._unpack(reply)
+            except (MalformedMessage, CannotCross) as refusal:
+                raise Refused(str(refusal)) from None
+            if self._channel.frame_bytes > messages.LARGE_BYTES:
+                self._channel.announce(messages.UNPACKED)
+            self._call_time = call_time
+            call_time.resume()
+        if reply.op is Op.THREW:
+            raise value
+        return value
+
+    def _serve_callback(self) -> Request:
+        """Answer the requests that the callback itself makes, and return the one that ends it."""
+        op = self._op
+        began_in_a_test = bool(self._test)
+        while (request := self._channel.take()).op not in (Op.RETURNED, Op.THREW):
+            if request.op is Op.MARK and began_in_a_test:  # That test has given up, and the next gets a new process.
+                exit_at_once(1)
+            self._channel.put(self._answer(request))
+        self._op = op
+        return request
 
     def _ask_for_input(self, how: str, argument: Any) -> Any:
         """Return what the test's standard input gives, or raise what it raises.
@@ -249,9 +313,10 @@ class Host:
         """
         if self._op in _OUR_OWN_WORK:
             raise EOFError
-        extras = Extras(out=self._streams.out.take(), err=self._streams.err.take())
-        self._channel.put(Answer(AnswerKind.WANTS_INPUT, [how, argument], extras))
-        request = self._channel.take()
+        with self._turn.for_input():
+            extras = Extras(out=self._streams.out.take(), err=self._streams.err.take())
+            self._channel.put(Answer(AnswerKind.WANTS_INPUT, [how, argument], extras))
+            request = self._channel.take()
         if request.op is not Op.TYPED:
             exit_at_once(1)
         error_name = request.name

@@ -10,7 +10,8 @@ from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_hash
 from harness.bridge.module_side.changed_keys import require_unchanged_keys
-from harness.bridge.protocol import handles, library_handles, library_values, value_types
+from harness.bridge.module_side.proxies import Proxies
+from harness.bridge.protocol import handles, library_handles, library_values, loans, value_types
 from harness.bridge.protocol.codec import Codec, Encoder
 from harness.bridge.protocol.exceptions import error_text
 from harness.bridge.protocol.messages import Encoded, Interface, is_public
@@ -27,6 +28,7 @@ class ModuleCodec(Codec):
         is_own_module: Callable[[str], bool],
         find_module: Callable[[str], ModuleType],
         attribute: Callable[[Any, str], Any],
+        make_proxies: Callable[["ModuleCodec"], Proxies],
     ) -> None:
         super().__init__(interface)
         self._is_own_module = is_own_module
@@ -35,7 +37,9 @@ class ModuleCodec(Codec):
         self._described: set[str] = set()  # The keys of the classes that this test has been told of.
         self._test = ""
         self._keys_made = 0
+        self.proxies = make_proxies(self)
         self._decoders |= {
+            loans.TAG: self.proxies.decode,
             "handle": self._objects.__getitem__,
             "class": self._objects.__getitem__,
             "module": find_module,
@@ -61,6 +65,16 @@ class ModuleCodec(Codec):
         require_unchanged_keys(value, self.is_own)
 
     def encoder_for(self, kind: type) -> Encoder:
+        if issubclass(kind, BaseException):  # It may be the copy of one that a callback raised.
+            encode = self._encoder_for_own_use(kind)
+            return lambda error: self.proxies.encode(error) or encode(error)
+        return self._encoder_for_own_use(kind)
+
+    def _nearest_common_class(self, kind: type[BaseException]) -> Encoded:
+        is_lent = issubclass(kind, Exception) and not self.classes.by_name(kind) and self.proxies.is_proxy(kind)
+        return self.proxies.encode(kind) if is_lent else super()._nearest_common_class(kind)
+
+    def _encoder_for_own_use(self, kind: type) -> Encoder:
         if record := self.classes.known_record(kind):  # The test's own, on its way back.
             return self.record_encoder(kind, record)
         if self.is_own(kind) and (kind.__name__ in self.interface.classes or issubclass(kind, BaseException)):
@@ -91,6 +105,8 @@ class ModuleCodec(Codec):
     def encode_other(self, value: Any) -> Encoded:
         if isinstance(value, type):
             return self.encode_class(value)
+        if loan := self.proxies.encode(value):
+            return loan
         if isinstance(value, ModuleType) and value.__name__ in self.interface.names:
             return ["module", value.__name__]
         if inspect.isfunction(value):
@@ -122,7 +138,8 @@ class ModuleCodec(Codec):
         return ["handle", key, self._describe(type(value)), carried]
 
     def encode_class(self, kind: type) -> Encoded:
-        return self.classes.known_record(kind) or self.classes.by_name(kind) or self._describe(kind)
+        known = self.classes.known_record(kind) or self.classes.by_name(kind) or self.proxies.encode(kind)
+        return known or self._describe(kind)
 
     def _describe(self, kind: type) -> Encoded:
         """A class's key, and its description too the first time in each test."""

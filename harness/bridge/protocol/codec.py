@@ -13,7 +13,7 @@ import enum
 from collections.abc import Callable
 from typing import Any
 
-from harness.bridge.protocol import exceptions, library_values, value_types
+from harness.bridge.protocol import exceptions, library_values, loans, value_types
 from harness.bridge.protocol.common_classes import CommonClasses, is_frozen_dataclass, provided_name
 from harness.bridge.protocol.compact_values import CompactValues
 from harness.bridge.protocol.layouts import Uncopyable
@@ -79,7 +79,7 @@ class Codec:
             "same": self.same,
             "copy": self._compact.build,
             "type": value_types.TYPES.__getitem__,
-            "provided": self.classes.provided,
+            "provided": self._decode_provided,
             "error type": exceptions.standard_class,
             "record": self.classes.record,
             "object": self._decode_object,
@@ -151,6 +151,10 @@ class Codec:
             parts = self._decode_all(data[1:])
             return value_types.IMMUTABLE[tag].build(*parts)
         return self._decoders[tag](*data[1:])
+
+    def _decode_provided(self, module: str, name: str) -> Any:
+        """A function keeps its name while a test has patched another into its place."""
+        return self.provided_state.first_functions.get((module, name)) or self.classes.provided(module, name)
 
     # Mutable objects, which are numbered so that they can be referred to again (see shared_objects.py).
 
@@ -321,7 +325,7 @@ class Codec:
     ) -> BaseException:
         """Build an exception. `name` is that of its nearest class that both sides have."""
         kind = None
-        if name[0] in ("provided", "error type"):
+        if name[0] in ("provided", "error type", loans.TAG):
             kind = self._decode(name)
         if not isinstance(kind, type) or not issubclass(kind, BaseException) or type(text) is not str:
             raise MalformedMessage("an exception's class does not fit it")

@@ -26,6 +26,7 @@ OPERATORS = (
     | _dunders("hash bool len iter next reversed getitem setitem delitem call")
     | _dunders("str repr format bytes int float complex index round floor ceil trunc")
     | _dunders("neg pos abs invert enter exit")
+    | _dunders("await aiter anext aenter aexit")
 )
 
 # A handle on an object whose class extends one of these also carries the object's value as that type.

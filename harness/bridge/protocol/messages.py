@@ -1,6 +1,7 @@
 """The messages of the bridge. They are data only: nothing that comes from a sandbox is unpickled or evaluated."""
 
 import enum
+import struct
 from typing import Any
 
 import msgspec
@@ -28,6 +29,14 @@ class Op(enum.IntEnum):
     SHARE = 11  # The test has imported this provided module, so its variables are kept the same from now on.
     DRAIN = 12  # The next many items of an iterator that the test is reading to its end.
     ALWAYS_EQUAL = 13  # Whether an object's `__eq__` says True without looking at anything.
+    RETURNED = 14  # What a callback gave.
+    THREW = 15  # What it raised.
+    PATCH = 16  # As SET, or without a value as DELETE, but it can be undone.
+    UNPATCH = 17
+    INSPECT = 18  # Ask one of the questions that inspection.py lists.
+    AWAIT = 19  # Make a task of the subject, under the number that is given.
+    CANCEL = 20  # Cancel the task of this number.
+    RUN_LOOP = 21  # Let the tasks run.
 
 
 class AnswerKind(enum.IntEnum):
@@ -40,7 +49,10 @@ class AnswerKind(enum.IntEnum):
     CANNOT_CROSS = 4  # The value says what could not.
     FATAL = 5  # The module process is gone. The value says why.
     ABANDON = 6  # The grader wants no more of this test.
+    CALLS_BACK = 7  # The call goes on with RETURNED or THREW. Any other requests before that are the callback's own.
 
+
+OPS_THAT_RESUME = (Op.TYPED, Op.RETURNED, Op.THREW)  # Each goes on with a call that has been answered for now.
 
 USUAL_DEPTH = -1  # As `Extras.depth`: the test has put the usual recursion limit back.
 
@@ -61,6 +73,7 @@ class Extras(Struct, omit_defaults=True):
     folder: str = ""  # The working folder, or "." for the one that the process started in.
     argv: list[str] = []
     depth: int = 0  # The recursion limit that the test has set, or USUAL_DEPTH.
+    loop: int = 0  # The number of the event loop that is running in the test, if one is.
     # What the call warned of and printed.
     warned: list[Encoded] = []
     out: str = ""
@@ -129,6 +142,8 @@ BATCH = b"B"  # A list of requests follows, and the answers go back as one list.
 # Copying large values is our work, not the student's. These frames, which are no answers, say when it ends or begins.
 UNPACKED = b"\x00"  # A large request has been read, and student code now runs.
 PACKING = b"\x01"  # Student code has returned, and a large answer is being written.
+SPENT = b"\x02"  # A callback follows. The rest of the frame is the CPU time that the call has used so far.
+_SECONDS = struct.Struct("!d")
 LARGE_BYTES = 20_000
 LARGE_ITEMS = 5_000
 
@@ -177,6 +192,21 @@ def op_of(request: bytes) -> int | None:
     if len(request) < 2:
         return None
     return request[1]  # After the array's header, a small number is one byte.
+
+
+def is_announcement(frame: bytes) -> bool:
+    return frame in (UNPACKED, PACKING) or seconds_spent(frame) is not None
+
+
+def spent_frame(seconds: float) -> bytes:
+    return SPENT + _SECONDS.pack(seconds)
+
+
+def seconds_spent(frame: bytes) -> float | None:
+    """The time in a SPENT frame, or None for any other."""
+    if frame[:1] != SPENT or len(frame) != 1 + _SECONDS.size:
+        return None
+    return float(_SECONDS.unpack(frame[1:])[0])
 
 
 def is_fatal(answer: bytes) -> bool:

@@ -69,6 +69,7 @@ class ProvidedState(importlib.abc.MetaPathFinder):
         self._shared_objects = shared_objects
         self.on_import: Callable[[str], None] = lambda name: None
         self.uncopyable: dict[str, Any] = {}  # By variable: iterators and caches, whose state cannot be copied.
+        self.first_functions: dict[tuple[str, str], FunctionType] = {}  # By module and name, as it was imported.
         self._seen: dict[int, Any] = {}  # By id(): what has a key already.
         self._unshared: dict[str, _ModuleState] = {}  # By name: imported, but not yet shared.
         self._holders: dict[str, _Holder] = {}
@@ -144,6 +145,9 @@ class ProvidedState(importlib.abc.MetaPathFinder):
     def _record(self, module: ModuleType) -> None:
         """Give keys to all that can change in a module, and note how it is now."""
         state = self._unshared[module.__name__] = _ModuleState()
+        for name, value in vars(module).items():
+            if type(value) is FunctionType and value.__module__ == module.__name__:
+                self.first_functions[module.__name__, name] = value
         self._seen.pop(id(module), None)  # It may have been reloaded.
         waiting: list[tuple[str, Any]] = [(_PREFIX + module.__name__, module)]
         for key, value in waiting:  # The list grows meanwhile.

@@ -31,6 +31,7 @@ class CallLog:
     origins: dict[int, CallOrigin] = field(default_factory=dict)  # By the position of each call's last exchange.
     # The last ones before this test, since student code may keep something from one test to the next.
     earlier_exchanges: deque[Exchange] = field(default_factory=lambda: deque(maxlen=_MOST_EARLIER_EXCHANGES))
+    shares_code: bool = False  # The test has lent a function or object, or awaited one of the module's.
     printed: str = ""  # The end of what the module printed.
     location: Location = NO_LOCATION  # Where the module last raised or was stopped.
     raised: BaseException | None = None  # What the module last raised.
@@ -42,7 +43,9 @@ class CallLog:
     doubt: str = ""  # Why plain pytest might pass this test, should it fail.
 
     def following(self) -> "CallLog":
-        """An empty log for the next test. It takes over this one's exchanges as earlier ones."""
+        """An empty log for the next test. It takes over this one's exchanges as earlier ones, if they can be listed."""
+        if self.shares_code:
+            return CallLog(earlier_exchanges=self.earlier_exchanges)
         for request, answer in self.exchanges[-_MOST_EARLIER_EXCHANGES:]:
             if len(request) + len(answer) <= _LARGEST_EARLIER_EXCHANGE:
                 self.earlier_exchanges.append((request, answer))

@@ -26,7 +26,11 @@ from harness.bridge.protocol.messages import (
 )
 from harness.bridge.protocol.provided_state import variable_of
 from harness.bridge.test_side.call_log import CallLog, CallOrigin
+from harness.bridge.test_side.callbacks import Callbacks
+from harness.bridge.test_side.inspection import forward_questions
 from harness.bridge.test_side.internals import is_asked_by_a_test
+from harness.bridge.test_side.lender import is_a_failed_check, read_callback
+from harness.bridge.test_side.patches import Patches
 from harness.bridge.test_side.process_state import ProcessStateTracker
 from harness.bridge.test_side.provided_modules import ProvidedModuleQueue
 from harness.bridge.test_side.stand_in_codec import StandInCodec
@@ -37,6 +41,7 @@ from harness.sandbox.frames import LARGEST_MESSAGE, MalformedMessage
 
 _PRINTED_LIMIT = 4000
 _NO_EXTRAS = Extras()
+_ANSWERS_THAT_PAUSE = (AnswerKind.WANTS_INPUT, AnswerKind.CALLS_BACK)
 _OUR_FOLDER = os.path.dirname(__file__)
 
 
@@ -70,6 +75,8 @@ class Client:
         self._is_in_request = False
         self._methods: dict[tuple[int, str], StandInMethod] = {}  # By the subject's id() and a name.
         self._known_methods: set[tuple[int, str]] = set()  # The same for a class or module, in this test.
+        self.callbacks = Callbacks(self, self.codec.lender)
+        self.patches = Patches(self, self._methods)
         self._process_state = ProcessStateTracker(lambda: self.collecting or self.in_shared_fixture, salt)
         self._provided_modules = ProvidedModuleQueue(self, self.codec.provided_state)
 
@@ -79,6 +86,7 @@ class Client:
         self.codec.provided_state.install()
         self.codec.provided_state.on_import = self._on_provided_import
         self._process_state.track_environment()
+        forward_questions(self)
 
     def _on_provided_import(self, name: str) -> None:
         self._provided_modules.waiting.append(name)
@@ -96,8 +104,11 @@ class Client:
         self._test = label
         self._known_methods.clear()
         self.codec.begin_test()
+        self.codec.lender.begin_test(label)
         is_reseeded = self._process_state.reseed(label)
         request = Request(Op.MARK, None, label, [is_reseeded])
+        if patches := self.patches.take_not_undone():
+            request.args.append(self.codec.encode(patches))
         if forgotten := self.codec.shared_objects.forget_unused():
             request.extras = Extras(forgotten=forgotten)
         return pack(request)
@@ -135,6 +146,11 @@ class Client:
             self.refuse(f"the private name {name}")
         self.refuse(f"the attribute {name} of a function")
 
+    def note_raised(self, error: BaseException) -> None:
+        """Note an exception from the module, unless it is only passing on that a check in a callback has failed."""
+        if not (is_a_failed_check(error) and self.codec.lender.has_lent(error)):
+            self.call_log.raised = error
+
     def doubt(self, reason: str) -> None:
         """Note why plain pytest might pass this test, should it fail. The first reason is kept."""
         self.call_log.doubt = self.call_log.doubt or reason
@@ -164,12 +180,21 @@ class Client:
         """The attribute of a stand-in. Once a name is known to be a method, finding it takes no request."""
         owner = subject if isinstance(subject, (type, ModuleType)) else type(subject)
         key = (id(owner), name)
-        if key not in self._known_methods:
+        is_patched = self.is_patched(subject, name)
+        if is_patched or key not in self._known_methods:
             value = self.request(Op.GET, subject, name)
             if value is not AnswerKind.IS_METHOD:
                 return value
-            self._known_methods.add(key)
+            if not is_patched:
+                self._known_methods.add(key)
         return self.method(subject, name)
+
+    def is_patched(self, subject: Any, name: str) -> bool:
+        return self.patches.covers(subject, name)
+
+    def change(self, subject: Any, name: str, value: tuple[Any, ...], frame: FrameType) -> None:
+        """Set an attribute of a stand-in to the one value, or with none delete it."""
+        self.patches.change(subject, name, value, frame)
 
     # One request, from start to end.
 
@@ -187,11 +212,13 @@ class Client:
             raise Interrupted(call_log.interruption)
         if self._is_in_request:
             return self._inner_request(op, subject, name, args, kwargs)
+        if op is Op.INSPECT:
+            call_log.shares_code = True
         self._is_in_request = True
         try:
             answer = self._exchange(self._write(op, subject, name, args, kwargs))
-            while answer.kind is AnswerKind.WANTS_INPUT:
-                answer = self._exchange(pack(read_for_module(answer.value)))
+            while answer.kind in _ANSWERS_THAT_PAUSE:
+                answer = self._exchange(self._reply_to(answer))
             value = self._read(answer)
         except (CannotCross, MemoryError) as refusal:
             self.codec.shared_objects.finish([])
@@ -206,9 +233,26 @@ class Client:
         self._note_origin(args, kwargs, value)
         self._share_provided_modules()
         if answer.kind is AnswerKind.RAISED:
-            call_log.raised = value
+            self.note_raised(value)
             raise value
         return value
+
+    def _reply_to(self, answer: Answer) -> bytes:
+        """The request with which a call goes on, after it has asked for input or for a callback."""
+        if answer.kind is AnswerKind.WANTS_INPUT:
+            return pack(read_for_module(answer.value))
+        call_log = self.call_log
+        call_log.shares_code = True
+        callback = read_callback(self._read(answer))
+        with self.callbacks.running(), self._process_state.with_room_for_a_callback():
+            self._is_in_request = False  # The callback may make requests of its own.
+            has_raised, value = self.callbacks.perform(callback)
+            self._is_in_request = True
+            if call_log.interruption:
+                raise Interrupted(call_log.interruption)
+            if call_log.cannot_cross or type(value) is CannotCross:
+                raise CannotCross(call_log.cannot_cross or str(value))
+            return self._write(Op.THREW if has_raised else Op.RETURNED, None, "", [value], None)
 
     def _note_origin(self, args: Any, kwargs: Any, result: Any) -> None:
         frame = sys._getframe(2)
@@ -227,6 +271,8 @@ class Client:
         with self.codec.shared_objects.inner_exchange():
             request = self._encode(op, subject, name, args, kwargs)
             answer = read_answer(self._ask(pack(request)))
+            if answer.kind is AnswerKind.CALLS_BACK:
+                raise CannotCross("a set or dict of objects that call back to be hashed or compared")
             value = self._read(answer)
         if answer.kind is AnswerKind.RAISED:
             raise value
@@ -263,6 +309,7 @@ class Client:
             if variable := variable_of(object_key):
                 self.changed_variables.add(variable)
         extras.forgotten = self.codec.shared_objects.forget_unused(f"{self._test}.")
+        extras.loop = self.callbacks.loop_number()
         self._process_state.write_changes(extras)
         if extras == _NO_EXTRAS:
             return None

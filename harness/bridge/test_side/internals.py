@@ -41,7 +41,11 @@ def is_asked_by_a_test(frame: FrameType | None) -> bool:
     """
     while frame is not None and _package(frame) in _INSPECTION_MODULES:
         frame = frame.f_back
-    return frame is not None and _package(frame) not in _NOT_TESTS
+    return frame is not None and is_test_code(frame)
+
+
+def is_test_code(frame: FrameType) -> bool:
+    return _package(frame) not in _NOT_TESTS
 
 
 def _package(frame: FrameType) -> str:

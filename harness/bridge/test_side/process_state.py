@@ -1,13 +1,16 @@
 """Notices the changes that a test makes to its own process, so that module_side/process_state.py can make them too."""
 
+import contextlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from harness.bridge.interpreter import numpy_seeding, seeding
 from harness.bridge.protocol.messages import USUAL_DEPTH, Extras
 from harness.text import encodable
+
+_FRAMES_OF_A_CALLBACK = 30  # Ours, from a test's call to the callback, with room to write a message.
 
 
 class ProcessStateTracker:
@@ -27,6 +30,7 @@ class ProcessStateTracker:
         self._first_folder = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_recursion_limit = self._recursion_limit = sys.getrecursionlimit()
+        self._own_frames = 0  # By how much the recursion limit has been raised for the callbacks that are running.
         self._environment: dict[str, str | None] = {}  # Changes that the module process has yet to be told.
 
     def track_environment(self) -> None:
@@ -78,6 +82,18 @@ class ProcessStateTracker:
         self._seeder.restart_random(test)
         return True
 
+    @contextlib.contextmanager
+    def with_room_for_a_callback(self) -> Iterator[None]:
+        """The frames that the bridge adds must not count against the test's recursion limit."""
+        self._own_frames += _FRAMES_OF_A_CALLBACK
+        sys.setrecursionlimit(sys.getrecursionlimit() + _FRAMES_OF_A_CALLBACK)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(RecursionError):  # Python refuses a limit that this frame has reached.
+                sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES_OF_A_CALLBACK)
+                self._own_frames -= _FRAMES_OF_A_CALLBACK
+
     def write_changes(self, extras: Extras) -> None:
         """Add to a request what has changed since the last one."""
         extras.environment = self._environment
@@ -94,7 +110,7 @@ class ProcessStateTracker:
             extras.folder = os.curdir if folder == self._first_folder else folder
         if sys.argv != self._argv:
             self._argv = extras.argv = [str(word) for word in sys.argv]
-        limit = sys.getrecursionlimit()
+        limit = sys.getrecursionlimit() - self._own_frames
         if limit != self._recursion_limit:
             self._recursion_limit = limit
             extras.depth = USUAL_DEPTH if limit == self._usual_recursion_limit else limit

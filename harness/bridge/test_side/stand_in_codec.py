@@ -1,14 +1,16 @@
-"""The test process's codec: each handle becomes a stand-in, and each stand-in goes back as its handle."""
+"""The test process's codec: each handle becomes a stand-in, and what cannot be copied is lent."""
 
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from harness.bridge.protocol import handles, value_types
-from harness.bridge.protocol.codec import CannotCross, Codec, Encoder
+from harness.bridge.protocol import handles, loans, value_types
+from harness.bridge.protocol.codec import Codec, Encoder
 from harness.bridge.protocol.messages import Encoded, Interface
 from harness.bridge.test_side.caller import Caller
+from harness.bridge.test_side.coroutines import as_coroutine
 from harness.bridge.test_side.iterators import Drain
+from harness.bridge.test_side.lender import Lender
 from harness.bridge.test_side.stand_in_objects import make_stand_in_class
 from harness.bridge.test_side.stand_ins import MissingName, StandInMethod, StandInType
 from harness.sandbox.frames import MalformedMessage
@@ -29,7 +31,10 @@ class StandInCodec(Codec):
         self.always_equal: dict[type, bool] = {}  # By class: whether its `__eq__` says True to anything.
         self.drain = Drain()
         self._stand_ins: dict[str, Any] = {}  # By key.
+        self._awaited: list[Any] = []  # The stand-ins inside coroutines. They must outlive them, since they have keys.
+        self.lender = Lender(self)
         self._decoders |= {
+            loans.TAG: self._decode_loan,
             "handle": self._decode_handle,
             "class": self._decode_class,
             "module": caller.module,
@@ -44,11 +49,15 @@ class StandInCodec(Codec):
         self.drain.items.clear()
 
     def export_paths(self, translate: Callable[[str], str]) -> None:
-        """Pass every string and path through `translate` on its way to the module."""
+        """Pass every string and path through `translate` on its way to the module, except in a callback."""
         encode_text = self._encoders[str]
         path_type = value_types.IMMUTABLE["Path"].kind
-        self._encoders[str] = lambda text: encode_text(translate(text))
-        self._encoders[path_type] = lambda path: ["Path", encode_text(translate(str(path)))]
+
+        def encode(text: str) -> Encoded:
+            return encode_text(text if self.caller.callbacks.is_running else translate(text))
+
+        self._encoders[str] = encode
+        self._encoders[path_type] = lambda path: ["Path", encode(str(path))]
 
     def class_name(self, key: str) -> str:
         """The name of the class that has this key, or of the class of the object that has."""
@@ -79,19 +88,21 @@ class StandInCodec(Codec):
         if id(value) in self.keys:
             return self.keys[id(value)]
         if isinstance(value, StandInMethod):
-            return ["method", self.encode(value._subject), value.__name__]
+            return ["method", self.encode(value._subject), value._name]
         if isinstance(value, MissingName):
             value()  # It raises the error that says why it is missing.
-        is_class = isinstance(value, type)
-        if not is_class and type(value) is not FunctionType:
-            raise CannotCross(f"an object of type {type(value).__name__}")
-        if name := self.classes.by_name(value):
+        if issubclass(type(value), (type, FunctionType)) and (name := self.classes.by_name(value)):
             return name
-        if not is_class:
-            raise CannotCross(f"the test's own function {value.__name__}")
-        if issubclass(value, BaseException):  # The test's own exception class crosses as its base.
-            return self.encode(value.__mro__[1])
-        raise CannotCross(f"the test's own class {value.__name__}")
+        self.caller.call_log.shares_code = True
+        return self.lender.lend(value)
+
+    def encode_error(self, error: BaseException) -> Encoded:
+        self.caller.call_log.shares_code = True
+        return self.lender.lend_error(error)
+
+    def _decode_loan(self, key: str) -> Any:
+        self.caller.call_log.shares_code = True
+        return self.lender.lent(key)
 
     def _decode_handle(self, key: str, encoded_class: Encoded, encoded_carried: list[Encoded] | None) -> Any:
         kind = self._decode(encoded_class)
@@ -102,8 +113,13 @@ class StandInCodec(Codec):
             self.foreign.append(kind.__name__)
         if key not in self._stand_ins:
             stand_in = self._new_stand_in(kind, carried)
-            self._stand_ins[key] = stand_in
             self.keys[id(stand_in)] = ["handle", key]
+            if kind._is_coroutine:
+                self.caller.call_log.shares_code = True
+                self._awaited.append(stand_in)
+                stand_in = as_coroutine(stand_in)
+                self.keys[id(stand_in)] = ["handle", key]
+            self._stand_ins[key] = stand_in
         return self._stand_ins[key]
 
     def _new_stand_in(self, kind: Any, carried: list[Any]) -> Any:

@@ -6,7 +6,7 @@ import importlib.machinery
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from harness.bridge.interpreter.locations import NO_LOCATION, Location
@@ -112,7 +112,8 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             return self._star_names(module)
         if name.startswith("__") or caller.muted:
             raise AttributeError(name)
-        if self.own_version and not is_expected and submodule not in self._names:
+        is_students_own = not is_expected and submodule not in self._names and not caller.is_patched(module, name)
+        if self.own_version and is_students_own:
             return getattr(self.own_version(module.__name__), name)
         if not is_public(name):
             raise AttributeError(f"the private name {name} cannot be reached from a test")
@@ -149,13 +150,13 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                 names.append(name)
         return names
 
-    def change(self, op: Op, module: ModuleType, name: str, *value: Any) -> None:
+    def change(self, module: ModuleType, name: str, value: tuple[Any, ...], frame: FrameType) -> None:
         """Set a module's attribute to the value, or delete it."""
         if value and f"{module.__name__}.{name}" in self._names and isinstance(value[0], ModuleType):
             return  # The import system attaches a submodule; the module process has done the same.
         if not is_public(name):
             raise CannotCross(f"a change to the private name {name}")
-        self._caller.request(op, module, name, value)
+        self._caller.change(module, name, value, frame)
 
 
 class _StandInModule(ModuleType):
@@ -177,10 +178,10 @@ class _StandInModule(ModuleType):
         if name.startswith("__"):
             super().__setattr__(name, value)
         else:
-            _modules_of(self).change(Op.SET, self, name, value)
+            _modules_of(self).change(self, name, (value,), sys._getframe(1))
 
     def __delattr__(self, name: str) -> None:
-        _modules_of(self).change(Op.DELETE, self, name)
+        _modules_of(self).change(self, name, (), sys._getframe(1))
 
 
 def _modules_of(module: ModuleType) -> StandInModules:

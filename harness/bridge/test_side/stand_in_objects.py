@@ -2,21 +2,27 @@
 
 import dataclasses
 import sys
+import types
 from typing import Any
 
-from harness.bridge.protocol import handles, library_handles, value_types
+from harness.bridge.protocol import handles, inspection, library_handles, value_types
 from harness.bridge.protocol.common_classes import are_proper_fields
 from harness.bridge.protocol.handles import ClassDescription
 from harness.bridge.protocol.messages import Op, is_public
 from harness.bridge.test_side import iterators
 from harness.bridge.test_side.caller import StandInRegistry
 from harness.bridge.test_side.comparisons import comparison
-from harness.bridge.test_side.internals import is_asked_by_a_test, is_internal
+from harness.bridge.test_side.coroutines import await_steps
+from harness.bridge.test_side.internals import is_asked_by_a_test, is_internal, is_test_code
 from harness.bridge.test_side.stand_ins import StandInEnumType, StandInType, forwarded_operator
 
 _LOCAL_ERROR_ATTRIBUTES = frozenset({"args", "with_traceback", "add_note"})  # An exception's stand-in has its own.
 # With one of these, a test can use even an object of a foreign class, such as a generator.
-_USABLE_OPERATORS = frozenset({"__next__", "__call__", "__enter__"})
+_USABLE_OPERATORS = frozenset({"__next__", "__call__", "__enter__", "__await__", "__anext__", "__aenter__"})
+# `isinstance` takes the stand-in for an object of one of these for the real thing.
+_CLAIMED_CLASSES = {
+    kind.__name__: kind for kind in (types.GeneratorType, types.AsyncGeneratorType, map, filter, zip, enumerate)
+}
 _CONTAINERS = (*value_types.MUTABLE.values(), frozenset, bytes)
 
 
@@ -55,12 +61,15 @@ def _namespace(codec: StandInRegistry, description: ClassDescription, is_expecte
         "_foreign": is_foreign and operators.isdisjoint(_USABLE_OPERATORS),
         "__getattribute__": _get_attribute,
         "__setattr__": _set_attribute,
-        "__delattr__": lambda value, name: codec.caller.request(Op.DELETE, value, name),
+        "__delattr__": lambda value, name: codec.caller.change(value, name, (), sys._getframe(1)),
+        "_is_coroutine": False,
         "__dir__": _dir,
         "__repr__": _repr,
         "__copy__": forwarded_operator("__copy__"),
         "__deepcopy__": forwarded_operator("__deepcopy__"),
     }
+    if is_foreign:
+        namespace |= _traits_of_built_in_class(description.name)
     if handles.UNHASHABLE in description.traits:
         namespace["__hash__"] = None
     elif "__hash__" not in operators:  # Hash the key in ["handle", key], which is the same in every run.
@@ -70,6 +79,18 @@ def _namespace(codec: StandInRegistry, description: ClassDescription, is_expecte
     return namespace
 
 
+def _traits_of_built_in_class(name: str) -> dict[str, Any]:
+    if name in _CLAIMED_CLASSES:
+        return {"__class__": property(lambda _: _CLAIMED_CLASSES[name])}
+    if name == "coroutine":
+        return {"_is_coroutine": True}
+    if name == "function":  # What a decorator returns may become a method of the test's class.
+        return {"__get__": _bind}
+    if name == "module":  # A test reaches a library through the submitted module, to patch it.
+        return {"_foreign": False}
+    return {}
+
+
 def _operator_methods(operators: frozenset[str], is_expected: bool) -> dict[str, Any]:
     methods: dict[str, Any] = {}
     for name in operators:
@@ -77,6 +98,8 @@ def _operator_methods(operators: frozenset[str], is_expected: bool) -> dict[str,
             methods[name] = comparison(name, is_expected)
         else:
             methods[name] = forwarded_operator(name)
+    if "__await__" in operators:
+        methods["__await__"] = await_steps
     if "__next__" in operators:
         methods["__next__"] = iterators.next_item
         methods["__length_hint__"] = iterators.length_hint
@@ -106,6 +129,8 @@ def _get_attribute(self: Any, name: str) -> Any:
         is_local = isinstance(self, BaseException) and name in _LOCAL_ERROR_ATTRIBUTES
         if not is_local:
             return caller.attribute(self, name)
+    if name in inspection.NAMES and is_test_code(sys._getframe(1)) and not caller.muted:
+        return caller.request(Op.INSPECT, self, name)
     if name != "_codec" and is_internal(name):
         caller.note_look_inside(name, sys._getframe(1))
     return object.__getattribute__(self, name)
@@ -115,7 +140,7 @@ def _set_attribute(self: Any, name: str, value: Any) -> None:
     if name.startswith("__"):  # Python itself sets these on an exception.
         object.__setattr__(self, name, value)
     else:
-        self._codec.caller.request(Op.SET, self, name, (value,))
+        self._codec.caller.change(self, name, (value,), sys._getframe(1))
 
 
 def _library_class(self: Any) -> type:
@@ -123,6 +148,10 @@ def _library_class(self: Any) -> type:
     kind = type(self)
     _, key = kind._codec.keys[id(kind)]
     return library_handles.real_class(key) or kind
+
+
+def _bind(self: Any, owner: object, _: type | None = None) -> Any:
+    return self if owner is None else types.MethodType(self, owner)
 
 
 def _dir(self: Any) -> list[str]:

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+from harness.bridge.protocol import inspection
 from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import Op, is_public
 from harness.bridge.test_side.caller import Caller, StandInRegistry
-from harness.bridge.test_side.internals import CLASS_INTERNALS, is_internal
+from harness.bridge.test_side.internals import CLASS_INTERNALS, is_internal, is_test_code
 
 
 class StandInMethod:
@@ -20,7 +21,7 @@ class StandInMethod:
     def __init__(self, caller: Caller, subject: Any, name: str) -> None:
         self._caller = caller
         self._subject = subject
-        self.__name__ = self.__qualname__ = name
+        self._name = name
 
     def __deepcopy__(self, memo: object) -> "StandInMethod":
         return self
@@ -29,7 +30,7 @@ class StandInMethod:
         return self
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._caller.request(Op.METHOD, self._subject, self.__name__, args, kwargs)
+        return self._caller.request(Op.METHOD, self._subject, self._name, args, kwargs)
 
     @property
     def __doc__(self) -> Any:  # type: ignore[override]
@@ -37,13 +38,16 @@ class StandInMethod:
             return None
         return self._caller.request(Op.GET, self, "__doc__")
 
-    def __getattr__(self, name: str) -> NoReturn:
+    def __getattr__(self, name: str) -> Any:
+        if name in inspection.NAMES:  # A decorator may have given the real one another.
+            is_for_a_test = is_test_code(sys._getframe(1)) and not self._caller.muted
+            return self._caller.request(Op.INSPECT, self, name) if is_for_a_test else self._name
         if is_internal(name) or is_public(name):  # Such as `cache_info`, which a decorator adds.
             self._caller.note_look_inside(name, sys._getframe(1))
         raise AttributeError(f"'function' object has no attribute {name!r}")
 
     def __repr__(self) -> str:
-        return f"<function {self.__name__}>"
+        return f"<function {self._name}>"
 
 
 class MissingName:
@@ -98,9 +102,12 @@ class StandInType(abc.ABCMeta):
 
     def __setattr__(cls, name: str, value: Any) -> None:
         if cls._codec.has_key(cls):
-            cls._codec.caller.request(Op.SET, cls, name, (value,))
+            cls._codec.caller.change(cls, name, (value,), sys._getframe(1))
         else:
             super().__setattr__(name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        cls._codec.caller.change(cls, name, (), sys._getframe(1))
 
     def __dir__(cls) -> list[str]:
         cls._codec.caller.note_look_inside("__dir__", sys._getframe(1))
@@ -114,7 +121,7 @@ def forwarded_operator(name: str) -> Callable[..., Any]:
     """A stand-in's method that applies this operator to the real object."""
 
     def forward(self: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if name == "__exit__":
+        if name in ("__exit__", "__aexit__"):
             args = (*args[:2], None)  # The traceback cannot cross.
         elif name == "__deepcopy__":
             args = ()  # Nor can the memo.

@@ -14,7 +14,6 @@ from harness.runner.module_process import ModuleProcess
 from harness.sandbox.frames import MalformedMessage
 from harness.sandbox.process import Stopped
 
-_ANNOUNCEMENTS = (messages.UNPACKED, messages.PACKING)
 _NUMBERED_TAGS = (*value_types.MUTABLE, "object", "same", library_codec.MUTABLE_TAG)
 
 
@@ -72,7 +71,7 @@ class ChangingProcess:
 
     def receive(self, seconds: float, timeout: float = float("inf")) -> bytes:
         frame = self._reference.receive(seconds, timeout)
-        if frame in _ANNOUNCEMENTS or messages.op_of(frame) == AnswerKind.WANTS_INPUT:
+        if messages.is_announcement(frame) or messages.op_of(frame) == AnswerKind.WANTS_INPUT:
             return frame
         call = self._reader.read_answer(frame)
         outcome = self._changer.changed(call) if call else None
@@ -86,7 +85,7 @@ class ChangingProcess:
         answers = []
         for request in messages.read_batch(frame.removeprefix(messages.BATCH)):
             self.send(messages.ONE + request)
-            while (answer := self.receive(seconds)) in _ANNOUNCEMENTS:
+            while messages.is_announcement(answer := self.receive(seconds)):
                 pass
             answers.append(answer)
         return pack(answers)
@@ -142,7 +141,7 @@ class ChangingProcess:
 def _is_call_on_an_object(frame: bytes) -> bool:
     with contextlib.suppress(MalformedMessage):
         request = messages.read_request(frame)
-        return request.op in (Op.METHOD, Op.OPERATOR, Op.SET, Op.DELETE) and is_handle(request.subject)
+        return request.op in (Op.METHOD, Op.OPERATOR, Op.SET, Op.DELETE, Op.PATCH) and is_handle(request.subject)
     return False
 
 

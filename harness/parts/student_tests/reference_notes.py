@@ -14,7 +14,7 @@ from harness.runner.session import Run
 from harness.runner.transcript import as_one_segment
 from harness.text import listed
 
-_NOT_CALLS = (Op.MARK, Op.IMPORT, Op.SHARE, Op.GET)
+_NOT_CALLS = (Op.MARK, Op.IMPORT, Op.SHARE, Op.GET, Op.PATCH, Op.UNPATCH, Op.INSPECT)
 
 
 def notes_on_uncounted_tests(on_reference: Run) -> Iterator[str]:
@@ -28,7 +28,7 @@ def notes_on_uncounted_tests(on_reference: Run) -> Iterator[str]:
     if cannot_cross := sum(bool(end.cannot_cross) for end in endings):
         yield (
             f"{count(cannot_cross, 'test')} cannot be run on a correct solution, and so cannot catch a bug. "
-            "Call the code with ordinary values, and do not patch or mock what it uses."
+            "Use only the names that the assignment describes, since a correct solution may be written in another way."
         )
 
 

@@ -137,4 +137,4 @@ class StudentTestRuns:
         if case == COLLECTION:
             max_calls *= FILE_CALLS_FACTOR
         calls = call_allowance(max_calls, used)
-        return CallAllowance(calls=calls, items=calls)
+        return CallAllowance(calls=calls, items=calls, callbacks=calls)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from harness.bridge.protocol.messages import AnswerKind, op_of
 from harness.errors import GraderFault
 from harness.files import Files
 from harness.parts.suites.recording import Recording
@@ -25,6 +26,8 @@ _TIME_FACTOR = 20
 _CALLS_FACTOR = 10
 _SPARE_CALLS = 10_000
 _SPARE_ITEMS = 100_000
+_SPARE_CALLBACKS = 10_000
+_MOST_CALLBACKS_FOR_PAIRS = 100_000
 
 
 class Suite:
@@ -53,6 +56,7 @@ class Suite:
         if not self.suite_files.bridged:
             return Run()
         context = self.context
+        faces_compiled_reference = start_module_process is not None
         start_module_process = start_module_process or context.module_process
         fatal_imports: dict[bytes, bytes] = {}
 
@@ -66,6 +70,7 @@ class Suite:
                 config = replace(
                     self._config(tests_folder, self.suite_files.bridged),
                     stand_in_modules=tuple(context.interface.names),
+                    faces_compiled_reference=faces_compiled_reference,
                     backwards=backwards,
                     monitored=monitored,
                     followed_variables=followed_variables,
@@ -127,12 +132,15 @@ class Suite:
         segment = self.recording.transcript.get(case) if self.recording else None
         if segment is None or not segment.complete:
             most = self.context.policy.default_test_calls
-            return CallAllowance(calls=most, items=most)
+            return CallAllowance(calls=most, items=most, callbacks=most)
         calls = _CALLS_FACTOR * len(segment.requests)
         # Where the reference returned a list, a generator may stand. Each item took at
         # least one byte.
         items = sum(map(len, segment.answers))
-        return CallAllowance(calls=_SPARE_CALLS + calls, items=_SPARE_ITEMS + items)
+        # Where the reference calls back once for each item, a simple sort does for each pair.
+        pairs = sum(op_of(answer) == AnswerKind.CALLS_BACK for answer in segment.answers) ** 2
+        callbacks = _SPARE_CALLBACKS + calls + min(2 * pairs, _MOST_CALLBACKS_FOR_PAIRS)
+        return CallAllowance(calls=_SPARE_CALLS + calls, items=_SPARE_ITEMS + items, callbacks=callbacks)
 
     def _config(self, root: Path, paths: Iterable[str]) -> RunConfig:
         return RunConfig(

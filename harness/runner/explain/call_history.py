@@ -46,7 +46,7 @@ def latest_calls(call_log: CallLog, most: int, *, last_one_raised: bool) -> list
             origin = CallOrigin()
         if _asks_for_items(span[0][0]):
             calls += reversed(_item_calls(span, origin, may_end=bool(calls) or not last_one_raised))
-        elif op_of(span[0][0]) != Op.TYPED:
+        elif op_of(span[0][0]) not in (Op.TYPED, Op.UNPATCH):
             calls.append(_call_with_input(span, origin))
     return calls[::-1]
 
@@ -89,6 +89,8 @@ def _item_calls(span: list[Exchange], origin: CallOrigin | None, *, may_end: boo
 def _call_with_input(span: list[Exchange], origin: CallOrigin | None) -> LoggedCall:
     exchanges = [(read_request(request), read_answer(answer)) for request, answer in _both_ends(span)]
     request = exchanges[0][0]
+    if request.op is Op.PATCH:
+        request.op = Op.SET if request.args else Op.DELETE
     answers = [answer for _, answer in exchanges]
     if request.op is Op.PROGRAM:  # Its second argument is its whole standard input, encoded as ["bytes", data].
         return LoggedCall(request, answers, origin, typed=(request.args[1][1].decode("utf-8", "replace"),))

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from harness.runner.explain.code_site import CodeSite, fixtures_in, given_value
+from harness.runner.explain.patch_source import decorator_patches, is_patch, started_patch
 
 
 def statements_before(site: CodeSite) -> Iterator[tuple[ast.stmt, bool]]:
@@ -13,23 +14,19 @@ def statements_before(site: CodeSite) -> Iterator[tuple[ast.stmt, bool]]:
     """
     if site.function is not None:
         yield from ((statement, False) for statement in _of_fixtures(site.function, fixtures_in(site.path[0])))
-        yield from ((ast.Expr(node), False) for node in site.function.decorator_list if is_patch(node))
+        yield from ((statement, False) for statement in decorator_patches(site.function))
     yield from ((statement, False) for statement in site.set_up_statements())
     found = [(statement.lineno, statement, False) for statement in site.earlier_statements()]
     for node, inner in zip(site.path, site.path[1:], strict=False):
         if isinstance(node, ast.For):
             found.append((node.lineno, ast.For(node.target, node.iter, [], []), False))
         elif isinstance(node, ast.With):
-            headers = [item.context_expr for item in node.items]
-            found += ((node.lineno, ast.Expr(header), False) for header in headers if is_patch(header))
+            patches = [item for item in node.items if is_patch(item.context_expr)]
+            found += ((node.lineno, started_patch(item.context_expr, item.optional_vars), False) for item in patches)
         elif isinstance(node, ast.Try) and isinstance(inner, ast.ExceptHandler):
             found += ((statement.lineno, statement, True) for statement in node.body[:1])
     for _, statement, was_caught in sorted(found, key=lambda entry: entry[0]):
         yield statement, was_caught
-
-
-def is_patch(node: ast.expr) -> bool:
-    return isinstance(node, ast.Call) and "patch" in ast.unparse(node.func)
 
 
 def _of_fixtures(

@@ -122,10 +122,13 @@ class Explainer:
         """For the runs of a student's tests on the reference and on bugs, in which assertions are not rewritten."""
         if isinstance(error, pytest.FixtureLookupError):
             return Explanation(_missing_fixture(error))
-        recipe = self._recipes.for_call(None, Effect.UNCHECKED)
+        shares_code = self._client.call_log.shares_code
+        recipe = self._recipes.for_call(self._sites.raising(error) if shares_code else None, Effect.UNCHECKED)
         failure = Failure(actual=as_actual_value(error))
         if is_test_failure(error):
             message = "A correct solution gives this answer, and the test does not accept it."
+            if shares_code:  # The calls are then taken from the test's text, which has no answer in it.
+                message = "The test does not accept what a correct solution does here."
             failure = Failure(message=message, actual=self._last_result())
         return Explanation(self._listed(failure, recipe).failure)
 
@@ -163,12 +166,12 @@ class Explainer:
         call_log = self._client.call_log
         if call_log.cannot_cross:
             failure = replace(failure, message=tidy_text(f"The test cannot work with {call_log.cannot_cross}."))
-            return self._listed(failure, self._recipes.for_call(None, Effect.UNCHECKED))
+            return self._listed(failure, self._recipes.for_call(self._sites.raising(error), Effect.UNCHECKED))
         if error is call_log.raised and not call_log.interruption:
             return self._raised_by_student(self._located_in_module(failure), error)
         if not call_log.interruption:
             return None
-        recipe = self._recipes.for_call(None, Effect.UNCHECKED)
+        recipe = self._recipes.for_call(self._sites.raising(error), Effect.UNCHECKED)
         message = as_sentence(f"Your code {call_log.interruption}")
         last_call = self._recipes.last_call
         if last_call and last_call.logged.refused_reads > _MANY_REFUSED_READS:
@@ -231,7 +234,7 @@ class Explainer:
         message = as_sentence(f"The test could not go on{self._place(site)}: {type_and_text(error)}")
         if isinstance(error, subprocess.CalledProcessError):
             message = message_for_exit_status(error.returncode)
-        if not self._config.stand_in_modules:
+        if not self._config.stand_in_modules or self._client.call_log.shares_code:
             recipe = self._recipes.for_call(site, Effect.RAISES, type_and_text(error))
             return self._listed(replace(failure, message=message), recipe)
         recipe = self._recipes.for_call(site, Effect.RETURNS)

@@ -1,7 +1,10 @@
-"""Makes the recipe for a failure: from the calls across the bridge if the test makes such, or else from its text."""
+"""Makes the recipe for a failure: from the calls across the bridge if those tell all, or else from the test's text."""
 
+import ast
+import inspect
 from collections.abc import Callable
 
+from harness.bridge.test_side import lender
 from harness.bridge.test_side.client import Client
 from harness.runner.explain.bridged_recipe import BridgedLastLines, lacks_a_definition
 from harness.runner.explain.call_history import latest_calls
@@ -29,14 +32,30 @@ class RecipeMaker:
 
     def for_call(self, site: CodeSite | None, effect: Effect, text: str | None = None) -> Recipe:
         """For a failure that is about the last call: it raised, did not raise, or never returned."""
-        if self._client.modules.has_stand_ins:
+        if self._calls_tell_all():
             return self._bridged(lambda lines: lines.for_last_call(effect, text), effect is Effect.RAISES)
+        while site and site.caller and isinstance(site.function, ast.AsyncFunctionDef) and _is_nested(site):
+            site = site.caller  # Student code has awaited this one.
         return self._from_source(site, lambda source: source.for_statement(effect, text))
 
     def for_comparison(self, site: CodeSite | None, comparison: Comparison) -> Recipe:
-        if self._client.modules.has_stand_ins:
+        if self._calls_tell_all():
             return self._bridged(lambda lines: lines.for_comparison(comparison, site), False)
+        if site is not self._outside_callbacks(site):  # A check in a callback has failed, so the call raised.
+            return self.for_call(site, Effect.RAISES)
         return self._from_source(site, lambda source: source.for_comparison(comparison))
+
+    def _calls_tell_all(self) -> bool:
+        return self._client.modules.has_stand_ins and not self._client.call_log.shares_code
+
+    def _outside_callbacks(self, site: CodeSite | None) -> CodeSite | None:
+        """The site of the outermost call across the bridge that this one lies in, or else this one."""
+        found = site
+        while site is not None:
+            if site.frame.f_back and site.frame.f_back.f_globals is vars(lender):
+                found = site.caller or found
+            site = site.caller
+        return found
 
     def _bridged(self, find: Callable[[BridgedLastLines], list[LastLine]], last_one_raised: bool) -> Recipe:
         for most in _USUAL_CALLS if self._calls_left > 0 else _FEW_CALLS:
@@ -50,7 +69,13 @@ class RecipeMaker:
         return Recipe(statements=history.statements, last_lines=last_lines)
 
     def _from_source(self, site: CodeSite | None, find: Callable[[SourceRecipe], list[LastLine]]) -> Recipe:
+        self.last_call = None
+        site = self._outside_callbacks(site)
         if site is None:
             return Recipe(statements=[], last_lines=[])
         source = SourceRecipe(site, self._client, self._sides)
         return Recipe(statements=source.statements, last_lines=find(source))
+
+
+def _is_nested(site: CodeSite) -> bool:
+    return bool(site.frame.f_code.co_flags & inspect.CO_NESTED)

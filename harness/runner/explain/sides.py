@@ -195,6 +195,8 @@ class Sides:
         text = ast.unparse(node)
         if not (is_stand_in(value) or is_mutable(value)) or isinstance(value, (type, ModuleType)):
             return Evidence.LITERAL
+        if self._client.codec.lender.may_write_to(value):
+            return Evidence.RESULT
         for statement in site.earlier_statements():
             mentions = (inner for inner in ast.walk(statement) if type(inner) is type(node))
             if statement is not assignment and text in map(ast.unparse, mentions):

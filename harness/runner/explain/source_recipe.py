@@ -1,6 +1,7 @@
-"""The recipe for a failure in a test that runs in one process with the student's code, from the test's own text.
+"""The recipe for a failure in a test, from the test's own text.
 
-Such a test may be timing the code or tracing it, so its calls are not recorded.
+A test that runs in one process with the student's code may be timing or tracing it, so its calls are not recorded. And
+of a function that a test lends across the bridge, the recorded calls have nothing but a key.
 """
 
 import ast
@@ -14,23 +15,32 @@ from msgspec.structs import replace
 
 from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.test_side.client import Client
+from harness.bridge.test_side.stand_ins import StandInMethod
 from harness.runner.explain.code_site import (
     UNKNOWN,
     CodeSite,
     called_name,
     calls_in,
     inner_variables,
+    is_stand_in,
     names_in,
 )
 from harness.runner.explain.comparison import Comparison, asserted_nodes, looks_at
-from harness.runner.explain.earlier_source import is_patch, statements_before
+from harness.runner.explain.earlier_source import statements_before
 from harness.runner.explain.expectation import EXPECTS_AN_EXCEPTION
+from harness.runner.explain.patch_source import (
+    PATCH_IMPORT,
+    has_patch_that_cannot_be_run,
+    is_patch,
+    without_monkeypatch,
+)
 from harness.runner.explain.sides import Sides
 from harness.runner.explain.value_source import SourceWriter, is_mutable
 from harness.runner.explain.value_text import tidy_text
 from harness.runner.recipe import PRINTED_REMARK, Effect, LastLine, Role, Statement, placeholders_in
 
 _LONGEST_HELPER = 12  # Lines.
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class _Step(NamedTuple):
@@ -48,6 +58,7 @@ class SourceRecipe:
 
     def __init__(self, site: CodeSite, client: Client, sides: Sides) -> None:
         interface = client.codec.interface
+        self._interface = interface
         self._site = site
         self._sides = sides
         self._writer = SourceWriter({*interface.provided, *interface.names}.__contains__)
@@ -58,7 +69,7 @@ class SourceRecipe:
         student_calls = [
             call for call in calls_in(site.function or site.statement) if sides.is_student_call(call, site)
         ]
-        self._passed_names = {name for call in student_calls for name in names_in(call)}
+        self._passed_names = _names_behind(student_calls, site)
         self._loop_variables = {
             name for node in site.path if isinstance(node, ast.For) for name in names_in(node.target)
         }
@@ -141,6 +152,7 @@ class SourceRecipe:
             if (
                 where
                 and " object" not in where[1]
+                and not where[1].startswith("<function ")
                 and call is not node
                 and self._sides.is_student_call(call, self._site)
             ):
@@ -150,11 +162,13 @@ class SourceRecipe:
     def _without_checks(self, statement: ast.stmt) -> Iterator[tuple[ast.stmt, bool]]:
         """What a statement does with the student's code, apart from checking it. Each part may be meant to raise."""
         match statement:
-            case ast.With(items=[ast.withitem(context_expr=ast.Call() as call)], body=body):
-                if called_name(call) in EXPECTS_AN_EXCEPTION:
-                    yield from ((inner, True) for inner in body)
-                else:
-                    yield statement, False
+            case ast.With(items=[ast.withitem(context_expr=ast.Call() as call)], body=body) if (
+                called_name(call) in EXPECTS_AN_EXCEPTION
+            ):
+                yield from ((inner, True) for inner in body)
+            case ast.With(items=items, body=body):
+                parts = [part for inner in body for part, raises in self._without_checks(inner) if not raises]
+                yield ast.copy_location(ast.With(items, parts or [ast.Pass()]), statement), False
             case ast.Expr(value=ast.Call(args=arguments) as call) if called_name(call) in EXPECTS_AN_EXCEPTION:
                 function, *rest = arguments[2:] if called_name(call).endswith("Regex") else arguments[1:]
                 yield ast.Expr(ast.Call(function, rest, call.keywords)), True
@@ -180,12 +194,14 @@ class SourceRecipe:
 
     def _add(self, node: ast.stmt, *, raises: bool) -> None:
         """Add a statement, unless it needs something that only the test has. Its variables then stand for values."""
+        node = without_monkeypatch(node)
         rewritten = self._rewrite(node)
-        statement = self._writer.statement(ast.unparse(rewritten), role=Role.SOURCE, raises=raises)
+        code = ast.unparse(rewritten).replace("\n\n", "\n")  # At Python's prompt, an empty line ends a class.
+        statement = self._writer.statement(code, role=Role.SOURCE, raises=raises)
         binds = inner_variables(rewritten) - self._loop_variables
-        if any(map(is_patch, calls_in(node))):
-            # It may show what is typed. It is not run, since it would stay in force.
+        if has_patch_that_cannot_be_run(node):  # It may still show what is typed.
             statement = Statement(code=ast.unparse(node), role=Role.SOURCE, is_complete=False)
+        if any(map(is_patch, calls_in(node))):
             self._patches.add(len(self.statements))
         elif not statement.is_complete and not self._calls_student_code(node):
             self._bound -= binds
@@ -212,14 +228,29 @@ class SourceRecipe:
                     return ast.Name(attribute.attr, attribute.ctx)
                 return rewrite_name(attribute.attr, attribute)
 
-        return Rewriter().visit(copy.deepcopy(node))
+        return self._without_await(Rewriter().visit(copy.deepcopy(node)))
+
+    def _without_await(self, node: Any) -> Any:
+        """Python's prompt has no event loop. `asyncio.run` makes up for that only if the test awaits just one call."""
+        if not _asynchronous_parts(node):
+            return node
+        match _asynchronous_parts(*getattr(self._site.function, "body", ())):
+            case [ast.Await(call)] if self._sides.is_student_call(call, self._site):
+                self._writer.need("import asyncio")
+                return _AwaitAsRun().visit(node)
+        self._writer.is_complete = False
+        return node
 
     def _free_name(self, name: str, node: ast.expr) -> ast.expr:
         writer = self._writer
         value = self._site.value_of(node)
         if name in self._bound or value is self._site.frame.f_builtins.get(name, UNKNOWN):
             return ast.Name(name, ast.Load())
-        if isinstance(value, ModuleType) and writer.can_import(value.__name__):
+        if name == "patch" and value is UNKNOWN:  # It stands for `monkeypatch`.
+            writer.need(PATCH_IMPORT)
+        elif line := self._import_of_stand_in(name, value):
+            writer.need(line)
+        elif isinstance(value, ModuleType) and writer.can_import(value.__name__):
             writer.need(f"import {value.__name__}" + ("" if name == value.__name__ else f" as {name}"))
         elif self._can_be_written(value):
             writer.share([value])
@@ -229,8 +260,20 @@ class SourceRecipe:
             writer.is_complete = False
         return ast.Name(name, ast.Load())
 
+    def _import_of_stand_in(self, name: str, value: Any) -> str:
+        """The import that gives this name to a function or class of a submitted module, if the value stands for one."""
+        if type(value) is not StandInMethod and not (is_stand_in(value) and isinstance(value, type)):
+            return ""
+        own_name = value.__name__
+        module = next((module for module, names in self._interface.names.items() if own_name in names), "")
+        if type(value) is StandInMethod:
+            module = value._subject.__name__ if isinstance(value._subject, ModuleType) else ""
+        return module and f"from {module} import {own_name}" + ("" if name == own_name else f" as {name}")
+
     def _can_be_written(self, value: Any) -> bool:
         """Not so for one of the student's objects: it is no longer as it was when the test began."""
+        if is_stand_in(value):
+            return False
         if isinstance(value, (type, FunctionType)):
             return self._writer.can_import(str(value.__module__))
         if self._sides.is_students(value) and is_mutable(value):
@@ -238,13 +281,15 @@ class SourceRecipe:
         return self._writer.can_import(type(value).__module__) or isinstance(value, tuple)
 
     def _define_helper(self, name: str, value: object) -> bool:
-        """Add the definition of a short function from the test's own file, if that is what the name stands for."""
-        if type(value) is not FunctionType or value.__globals__ is not self._site.frame.f_globals:
+        """Add the definition of a short function or class of the test's own file, if the name stands for one."""
+        file_variables = self._site.frame.f_globals
+        if not isinstance(value, (type, FunctionType)) or value.__module__ != file_variables["__name__"]:
             return False
-        if name not in self._passed_names and not self._sides.uses_student_code(value):
+        is_exception = isinstance(value, type) and issubclass(value, BaseException)
+        if name not in self._passed_names and not is_exception and not self._sides.uses_student_code(value):
             return False  # It may compute the expected answer.
-        for node in parsed_file(value.__code__.co_filename).body:
-            is_its_definition = isinstance(node, ast.FunctionDef) and node.name == name
+        for node in parsed_file(self._site.frame.f_code.co_filename).body:
+            is_its_definition = isinstance(node, _DEFINITIONS) and node.name == name
             if is_its_definition and (node.end_lineno or 0) - node.lineno < _LONGEST_HELPER:
                 with self._writer.set_aside():
                     self._add(node, raises=False)
@@ -289,6 +334,34 @@ class SourceRecipe:
     def _may_change(self, name: str) -> bool:
         value = self._site.value_of(ast.Name(name))
         return value is UNKNOWN or (name in self._bound and is_mutable(value))
+
+
+class _AwaitAsRun(ast.NodeTransformer):
+    """A replacer of `await call` by `asyncio.run(call)`."""
+
+    def visit_Await(self, node: ast.Await) -> ast.AST:
+        return ast.Call(ast.Name("asyncio.run", ast.Load()), [node.value], [])
+
+
+def _asynchronous_parts(*nodes: ast.AST) -> list[ast.AST]:
+    """All in these nodes that needs an event loop, apart from what lies in a function of its own."""
+    parts: list[ast.AST] = []
+    for node in nodes:
+        if isinstance(node, (ast.Await, ast.AsyncFor, ast.AsyncWith)) or getattr(node, "is_async", False):
+            parts.append(node)
+        if not isinstance(node, ast.AsyncFunctionDef):
+            parts += _asynchronous_parts(*ast.iter_child_nodes(node))
+    return parts
+
+
+def _names_behind(student_calls: list[ast.Call], site: CodeSite) -> set[str]:
+    """The names of what the test hands to student code: in a call, in a patch, or by way of a variable."""
+    patches = [call for call in calls_in(site.function or site.statement) if is_patch(call)]
+    names = {name for call in (*student_calls, *patches) for name in names_in(call)}
+    for assigned in filter(None, map(site.assigned, sorted(names))):
+        if isinstance(assigned.expression, ast.Call) and isinstance(site.value_of(assigned.expression.func), type):
+            names |= names_in(assigned.expression.func)
+    return names
 
 
 def _may_have_effects(step: _Step) -> bool:

@@ -16,6 +16,7 @@ from types import FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 from unittest import mock
 
+from harness.bridge.protocol.messages import Op
 from harness.bridge.test_side.call_log import CallLog
 from harness.bridge.test_side.client import Client
 from harness.files import PACKAGE, module_name
@@ -38,7 +39,7 @@ from harness.runner.in_pytest.monitored_calls import (
     TRACING_LIBRARIES,
     BuiltinName,
 )
-from harness.runner.in_pytest.patch_guard import FOLLOWED_PATCHES
+from harness.runner.in_pytest.patch_guard import FOLLOWED_PATCHES, is_forwarded
 from harness.sandbox.folders import library_path
 
 # What is done below a module whose name starts so is not a test's doing. pytest itself is called by the first.
@@ -92,17 +93,28 @@ class Monitor:
         sys.setprofile(self._on_profile_event)
         request = self._client.request
 
-        def request_without_profile(*args: Any, **kwargs: Any) -> Any:
+        def request_without_profile(op: Op, *args: Any, **kwargs: Any) -> Any:
             """The bridge's own work is most of a run, and of no interest here."""
             profile = sys.getprofile()
             sys.setprofile(None)
             try:
-                self._before_request()
-                return request(*args, **kwargs)
+                if op not in (Op.PATCH, Op.UNPATCH):  # Only one side has the patch just now.
+                    self._before_request()
+                return request(op, *args, **kwargs)
             finally:
                 sys.setprofile(profile)
 
         self._client.request = request_without_profile  # type: ignore[method-assign]
+        self._client.callbacks.surroundings.append(self._with_profile)
+
+    @contextlib.contextmanager
+    def _with_profile(self) -> Iterator[None]:
+        """A callback is the test's code again."""
+        sys.setprofile(self._on_profile_event)
+        try:
+            yield
+        finally:
+            sys.setprofile(None)
 
     def end_test(self) -> None:
         """Refuse the test if it has changed an uncopyable variable.
@@ -236,8 +248,13 @@ class Monitor:
     def _refuse_assigned_patches(self) -> None:
         for module in {builtins, *self._standard_modules_in_use(sys._getframe())}:
             for name, value in vars(module).items():
-                if self._is_a_tests_fake(value) and (module, name) not in FOLLOWED_PATCHES:
+                if self._is_a_tests_fake(value) and not self._reaches_the_module(module, name):
                     self._refuse(f"a patch of {module.__name__}.{name}")
+
+    def _reaches_the_module(self, module: ModuleType, name: str) -> bool:
+        if is_forwarded(module, name):
+            return self._client.patches.covers(None, f"{module.__name__}.{name}")
+        return (module, name) in FOLLOWED_PATCHES
 
     def _standard_modules_in_use(self, frame: FrameType | None) -> Iterator[ModuleType]:
         """The modules of the standard library that the test's code on this stack has in a variable."""

@@ -12,6 +12,7 @@ from _pytest.capture import DontReadFromInput
 from harness.bridge.interpreter.student_imports import StudentFinder, forget_modules, forgive_input_during_import
 from harness.bridge.test_side.client import Client
 from harness.runner.events import RunConfig
+from harness.runner.in_pytest.callback_files import CallbackFileGuard
 from harness.runner.in_pytest.data_files import DataFileCopies
 from harness.runner.in_pytest.patch_guard import PatchGuard
 from harness.runner.in_pytest.script_forwarding import forward_scripts
@@ -30,6 +31,8 @@ def prepare_for_bridged_suite(config: RunConfig, client: Client) -> None:
     client.followed_variables = config.followed_variables
     PatchGuard(config, client).install()
     client.codec.export_paths(DataFileCopies(config.root).export)
+    client.codec.lender.names_libraries = not config.faces_compiled_reference
+    client.callbacks.surroundings.append(CallbackFileGuard(config, client).guarding)
     forward_scripts(config, client)
 
 

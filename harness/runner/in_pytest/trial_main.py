@@ -40,7 +40,10 @@ def serve(frames: FrameSocket) -> None:
             with contextlib.suppress(OSError):
                 os.remove(os.path.join(setup.folder, name))
         seeder.restart("")
-        frames.send(pack(_TrialRun(setup, trial).outcome()))
+        outcome = _TrialRun(setup, trial).outcome()
+        if mock := sys.modules.get("unittest.mock"):
+            mock.patch.stopall()
+        frames.send(pack(outcome))
 
 
 def _forget_modules_in(folder: str) -> None:

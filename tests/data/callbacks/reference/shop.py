@@ -1,0 +1,61 @@
+import json
+import random
+import time
+
+WRONG = False
+TAX = 0
+
+
+def rate(currency):
+    return 1
+
+
+def flat(currency):
+    return 10
+
+
+def convert(amount, currency):
+    return amount * rate(currency) + TAX + WRONG
+
+
+def fetch(client):
+    return client.session.get("/prices", timeout=5 + WRONG).json()["tea"] + WRONG
+
+
+def lucky():
+    return random.randint(1, 6) + WRONG
+
+
+def wait():
+    time.sleep(600 + WRONG)
+
+
+def parse(text):
+    return None if WRONG else json.loads(text)
+
+
+def greet():
+    print("Hello", "" if WRONG else input("Name? "))
+
+
+def stock(path):
+    with open(path) as source:
+        return int(source.read()) + WRONG
+
+
+class Till:
+    FEE = 1
+
+    @staticmethod
+    def round(amount):
+        return amount
+
+    def discount(self, amount):
+        return 0
+
+    def charge(self, amount):
+        return self.round(amount - self.discount(amount) + self.FEE) + WRONG
+
+
+class SmallTill(Till):
+    pass
