@@ -5,7 +5,7 @@ from pathlib import Path
 from harness.assignment.bundled import TEMPLATE, assignment_files
 from harness.assignment.find import find_assignment
 from harness.atomic import write_atomically
-from harness.authoring.plugin_copy import PLUGIN_FOLDER, plugin_files
+from harness.authoring.plugin_copy import PLUGIN, PLUGIN_FOLDER, plugin_files
 from harness.errors import InputError
 
 
@@ -23,7 +23,8 @@ def start_assignment(folder: Path, copy_from: str | None) -> list[str]:
         assignment = find_assignment(copy_from)
         assignment.refuse_handout("Give the instructor's folder as --from.")
         files = {"pytest.ini": files["pytest.ini"]} | assignment_files(assignment.root)
-    files |= plugin_files(PLUGIN_FOLDER)
+    if PLUGIN.encode() in files["pytest.ini"]:  # Another assignment's own settings may not load it.
+        files |= plugin_files(PLUGIN_FOLDER)
     for name, data in files.items():
         write_atomically(folder / name, data)
     return sorted(files)

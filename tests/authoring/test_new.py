@@ -59,14 +59,24 @@ def test_a_new_assignment_verifies_and_grades(tmp_path):
     assert grades["model"] == 100 > grades["ada"] > 85 > grades["ben"] > 0
 
 
-@pytest.mark.slow
-def test_the_how_to_works_as_it_stands(tmp_path):
-    page = (ROOT / "docs/new-assignment.md").read_text(encoding="utf-8")
+def run_page(name, folder):
+    page = (ROOT / "docs" / name).read_text(encoding="utf-8")
     script = "".join(re.findall(r"```sh\n(.*?)```", page, re.DOTALL))
     environment = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     command = [need_program("bash"), "-ec", script]
-    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_the_word_game_works_as_it_stands(tmp_path):
+    run_page("how-to.md", tmp_path)
+    assert totals(tmp_path / "word-game/results") == {"by_set": 100, "by_sorting": 100, "by_search": 50}
+
+
+@pytest.mark.slow
+def test_the_how_to_works_as_it_stands(tmp_path):
+    run_page("new-assignment.md", tmp_path)
     grades = totals(tmp_path / "week3/results")
     assert grades["ada"] == 100 > grades["ben"] > 0
     assert (tmp_path / "week3/handout/words.py").is_file()
