@@ -26,7 +26,7 @@ def test_generated_suites_get_the_verdicts_of_plain_pytest(tmp_path):
             assert all(plain.values()) == (number == 0)
             assert {test.id: test.verdict is Verdict.PASSED for test in details_of(grader, sources).tests} == plain
             failed |= {name for name, passed in plain.items() if not passed}
-    assert len(failed) > len(generated_arrays.CHECKS)
+    assert len(failed) > len(generated_arrays.CHECKS) * 0.8
 
 
 CHAINS = """

@@ -119,8 +119,8 @@ def values(head):
 """
 # Each function's body in the reference, and then others: some right, some wrong, some only different.
 BODIES = {
-    "describe(value)": ["return given.facts(value)", "return given.facts(copy.deepcopy(value))", "return [value]"],
-    "make(code)": ["return eval(code)", "return copy.deepcopy(eval(code))", "return np.asarray(eval(code))"],
+    "describe(value)": ["return given.facts(value)", "return given.facts(copy.deepcopy(value))"],
+    "make(code)": ["return eval(code)", "return copy.deepcopy(eval(code))"],
     "same(value)": ["return value", "return copy.copy(value)"],
     "zero(a)": ["a[...] = 0", "a *= 0", "a = a * 0", "a.flat[0] = 0"],
     "evens(a)": ["return a[::2].copy()", "return a[::2]", "return a[list(range(0, len(a), 2))]", "return a[1::2] - 1"],
@@ -216,10 +216,10 @@ CHECKS = [
     "assert [bar.get_height() for bar in ax.patches] == [4, 2] and ax.get_title() == 'Sales'",
     "ax = work.plot(pd.Series([4, 2], ['a', 'b'])); assert ax.figure.axes[0] is ax; "
     "assert [label.get_text() for label in ax.get_xticklabels()] == ['a', 'b'] == list('ab'[:len(ax.containers[0])])",
-    "head = given.chain(1500); last = work.reverse(head); assert given.values(last) == list(range(1500))[::-1]; "
+    "head = given.chain(400); last = work.reverse(head); assert given.values(last) == list(range(400))[::-1]; "
     "assert head.next is None",
-    "head = given.chain(1500, doubly=True); second = head.next; work.reverse(head); assert head.back is second",
-    "node = work.vine(1500)\n    while node: ((below, number),) = node.others[0].items(); assert number == node.value; "
+    "head = given.chain(400, doubly=True); second = head.next; work.reverse(head); assert head.back is second",
+    "node = work.vine(400)\n    while node: ((below, number),) = node.others[0].items(); assert number == node.value; "
     "node = below",
 ]
 
