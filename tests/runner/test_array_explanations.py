@@ -75,7 +75,7 @@ def test_failures_show_the_true_sides_and_calls_that_paste(tmp_path):
 
 
 NAMES = {}
-exec(f"{generated_arrays.IMPORTS}from decimal import Decimal\nnan, inf = np.nan, np.inf", NAMES)
+exec(f"{generated_arrays.IMPORTS}from decimal import Decimal", NAMES)
 
 
 @pytest.mark.filterwarnings("ignore:Dtype inference")

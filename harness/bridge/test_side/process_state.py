@@ -23,10 +23,9 @@ class ProcessStateTracker:
         self._random: list[int] | None = None  # Once a test has seeded `random`, both sides share its state.
         self._is_seeded_for_all_tests = False
         self.test_seed: Any = None  # The last that the current test has given to `random.seed`.
-        # The same three for `np.random`.
+        # The same for `np.random`.
         self._numpy_random: bytes | None = None
         self._is_numpy_seeded_for_all_tests = False
-        self.test_numpy_seed: Any = None
         self._first_folder = self._folder = os.getcwd()
         self._argv = list(sys.argv)
         self._usual_recursion_limit = self._recursion_limit = sys.getrecursionlimit()
@@ -58,14 +57,12 @@ class ProcessStateTracker:
         if self._is_outside_one_test():
             self._is_seeded_for_all_tests = True
 
-    def _on_numpy_seed(self, seed: Any) -> None:
-        self.test_numpy_seed = seed
+    def _on_numpy_seed(self, _: Any) -> None:
         self._numpy_random = b""
         if self._is_outside_one_test():
             self._is_numpy_seeded_for_all_tests = True
 
     def _reseed_numpy(self, test: str) -> None:
-        self.test_numpy_seed = None
         if self._is_numpy_seeded_for_all_tests:
             self._numpy_random = b""  # The module process forgets it with each test.
         else:

@@ -26,7 +26,7 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     if _types_matter(op, expected, actual):
         ours, theirs = (tidy_text(type(value).__name__) for value in (expected, actual))
         return f"The actual value has the type `{theirs}`, and the expected one `{ours}`."
-    if isinstance(actual, float) and not is_stand_in(actual) and math.isnan(actual):
+    if op == "==" and issubclass(type(actual), float) and not is_stand_in(actual) and math.isnan(actual):
         return "`nan` means that a calculation had no answer. It is not equal to anything."
     text = describe_at_length(actual)
     if text != describe_at_length(expected) or "characters cut" in text:

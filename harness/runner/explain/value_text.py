@@ -1,5 +1,7 @@
 """Values and text as a failure shows them: by their content, short, and the same on every run."""
 
+import copy
+import math
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -78,9 +80,12 @@ class _Describer:
         self._is_opaque = is_opaque
         self._open: set[int] = set()  # By id(): the containers around the value that is being written.
         self._written = 0
+        self._is_in_library_value = False
 
     def text(self, value: Any) -> str:
         kind = type(value)
+        if kind is float and self._is_in_library_value and not math.isfinite(value):
+            return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
         if kind in value_types.ATOMS:
             return repr(value)
         if is_library_value(value):
@@ -99,7 +104,9 @@ class _Describer:
 
     def _library_value(self, value: Any) -> str:
         """Their own `repr` has many lines, and rounds numbers."""
-        writer = LibraryWriter(self.text)
+        describer = copy.copy(self)
+        describer._is_in_library_value = True
+        writer = LibraryWriter(describer.text)
         try:
             return writer.text(value)
         except NoText:
@@ -110,7 +117,8 @@ class _Describer:
         if kind not in _BRACKETS:
             fields = [f"{name}={self.text(item)}" for name, item in attributes_of(value).items()]
             return f"{kind.__name__}({', '.join(fields)})"
-        if not value or (kind in (list, tuple) and value_types.ATOMS.issuperset(map(type, value))):
+        is_flat = kind in (list, tuple) and value_types.ATOMS.issuperset(map(type, value))
+        if not value or (is_flat and not self._is_in_library_value):
             return repr(value)
         if kind is dict:
             items = [f"{self.text(key)}: {self.text(item)}" for key, item in value.items()]
