@@ -66,8 +66,8 @@ def is_plain_array(value: Any) -> bool:
     return kind.__name__ == "ndarray" and kind.__module__ == "numpy"
 
 
-def is_numpy_nan(value: float) -> bool:
-    return value is getattr(sys.modules.get("numpy"), "nan", None)
+def is_numpy_nan(value: object) -> bool:
+    return type(value) is float and value is getattr(sys.modules.get("numpy"), "nan", None)
 
 
 def contents(value: Any) -> list[Any]:

@@ -7,12 +7,14 @@ of a function that a test lends across the bridge, the recorded calls have nothi
 import ast
 import copy
 import re
+import sys
 from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from harness.bridge.interpreter import numpy_seeding
 from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.test_side.client import Client
 from harness.bridge.test_side.stand_ins import StandInMethod
@@ -75,6 +77,8 @@ class SourceRecipe:
         }
         self._writer.need("import random")
         self._writer.add(f"random.seed({client.first_seed!r})", role=Role.SEED)
+        if "numpy.random" in sys.modules:
+            self._writer.add_numpy_seed(numpy_seeding.first_seed(client.first_seed))
         for statement, was_caught in statements_before(site):
             for node, raises in self._without_checks(statement):
                 self._add(node, raises=raises or was_caught)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from harness.bridge.protocol import value_types
+from harness.bridge.protocol import library_values, value_types
 from harness.runner.explain.library_text import LibraryWriter, NoText, is_library_value
 from harness.text import encodable, shorten_middle
 
@@ -84,6 +84,8 @@ class _Describer:
 
     def text(self, value: Any) -> str:
         kind = type(value)
+        if library_values.is_numpy_nan(value):
+            return "np.nan"
         if kind is float and self._is_in_library_value and not math.isfinite(value):
             return repr(value).replace("nan", "np.nan").replace("inf", "np.inf")
         if kind in value_types.ATOMS:
