@@ -29,6 +29,7 @@ _FAILS_APART = (
 )
 _BY_NAME = (Op.GET, Op.SET, Op.METHOD)
 _NAMES_FROM_PYTHON = {"name", "value", "args", "send", "throw", "close"}  # Of enums, exceptions and generators.
+_SHARED_SET_UP = ("setUpClass", "setUpModule", "setup_class", "setup_module")
 _MOST_CALLS_READ = 500  # Of each test.
 _LONGEST_CAUSE = 200
 
@@ -43,7 +44,7 @@ def notes_on_uncounted_tests(targets: Targets, files: Files, on_own_code: Studen
     failed = {test.id for test in on_own_code.failing}
     could_not_run = f"{targets.rule.file}::{targets.rule.file}" in failed
     if tree.body and not (was_stopped or could_not_run):
-        notes += _notes_on_run(targets, rehearse(targets, files), failed)
+        notes += _notes_on_run(targets, rehearse(targets, files), failed, _has_shared_set_up(tree))
     return notes
 
 
@@ -69,7 +70,17 @@ def _notes_on_names(tree: ast.Module) -> Iterator[str]:
         )
 
 
-def _notes_on_run(targets: Targets, run: Run, failed_on_own_code: set[str]) -> Iterator[str]:
+def _has_shared_set_up(tree: ast.Module) -> bool:
+    """Whether a fixture with a scope, or the like, may work for several tests at once."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.keyword) and node.arg == "scope":
+            return True
+        if isinstance(node, FUNCTIONS) and node.name in _SHARED_SET_UP:
+            return True
+    return False
+
+
+def _notes_on_run(targets: Targets, run: Run, failed_on_own_code: set[str], has_shared_set_up: bool) -> Iterator[str]:
     for failure in run.errors.values():
         cause = f"{_FAILS_APART}{_raised(failure)}"
         if need := _refused_need(failure):
@@ -77,7 +88,8 @@ def _notes_on_run(targets: Targets, run: Run, failed_on_own_code: set[str]) -> I
         yield f"None of your tests will count, because of code outside the test functions. {cause}. {_ADVICE}"
         return
     interface = _StarterInterface(targets)
-    has_early_calls = interface.calls_scored_code(run.transcript.get(COLLECTION))
+    # A test that makes no call may then check the answer to an earlier one.
+    has_early_calls = has_shared_set_up or interface.calls_scored_code(run.transcript.get(COLLECTION))
     by_reason: dict[str, list[str]] = {}
     for case, finished in run.endings.items():
         segment = run.transcript.get(case)
@@ -91,7 +103,7 @@ def _notes_on_run(targets: Targets, run: Run, failed_on_own_code: set[str]) -> I
             reason = (
                 f"May not count: {{tests}}, which called nothing that the grader puts bugs in. Those are the functions "
                 f"and methods that you are asked to write in {listed(targets.files)}, "
-                "and not your own helpers, given code, or the file run as a script."
+                "and not your own helpers, given code, mocks, or the file run as a script."
             )
         if reason:
             by_reason.setdefault(reason, []).append(case)

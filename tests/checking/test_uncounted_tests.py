@@ -109,5 +109,13 @@ def test_a_file_that_the_grader_cannot_import_is_told(notes):
     assert note.startswith("None of your tests will count") and "subclass" in note
 
 
-def test_a_test_of_an_answer_from_the_top_of_the_file_counts(notes):
-    assert notes("from work import *\nANSWER = double(1)\ndef test_a(): assert ANSWER == 2") == ()
+@pytest.mark.parametrize(
+    "tests",
+    [
+        "ANSWER = double(1)\ndef test_a(): assert ANSWER == 2",
+        "@pytest.fixture(scope='module')\ndef two(): return double(1)\n"
+        "def test_a(two): assert two\ndef test_b(two): assert two == 2",
+    ],
+)
+def test_a_test_of_an_earlier_answer_counts(notes, tests):
+    assert notes(f"import pytest\nfrom work import *\n{tests}") == ()

@@ -2,8 +2,10 @@ import builtins
 import sys
 
 import pytest
+from helpers.engine import details_of, failures, make_assignment
 from helpers.support import write_tree
 
+from harness.grading.assignment_grader import AssignmentGrader
 from harness.pytest_support.scripts import ScriptRun, run_script
 
 
@@ -94,3 +96,14 @@ def test_a_function_may_stand_for_the_script():
         print("Yes" if input("Guess: ") == secret else "No")
 
     assert run_script("", play, ["cat"], args=["cat"]).output == "Guess: \nYes\n"
+
+
+def test_it_gives_the_same_verdicts_bridged_and_together(tmp_path):
+    tests = "def test_sum(run_script): run_script('add.py', [1, 2], prompts=False).expect_only('Sum: 3')"
+    script = "print('Sum:', int(input('First? ')) + int(input('Second? ')))"
+    files = {"reference/add.py": script, "public_tests/test_a.py": tests, "public_tests/test_b.py": tests}
+    assignment = make_assignment(tmp_path, files, ["add.py"], parts="public: {points: 1, together: [test_b.py]}")
+    with AssignmentGrader(assignment) as grader:
+        assert not failures(grader, {"add.py": "print('SUM', float(input()) + float(input('And')))\nexit()"})
+        wrong = details_of(grader, {"add.py": script.replace("+", "-")}).tests
+    assert [test.failure.message for test in wrong] == ["The program prints '-1' where it should print '3'."] * 2
