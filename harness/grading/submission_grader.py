@@ -61,7 +61,7 @@ class SubmissionGrader:
 
     @functools.cached_property
     def context(self) -> RunContext:
-        self._sandbox = Sandbox(self._hidden, PRELOAD, modules_to_preload(self.assignment.rubric))
+        self._sandbox = Sandbox(self._hidden, PRELOAD, modules_to_preload(self.assignment))
         return RunContext(self.assignment, self._sandbox, self.policy, shortcuts=self._shortcuts)
 
     @functools.cached_property

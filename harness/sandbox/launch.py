@@ -62,6 +62,9 @@ def _environment(root: Path) -> dict[str, str]:
         "MALLOC_ARENA_MAX": "1",  # Each arena, and each numerical thread, counts against the memory limit.
         "OPENBLAS_NUM_THREADS": "1",
         "OMP_NUM_THREADS": "1",
+        "MKL_NUM_THREADS": "1",
+        "MPLBACKEND": "agg",  # A plot opens no window.
+        "MPL_IGNORE_SYSTEM_FONTS": "1",
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
     }
 

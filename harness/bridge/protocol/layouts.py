@@ -15,6 +15,7 @@ from harness.bridge.protocol.messages import pack
 Layout = Any
 
 _NUMPY_NAN: list[int] = []  # As a cell: the very object `np.nan`, which `in` and `==` on lists find by identity.
+_TEXT_TYPES = frozenset({str, type(None)})
 _INT_RANGE = range(-(2**63), 2**63)
 
 
@@ -42,6 +43,9 @@ class LayoutWriter:
         return [len(self._objects) - 1]
 
     def cells(self, values: Iterable[Any]) -> list[Layout]:
+        values = list(values)
+        if _TEXT_TYPES.issuperset(map(type, values)) and "".join(filter(None, values)).isprintable():
+            return values  # The usual column, without a call for each cell.
         return list(map(self.cell, values))
 
     def flat(self, layout: Layout) -> list[Any]:
