@@ -81,7 +81,7 @@ def _notes(prober: Prober, topics: Sequence[TopicAudit]) -> Iterator[str]:
         )
     if prober.unprobed:
         names = listed(callee.name for callee in prober.unprobed)
-        yield f"Not tried: {names}. Such calls depend on `random`, files, typed input or unusual objects."
+        yield f"Not tried: {names}. Such calls depend on `random`, files, typed input, arrays or unusual objects."
     for topic in topics:
         for callee, programs in topic.unchecked.items():
             yield (

@@ -16,7 +16,7 @@ from harness.probing.examples import Examples, without_huge_numbers
 from harness.probing.generation import Allows, new_scenarios, with_an_argument_left_out
 from harness.probing.runner import Probe, ProbeRunner
 from harness.probing.strategies import drawn_scenarios, useless_strategy_error
-from harness.probing.suite_calls import SuiteScenario, suite_scenarios
+from harness.probing.suite_calls import SuiteScenario, called_functions, suite_scenarios
 from harness.probing.topic import Topic, subject_of
 from harness.probing.variations import Variations
 from harness.runner.run_context import RunContext
@@ -32,7 +32,8 @@ class Prober:
         """The suites must have their recordings."""
         self.context = context
         self.signatures = Signatures(context.solution)
-        self.suite_scenarios = suite_scenarios(suites)
+        self._suites = list(suites)
+        self.suite_scenarios = suite_scenarios(self._suites)
         self._random_callees: set[Named] = set()
         self._drawn: set[str] = set()  # The text of each call that inputs.py has made valid.
         self.rejected_draws: list[Call] = []  # Calls from inputs.py that the reference fails on.
@@ -75,7 +76,8 @@ class Prober:
     def unprobed(self) -> list[Named]:
         """What the suites call, but no probe does."""
         probed = {step.callee for topic in self.topics for probe in topic.all for step in probe.steps}
-        return [callee for callee in self.called if callee not in probed]
+        called = dict.fromkeys([*self.called, *called_functions(self._suites)])
+        return [callee for callee in called if callee not in probed]
 
     def probe(self, scenario: Scenario) -> Probe | None:
         """The scenario's probe, or None unless the reference takes every step as valid."""

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from harness.bridge.protocol.messages import Op
+from harness.bridge.protocol.messages import Op, op_of, read_request
 from harness.calls.python_text import scenario_text
 from harness.calls.reader import CallReader
 from harness.calls.steps import Call, Scenario
-from harness.calls.values import Variable
+from harness.calls.values import Named, Variable
 from harness.parts.suites.suite import Suite
 from harness.runner.events import COLLECTION, Case
 from harness.runner.transcript import Segment
@@ -40,6 +40,22 @@ def suite_scenarios(suites: Iterable[Suite]) -> list[SuiteScenario]:
         for scenario in scenarios_in((case, calls) for case, calls in segments if case in (*counted, COLLECTION)):
             by_text.setdefault(scenario_text(scenario.steps), scenario).tests |= scenario.tests
     return list(by_text.values())
+
+
+def called_functions(suites: Iterable[Suite]) -> list[Named]:
+    """The modules' functions that the suites call, also with arguments that the grader does not read."""
+    called: dict[Named, None] = {}
+    for suite in suites:
+        assert suite.recording is not None
+        for segment in suite.recording.transcript.values():
+            for frame in segment.requests[:_MOST_REQUESTS_READ]:
+                if op_of(frame) != Op.METHOD:
+                    continue
+                request = read_request(frame)
+                match request.subject:
+                    case ["module", str(module)]:
+                        called[Named(module, request.name)] = None
+    return list(called)
 
 
 def scenarios_in(segments: Iterable[tuple[str, Segment]]) -> list[SuiteScenario]:

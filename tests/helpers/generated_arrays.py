@@ -157,6 +157,7 @@ BODIES = {
         "return s.plot.bar(title='Sales', ax=plt.subplots()[1]).figure",
         "ax = plt.subplots()[1]; ax.bar(s.index, s); ax.set_title('Sales'); return ax",
     ],
+    "sketch(s, ax=None)": ["s.plot(ax=ax)", "s.plot(ax=plt.subplots()[1])", "(ax or plt).plot(s); plt.show()"],
     "reverse(node)": [
         "last = None\n    while node: node.next, node.back, last, node = last, node.next, node, node.next\n"
         "    return last",
@@ -169,7 +170,8 @@ BODIES = {
     ],
 }
 HEAD = f"""{IMPORTS}
-import matplotlib.axes, matplotlib.figure, pytest, given, work
+import matplotlib.pyplot as plt
+import matplotlib.axes, pytest, given, work
 from given import facts
 def sales(): return pd.DataFrame({{"shop": ["b", "a", "b"], "n": [1.0, np.nan, 3.0]}})
 def matrix(): return np.arange(12).reshape(3, 4).copy()
@@ -216,6 +218,10 @@ CHECKS = [
     "assert [bar.get_height() for bar in ax.patches] == [4, 2] and ax.get_title() == 'Sales'",
     "ax = work.plot(pd.Series([4, 2], ['a', 'b'])); assert ax.figure.axes[0] is ax; "
     "assert [label.get_text() for label in ax.get_xticklabels()] == ['a', 'b'] == list('ab'[:len(ax.containers[0])])",
+    "plt.close('all'); work.sketch(sales().n); work.sketch(sales().n); assert len(plt.gca().lines) == 2",
+    "work.sketch(sales().n); plt.clf(); work.sketch(pd.Series([5])); assert len(plt.gcf().axes[0].lines) == 1",
+    "plt.close('all'); figure, axes = plt.subplots(1, 2); work.sketch(sales().n, axes[1]); assert axes[1].has_data(); "
+    "plt.close(figure); assert plt.get_fignums() == []",
     "head = given.chain(400); last = work.reverse(head); assert given.values(last) == list(range(400))[::-1]; "
     "assert head.next is None",
     "head = given.chain(400, doubly=True); second = head.next; work.reverse(head); assert head.back is second",

@@ -1,14 +1,14 @@
 """Pins NumPy's random numbers, as seeding.py pins `random`. It does nothing until something else imports NumPy."""
 
 import functools
-import importlib.abc
-import importlib.machinery
+import importlib
 import random
 import struct
 import sys
-from collections.abc import Callable, Sequence
-from types import ModuleType
+from collections.abc import Callable
 from typing import Any
+
+from harness.bridge.interpreter.after_import import after_import
 
 _MODULE = "numpy.random"
 _STATE = struct.Struct(
@@ -18,7 +18,7 @@ _WORDS = 624
 _SEED_BITS = 32
 
 
-class NumpySeeder(importlib.abc.MetaPathFinder):
+class NumpySeeder:
     """A replacement for the operating system as the source of NumPy's seeds. Making one installs it."""
 
     def __init__(self, on_seed: Callable[[Any], None]) -> None:
@@ -26,11 +26,7 @@ class NumpySeeder(importlib.abc.MetaPathFinder):
         self._on_seed = on_seed
         self._label = ""
         self._source: random.Random | None = None
-        sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, NumpySeeder)]
-        if _MODULE in sys.modules:
-            self._take_over(sys.modules[_MODULE])
-        else:
-            sys.meta_path.insert(0, self)
+        after_import(_MODULE, self._take_over)
 
     def restart(self, label: str) -> None:
         """Begin the sequence of seeds that has this label, and give its first to the functions of `np.random`."""
@@ -38,22 +34,6 @@ class NumpySeeder(importlib.abc.MetaPathFinder):
         self._source = None
         if _MODULE in sys.modules:
             _reseed(sys.modules[_MODULE])
-
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> importlib.machinery.ModuleSpec | None:
-        spec = importlib.machinery.PathFinder.find_spec(name, path) if name == _MODULE else None
-        if spec is None or spec.loader is None:
-            return None
-        execute = spec.loader.exec_module
-
-        def execute_and_take_over(module: ModuleType) -> None:
-            execute(module)
-            self._take_over(module)
-            _reseed(module)
-
-        spec.loader.exec_module = execute_and_take_over  # type: ignore[method-assign]
-        return spec
 
     def _take_over(self, module: Any) -> None:
         module.bit_generator.randbits = self._next_seed  # Every generator that is given no seed calls this.
@@ -73,6 +53,7 @@ class NumpySeeder(importlib.abc.MetaPathFinder):
 
         module.seed = seed
         module.set_state = set_state
+        _reseed(module)
 
     def _next_seed(self, bits: int) -> int:
         if self._source is None:

@@ -43,6 +43,7 @@ class ModuleCodec(Codec):
             "handle": self._objects.__getitem__,
             "class": self._objects.__getitem__,
             "module": find_module,
+            library_handles.PYPLOT_TAG: library_handles.Pyplot,
             "method": lambda subject, name: attribute(self._decode(subject), name),
         }
 

@@ -1,8 +1,15 @@
 """Plots, groupbys and the other objects of those libraries that stay in the module process and are used by handle."""
 
+import importlib
 import sys
+from typing import Any
 
 from harness.bridge.protocol import library_values
+
+PYPLOT = "matplotlib.pyplot"
+PYPLOT_TAG = "pyplot"
+# When a test calls one of these, it is called in the module process, which is where the student's figures are.
+PYPLOT_FUNCTIONS = ("cla", "clf", "close", "figure", "gca", "gcf", "get_fignums", "subplots")
 
 _PACKAGES = ("matplotlib", "mpl_toolkits", "pandas", "seaborn")
 
@@ -12,17 +19,26 @@ _OF_PLOTS = """ax axes axs bbox collections containers datavalues fig figure has
     legends lines name orientation patches spines texts title vertices width x0 x1 xaxis y0 y1 yaxis"""
 _OF_GROUPS = """all any count cumcount cumsum describe first groups head idxmax idxmin indices keys last max mean median
     min ngroup ngroups nunique prod quantile rank size std sum tail unique value_counts var"""
-_QUESTIONS = frozenset(f"{_OF_PLOTS} {_OF_GROUPS}".split())
+_QUESTIONS = frozenset(f"{_OF_PLOTS} {_OF_GROUPS}".split()).union(PYPLOT_FUNCTIONS)
+
+
+class Pyplot:
+    """The subject of a test's call of one of PYPLOT_FUNCTIONS."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in PYPLOT_FUNCTIONS:
+            raise AttributeError(name)
+        return getattr(importlib.import_module(PYPLOT), name)
 
 
 def is_used_by_handle(kind: type) -> bool:
     """Whether a test may use the public attributes of this class's objects, though the assignment did not define it."""
     is_copied = library_values.is_mutable(kind) or library_values.is_immutable(kind)
-    return str(kind.__module__).partition(".")[0] in _PACKAGES and not is_copied
+    return kind is Pyplot or (str(kind.__module__).partition(".")[0] in _PACKAGES and not is_copied)
 
 
 def only_asks(name: str) -> bool:
-    """Whether this attribute of such an object can do nothing but tell about the object."""
+    """Whether this attribute of such an object can do no more than tell about the object, or begin or end a figure."""
     return name.startswith("get_") or name in _QUESTIONS
 
 

@@ -33,6 +33,7 @@ from harness.bridge.test_side.lender import is_a_failed_check, read_callback
 from harness.bridge.test_side.patches import Patches
 from harness.bridge.test_side.process_state import ProcessStateTracker
 from harness.bridge.test_side.provided_modules import ProvidedModuleQueue
+from harness.bridge.test_side.pyplot import PyplotForwarder
 from harness.bridge.test_side.stand_in_codec import StandInCodec
 from harness.bridge.test_side.stand_in_modules import StandInModules
 from harness.bridge.test_side.stand_ins import StandInMethod
@@ -86,6 +87,7 @@ class Client:
         self.codec.provided_state.install()
         self.codec.provided_state.on_import = self._on_provided_import
         self._process_state.track_environment()
+        PyplotForwarder(self.codec).install()
         forward_questions(self)
 
     def _on_provided_import(self, name: str) -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from harness.bridge.protocol.codec import Codec
+from harness.bridge.protocol.library_handles import PYPLOT, PYPLOT_TAG
 from harness.bridge.protocol.messages import Encoded
 from harness.bridge.protocol.provided_state import variable_of
 from harness.bridge.protocol.shared_objects import Key
@@ -25,6 +26,7 @@ class RecordedValues(Codec):
             "handle": self._variable,
             "class": lambda key, *_: self.module_member(live_codec.class_name(key)),
             "module": self._module,
+            PYPLOT_TAG: lambda: writer.module(PYPLOT),
             "method": self._method,
         }
 

@@ -19,6 +19,7 @@ from typing import Any
 
 from harness.bridge.protocol import library_values, value_types
 from harness.bridge.protocol.common_classes import is_frozen_dataclass
+from harness.bridge.protocol.library_handles import PYPLOT
 from harness.runner.explain.constructors import split_attributes
 from harness.runner.explain.file_arguments import ExampleFile, example_file
 from harness.runner.explain.library_text import ALIASES, LibraryWriter, NoText, import_of, is_library_value
@@ -101,6 +102,8 @@ class SourceWriter:
     def module(self, name: str) -> Written | None:
         """How a student would refer to a module, or None if they cannot import it."""
         library, dot, rest = name.partition(".")
+        if name == PYPLOT:
+            return Written("plt", (f"import {PYPLOT} as plt",))
         if library in ALIASES:
             return Written(ALIASES[library] + dot + rest, (import_of(library),))
         if self.can_import(name):
