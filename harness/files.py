@@ -34,4 +34,4 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def module_name(path: str) -> str:
     """The name that imports a source file: `shapes/__init__.py` is `shapes`."""
-    return path.removesuffix(".py").removesuffix("/__init__").rstrip("/").replace("/", ".")
+    return path.removesuffix(".py").removesuffix(".ipynb").removesuffix("/__init__").rstrip("/").replace("/", ".")

@@ -4,6 +4,9 @@ import enum
 
 from msgspec import Struct
 
+# The first line of a failure's calls on a notebook, up to that notebook's name.
+IN_A_NEW_CELL = "# In a new cell at the end of "
+
 
 class Record(Struct, frozen=True, kw_only=True):
     """A stored record. Fields may be added, with defaults, but never renamed or removed."""

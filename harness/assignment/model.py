@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from fractions import Fraction
 from pathlib import Path
 
+from harness.assignment.notebook_files import with_bare_notebooks
 from harness.assignment.style_costs import Cost
 from harness.errors import InputError
 from harness.files import Files, covers, read_files
@@ -220,8 +221,11 @@ class Assignment:
         return self.source_files(self.rubric.provided)
 
     def solution_files(self) -> dict[str, bytes]:
-        """The reference's version of each submitted file. In a handout these are the starter files."""
-        return self.source_files(self.rubric.submitted)
+        """The reference's version of each submitted file. In a handout these are the starter files.
+
+        A notebook comes without its outputs, so that running it again makes nothing stale.
+        """
+        return with_bare_notebooks(self.source_files(self.rubric.submitted), self.sources_folder.name)
 
 
 class Handout(Assignment):

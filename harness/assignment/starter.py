@@ -10,10 +10,13 @@ from pathlib import PurePosixPath
 from harness.assignment.given import names_in_module
 from harness.assignment.model import STARTER_FOLDER, Assignment, Handout, StudentTestsRule
 from harness.assignment.names import public_variables
+from harness.assignment.notebook_files import without_outputs
 from harness.assignment.outline import NeededNames, outline
+from harness.assignment.starter_notebook import starter_notebook
 from harness.assignment.syntax import FUNCTIONS, parse_quietly, parse_valid_sources
 from harness.errors import InputError
 from harness.files import Files, module_name
+from harness.pytest_support.notebooks.cells import is_notebook
 
 _TESTS_STARTER = '''\
 """Your tests of {targets}. Only tests in this file count. Run them with: pytest {file}"""
@@ -31,14 +34,13 @@ def starter_files(assignment: Assignment) -> dict[str, bytes]:
     tests = assignment.rubric.student_tests
     solution = assignment.solution_files()
     starters = {name: b"" for name in solution if not name.endswith(".py")}
-    for name, text in _outlines(assignment, solution).items():
-        starters[name] = text.encode()
+    starters |= _outlines(assignment, solution)
     if tests:
         starters[tests.file] = _tests_starter(tests, starters).encode()
     supplied = assignment.read(["."], inside=STARTER_FOLDER)
     for name, data in supplied.items():
         if name in starters or name in solution:
-            starters[name] = data
+            starters[name] = without_outputs(f"{STARTER_FOLDER}/{name}", data)
     return dict(sorted(starters.items()))
 
 
@@ -50,8 +52,8 @@ def _untouched_starter_files(handout: Handout) -> dict[str, bytes]:
     return starters
 
 
-def _outlines(assignment: Assignment, solution: Files) -> dict[str, str]:
-    """The starter text for each of the solution's modules that is not a private helper."""
+def _outlines(assignment: Assignment, solution: Files) -> dict[str, bytes]:
+    """The starter for each of the solution's modules that is not a private helper."""
     tested = _tested_names(assignment, solution)
     provided = parse_valid_sources(assignment.provided_files())
     imported = _names_imported(provided.values())
@@ -61,8 +63,11 @@ def _outlines(assignment: Assignment, solution: Files) -> dict[str, str]:
             needed = NeededNames(tested, imported, names_in_module(assignment.rubric.given, name))
             is_wanted = name in assignment.rubric.submitted or needed.given or _is_interface(name, imported)
             if name.endswith(".py") and is_wanted:
-                texts[name] = _outline(name, data, needed)
-        more = _names_imported(map(parse_quietly, texts.values()))
+                texts[name] = _outline(name, data, needed).encode()
+            elif is_notebook(name):
+                with_images = assignment.source_files([name])[name]
+                texts[name] = starter_notebook(with_images, needed)
+        more = _names_imported(parse_valid_sources(texts).values())
         if more <= imported:
             return texts
         imported |= more

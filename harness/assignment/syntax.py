@@ -1,10 +1,11 @@
-"""Parses an instructor's Python files."""
+"""Parses an instructor's Python files and notebooks."""
 
 import ast
 import warnings
 
 from harness.errors import GraderFault
 from harness.files import Files
+from harness.pytest_support.notebooks.script import is_source, python_of
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -12,7 +13,7 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 def parse_sources(files: Files) -> dict[str, ast.Module]:
     """The syntax tree of each of an instructor's Python files, by path."""
     try:
-        return {path: ast.parse(source, path) for path, source in files.items() if path.endswith(".py")}
+        return {path: ast.parse(python_of(path, data), path) for path, data in files.items() if is_source(path)}
     except SyntaxError as error:
         raise GraderFault(f"{error.filename}:{error.lineno}: {error.msg}") from None
 
@@ -22,8 +23,8 @@ def parse_valid_sources(files: Files) -> dict[str, ast.Module]:
     trees = {}
     for name, data in files.items():
         try:
-            if name.endswith(".py"):
-                trees[name] = parse_quietly(data)
+            if is_source(name):
+                trees[name] = parse_quietly(python_of(name, data))
         except (SyntaxError, ValueError):
             continue
     return trees

@@ -1,6 +1,7 @@
 """Searches what students will receive for hidden tests and their recordings, bugs, model tests and the solution."""
 
 import ast
+import contextlib
 import io
 import re
 import zipfile
@@ -10,6 +11,7 @@ from harness.assignment.model import Assignment
 from harness.assignment.syntax import parse_valid_sources
 from harness.authoring.hidden_texts import PUBLIC_FOLDER, hidden_texts, words_of
 from harness.files import Files
+from harness.pytest_support.notebooks.cells import BrokenNotebook, is_notebook, read_cells
 
 _ZIP_SIGNATURE = b"PK\3\4"
 _ENCRYPTED = 1  # A bit of a zip member's flags.
@@ -50,6 +52,9 @@ def _unpacked(files: Files) -> Iterator[tuple[str, bytes]]:
 def _searchable_text(name: str, data: bytes) -> str:
     """The words of a file's name and of its text: as it is, without comments, and as Python would write it."""
     text = data.decode("utf-8", "replace")
+    if is_notebook(name):  # Its JSON has `\n` for each line's end.
+        with contextlib.suppress(BrokenNotebook):
+            text = "\n".join([*(cell.source for cell in read_cells(data)), text.replace("\\n", " ")])
     forms = [name, text, re.sub(r"#.*", "", text)]
     if ".whl/" not in name:  # Parsing the whole harness would take longer than all the rest.
         forms += map(ast.unparse, parse_valid_sources({name: data}).values())

@@ -3,6 +3,7 @@
 import re
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, Rubric, StudentTestsRule
+from harness.pytest_support.notebooks.cells import is_notebook
 from harness.text import backquoted
 
 _README = """\
@@ -20,7 +21,7 @@ python -m pytest
 ```
 
 The tests fail until you have written your code. If your computer has no `python`, type `python3` or `py` instead.
-
+{notebooks}
 ## Check your work as the grader will
 
 Install the checker once:
@@ -38,6 +39,11 @@ Then, from this folder:
 
 Leave the folder `{grader}` as it is. It has untouched copies of the files, in case you need to start again.
 {own_tests}{style}"""
+
+_NOTEBOOKS = """
+Save your notebook first. The tests run its code cells from top to bottom, as "Restart and Run All" does, and never
+look at its outputs. If a cell fails, the next one still runs. Cells are numbered from 1, text cells included.
+"""
 
 _OWN_TESTS = """
 ## Your own tests
@@ -79,6 +85,7 @@ def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, st
         provided=provided,
         needs=" ".join(["pytest", *map(_quoted_for_shell, rubric.libraries)]),
         wheel=wheel_path,
+        notebooks=_NOTEBOOKS if any(map(is_notebook, rubric.submitted)) else "",
         grader=HANDOUT_GRADER_FOLDER,
         own_tests=_own_tests_section(rubric.student_tests),
         style=style,

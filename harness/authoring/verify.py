@@ -9,6 +9,7 @@ from harness.authoring.verify_bug_set import Progress, freeze_bug_set
 from harness.authoring.verify_check import Check
 from harness.authoring.verify_cross_check import check_against_plain_pytest
 from harness.authoring.verify_handout import check_handout
+from harness.authoring.verify_notebooks import check_reference_cells
 from harness.authoring.verify_survivors import describe_bug
 from harness.errors import GraderFault
 from harness.grading.assignment_grader import shortcuts_are_on
@@ -36,6 +37,7 @@ def _checks_that_run_code(assignment: Assignment, progress: Progress) -> Iterato
     with SubmissionGrader(assignment.with_snapshot(), (), None, shortcuts_are_on()) as grader:
         recordings: dict[str, Recording] = {}
         grader.recordings = recordings
+        yield from check_reference_cells(grader.context)
         for rule in rubric.suites:
             yield _check_reference_passes(grader.suite(rule.name), recordings)
         if len(recordings) < len(rubric.suites):
@@ -110,7 +112,7 @@ def _check_reference_earns_all(grader: SubmissionGrader) -> Iterator[Check]:
 
 
 def _check_style(grader: SubmissionGrader, details: StyleDetails) -> Check:
-    findings = tuple(f"{found.file}:{found.line}: {found.message}" for found in details.findings)
+    findings = tuple(found.summary for found in details.findings)
     if _share_earned(grader, details) == 1:
         return Check(True, "The reference earns full marks for style.", findings)
     advice = "Change the reference, or the rubric's `style`: it takes `allowed_names`, `lint_ignore` and `rules`."

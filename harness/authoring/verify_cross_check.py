@@ -1,6 +1,5 @@
 """The cross-check that `harness verify` makes: on the reference, the starter files and a few bugs."""
 
-import importlib.util
 import math
 import random
 from collections.abc import Iterator, Mapping
@@ -16,6 +15,7 @@ from harness.grading.job import Job
 from harness.grading.submission_grader import SubmissionGrader
 from harness.parts.student_tests.bug_set import BugSet, Edit
 from harness.parts.suites.cross_check import Difference
+from harness.pytest_support.notebooks.script import file_with, is_source, place_in, python_text
 from harness.results.details import SuiteDetails
 from harness.results.wording import count
 from harness.runner.session import was_stopped
@@ -96,15 +96,16 @@ def _mutated_versions(grader: SubmissionGrader) -> Iterator[_Version]:
     solution = grader.context.solution
     sources = {}
     for name, data in solution.items():
-        if name.endswith(".py"):
-            sources[name] = importlib.util.decode_source(data)
+        if is_source(name):
+            sources[name] = python_text(name, data)
     frozen_edits = _edits_in(grader.bug_set)
     edits = frozen_edits or _own_edits(sources)
     for name, edit in random.Random(0).sample(edits, min(len(edits), _MOST_CANDIDATES)):
-        files = {**solution, name: edit.applied_to(sources[name]).encode()}
+        files = {**solution, name: file_with(name, edit.applied_to(sources[name]))}
         if frozen_edits or not _hangs_or_crashes(grader, files):  # No bug of the set does.
             new_line = edit.inserted.strip().partition("\n")[0]
-            yield _Version(f"line {edit.line} of {name} changed to `{new_line}`", files)
+            place = place_in(sources[name].split("\n"), edit.line)
+            yield _Version(f"{place} of {name} changed to `{new_line}`", files)
 
 
 def _edits_in(bug_set: BugSet | None) -> list[tuple[str, Edit]]:

@@ -12,6 +12,7 @@ from harness.calls.python_text import PythonWriter, scenario_text
 from harness.parts.student_tests.bug_set import Bug
 from harness.parts.student_tests.targets import Targets
 from harness.probing.faults import Example
+from harness.pytest_support.notebooks.script import place_in
 from harness.results.wording import count
 from harness.text import listed, shorten
 
@@ -76,7 +77,8 @@ def describe_bug(targets: Targets, bug: Bug) -> list[str]:
     mutated = bug.edit.applied_to(source)
     diff = difflib.unified_diff(source.split("\n"), mutated.split("\n"), n=0, lineterm="")
     changes = [f"  {line}" for line in list(diff)[_DIFF_HEADER_LINES:]]
-    return [f"{name} ({bug.file}, line {bug.edit.line}):", *changes, ""]
+    place = place_in(source.split("\n"), bug.edit.line)
+    return [f"{name} ({place.in_file(bug.file)}):", *changes, ""]
 
 
 def _survivors(decisions: Mapping[Bug, BugDecision]) -> list[list[Bug]]:

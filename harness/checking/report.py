@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from harness.assignment.model import Rubric, StudentTestsRule
 from harness.checking.failures import FailurePrinter
-from harness.reports.terminal.one_part import print_own_tests, print_part, print_rounding_remark
+from harness.reports.terminal.one_part import print_notes, print_own_tests, print_part, print_rounding_remark
 from harness.reports.terminal.printer import Terminal
 from harness.results.costs import FailedTest, part_costs
 from harness.results.details import Details, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
@@ -36,6 +36,7 @@ def print_parts(terminal: Terminal, details: Mapping[str, Details], rubric: Rubr
         if isinstance(found, SuiteDetails):
             costs = part_costs(scored[part], rubric)
             terminal.say(f"{describe_passes(found)}.", indent=2)
+            print_notes(terminal, found.notes)
             failure_printer.explain(costs.failed)
             print_rounding_remark(terminal, costs)
         elif isinstance(found, StudentTestsDetails):

@@ -13,10 +13,11 @@ from harness.errors import InputError
 from harness.files import Files, covers, read_files
 from harness.intake.collect import read_submission
 from harness.intake.files.archives import is_archive
-from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.expected_files import ExpectedFiles, has_form_of
 from harness.intake.files.listing import EntryKind, FileEntry, list_folder, without_junk
 from harness.intake.files.repair import repair, without_handout
 from harness.intake.model import Submission
+from harness.pytest_support.notebooks.script import is_source
 from harness.results.tokens import TOKEN_REQUEST_FILE
 from harness.text import listed
 
@@ -76,13 +77,18 @@ def _without_ours(entries: Sequence[FileEntry], assignment: Assignment) -> list[
 def _spare_copies(entries: Sequence[FileEntry], expected: ExpectedFiles) -> set[FileEntry]:
     """`old/deck.py` and `deck (1).py`, where `deck.py` itself is in its place."""
     paths = {entry.shown for entry in entries}
-    places = {entry: expected.locate(entry.path) for entry in entries}
-    return {entry for entry, place in places.items() if place and place.target in paths - {entry.shown}}
+    copies = set()
+    for entry in entries:
+        place = expected.locate(entry.path)
+        # Between `deck.py` and `deck.ipynb`, the choice is the one that grading makes.
+        if place and place.target in paths - {entry.shown} and has_form_of(entry, place.target):
+            copies.add(entry)
+    return copies
 
 
 def _stray_data(files: Files, expected: ExpectedFiles) -> list[str]:
     """Notes and screenshots: data files that the code names neither whole, nor by their folder or extension."""
-    code = "\n".join(data.decode() for name, data in files.items() if name.endswith(".py"))
+    code = "\n".join(data.decode(errors="replace") for name, data in files.items() if is_source(name))
 
     def is_wanted(path: PurePosixPath) -> bool:
         clues = list(path.parts)

@@ -10,7 +10,12 @@ from harness.errors import InputError
 from harness.files import Files
 from harness.fingerprint import fingerprint
 from harness.parts.style.source import Source, TooBig, Unreadable, read_source
+from harness.pytest_support.notebooks.cells import is_notebook
+from harness.pytest_support.notebooks.script import code_cells, is_source, syntax_error
 from harness.results.model import FileFaults, ParseError
+from harness.text import shorten
+
+_LONGEST_ERROR = 100
 
 
 class FileInspector:
@@ -19,6 +24,7 @@ class FileInspector:
     def __init__(self, assignment: Assignment) -> None:
         self._starters = dict(_starters_to_edit(assignment))
         self._trees = {name: _tree_text(name, data) for name, data in self._starters.items()}
+        self._solution_names = set(assignment.solution_files())
         self.key = fingerprint(self._starters)
 
     def inspect(self, files: Files) -> FileFaults:
@@ -27,7 +33,7 @@ class FileInspector:
         for name, data in sorted(files.items()):
             if data == self._starters.get(name):
                 untouched.append(name)
-            elif name.endswith(".py"):
+            elif name.endswith(".py") or (is_notebook(name) and name in self._solution_names):
                 try:
                     source = read_source(name, data)
                 except TooBig:  # Python may well accept it.
@@ -35,7 +41,9 @@ class FileInspector:
                 except Unreadable as error:
                     parse_errors.append(ParseError(file=name, line=error.line, message=str(error)))
                     continue
-                if self._has_starters_tree(source):
+                if cell_errors := list(_cell_errors(source)):
+                    parse_errors += cell_errors
+                elif self._has_starters_tree(source):
                     untouched.append(name)
         return FileFaults(untouched=tuple(untouched), parse_errors=tuple(parse_errors))
 
@@ -45,6 +53,16 @@ class FileInspector:
         if tree is None or len(source.nodes) > tree.count("(") + 2 * _count_texts(source):
             return False
         return _without_texts(source) == tree
+
+
+def _cell_errors(source: Source) -> Iterator[ParseError]:
+    """A notebook's script is valid even where its cells are not."""
+    if not source.has_cells:
+        return
+    for cell in code_cells(source.text):
+        if error := syntax_error(cell.code):
+            message = f"Python cannot read this cell: {shorten(error.msg, _LONGEST_ERROR).rstrip('.')}."
+            yield ParseError(file=source.name, line=error.lineno or 1, cell=cell.number, message=message)
 
 
 def _starters_to_edit(assignment: Assignment) -> Iterator[tuple[str, bytes]]:
@@ -68,7 +86,7 @@ def _is_same_code(name: str, first: bytes, second: bytes) -> bool:
 
 def _tree_text(name: str, data: bytes) -> str | None:
     """It is None for anything but valid Python."""
-    if name.endswith(".py"):
+    if is_source(name):
         with contextlib.suppress(Unreadable):
             return _without_texts(read_source(name, data))
     return None

@@ -5,8 +5,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from harness.assignment.model import Assignment
-from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
+from harness.assignment.syntax import FUNCTIONS, parse_quietly, parse_valid_sources
 from harness.files import Files, module_name
+from harness.pytest_support.notebooks.cells import CODE, Cell, write_cells
+from harness.pytest_support.notebooks.script import (
+    code_cells,
+    file_with,
+    has_cells,
+    python_text,
+    script_of,
+    syntax_error,
+)
 
 # These compute, and no more. With any other module a program could read the clock, or look at where it is running.
 _PURE_MODULES = re.compile(
@@ -34,7 +43,7 @@ def plain_sources(assignment: Assignment, files: Files) -> tuple[tuple[str, str]
     unusual_names = set(_names(trees.values())) - set(_names(reference))
     if not all(map(_PURE_MODULES.fullmatch, unusual_modules)) or any(map(_WAYS_OUT.fullmatch, unusual_names)):
         return None
-    return tuple((path, _without_remarks(tree)) for path, tree in sorted(trees.items()))
+    return tuple((path, _plain_file(path, files[path])) for path in sorted(trees))
 
 
 def _imports(trees: Iterable[ast.Module]) -> set[str]:
@@ -55,6 +64,15 @@ def _names(trees: Iterable[ast.Module]) -> Iterator[str]:
             yield node.id
         elif isinstance(node, ast.alias):
             yield node.name
+
+
+def _plain_file(path: str, data: bytes) -> str:
+    """A notebook keeps its cells apart, since one that fails must cost no other."""
+    if not has_cells(path, data):
+        return _without_remarks(parse_quietly(data))
+    valid = [cell for cell in code_cells(python_text(path, data)) if not syntax_error(cell.code)]
+    notebook = write_cells(Cell(CODE, _without_remarks(parse_quietly(cell.code))) for cell in valid)
+    return file_with(path, script_of(notebook)).decode()
 
 
 def _without_remarks(tree: ast.Module) -> str:

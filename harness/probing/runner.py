@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from harness.assignment.model import Limits
 from harness.bridge.protocol.messages import Extras, Op, Request, op_of, pack
 from harness.calls.caller import Caller
 from harness.calls.connection import Connection
@@ -58,9 +59,11 @@ class _LeftTheScript(Exception):
 class ProbeRunner:
     """A runner of scenarios on one program. It starts a new process whenever the last has been stopped."""
 
-    def __init__(self, context: RunContext, open_process: OpenProcess, name: str = "") -> None:
+    def __init__(
+        self, context: RunContext, open_process: OpenProcess, name: str = "", limits: Limits | None = None
+    ) -> None:
         """A process must never meet one label twice. So runners whose probes go to one process need different names."""
-        self._limits = context.limits
+        self._limits = limits or context.limits
         self._open_process = open_process
         self._name = name
         self._stack = contextlib.ExitStack()
@@ -75,7 +78,7 @@ class ProbeRunner:
             with context.workspace(files) as folder, context.module_process(folder) as process:
                 yield process
 
-        return cls(context, open_process, name)
+        return cls(context, open_process, name, context.limits_for(files))
 
     def __enter__(self) -> "ProbeRunner":
         return self

@@ -21,6 +21,13 @@ class Layout:
         """A hidden test may import from a less hidden suite. pytest itself puts a test's own folder first."""
         return [self.modules, self.root / "release_tests", self.root / "public_tests"]
 
+    @property
+    def notebooks(self) -> list[str]:
+        """The modules that are notebooks. A student's own notebooks are not among a handout's untouched copies."""
+        folder = self.root / "grader" if self.modules == self.root else self.modules
+        paths = [path for path in folder.rglob("*.ipynb") if not path.with_suffix(".py").exists()]
+        return [".".join(path.relative_to(folder).with_suffix("").parts) for path in paths]
+
     def has_tests_at(self, path: Path) -> bool:
         """Whether this is the root, or lies among the suites or modules. The root may hold other projects' tests."""
         folders = [self.modules, *(self.root / name for name in _SUITE_FOLDERS)]

@@ -14,9 +14,11 @@ from typing import Any
 import pytest
 
 from .layout import Layout, find_layout, tests_other_modules
+from .notebooks.plugin import PlainPytestNotebooks
 from .vocabulary import pytest_configure, run_script  # noqa: F401
 
 _LAYOUT = pytest.StashKey[Layout]()
+_NOTEBOOK_PLUGIN = "harness_notebooks"
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -50,7 +52,11 @@ def _prepare(config: pytest.Config) -> None:
     if _LAYOUT in config.stash:
         return
     layout = find_layout(config)
-    if layout is None or tests_other_modules(config, layout):
+    if layout is None:
+        return
+    if layout.notebooks and not config.pluginmanager.has_plugin(_NOTEBOOK_PLUGIN):
+        config.pluginmanager.register(PlainPytestNotebooks(layout.notebooks), _NOTEBOOK_PLUGIN)
+    if tests_other_modules(config, layout):
         return
     config.stash[_LAYOUT] = layout
     sys.path[:0] = [folder for folder in map(str, layout.import_path) if folder not in sys.path]

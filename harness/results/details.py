@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
+from harness.pytest_support.notebooks.script import Place
 from harness.records import Failure, Record, Verdict
 
 
@@ -72,13 +73,21 @@ class Finding(Record, frozen=True, kw_only=True):
     rule: str
     message: str
     banned: bool = False
+    cell: int = 0  # In a notebook. `line` is then counted from the start of that cell.
 
     @property
     def place(self) -> str:
         """As in "deck.py, line 12"."""
         if self.line:
-            return f"{self.file}, line {self.line}"
+            return Place(self.line, self.cell).in_file(self.file)
         return self.file
+
+    @property
+    def summary(self) -> str:
+        """As in "deck.py:12: This block is ...", which editors take for a link."""
+        if self.cell:
+            return f"{self.place}: {self.message}"
+        return f"{self.file}:{self.line}: {self.message}"
 
 
 class StyleLoss(Record, frozen=True, kw_only=True):
@@ -145,7 +154,7 @@ class StudentTestsDetails(Record, frozen=True, kw_only=True, tag="student_tests"
     wrong: tuple[CheckedTest, ...] = ()  # Tests that their own code passes and the reference fails.
     functions: tuple[FunctionBugs, ...] = ()
     bug_notes: tuple[str, ...] = ()
-    unrun_lines: dict[str, tuple[int, ...]] = {}  # By target file; only `harness check` measures these.
+    unrun_lines: dict[str, tuple[int, ...]] = {}  # By target file or cell; only `harness check` measures these.
 
     @property
     def bug_counts(self) -> tuple[int, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from harness.assignment.model import Rubric
+from harness.pytest_support.notebooks.script import Place
 from harness.results.details import SuiteDetails
 from harness.results.late_wording import describe_late_rule
 from harness.results.model import Concern, Flag, Result, Status
@@ -33,7 +34,7 @@ def _banned_construct(result: Result) -> str:
     if not banned:
         return ""
     first, *others = banned
-    message = f"Banned construct in {first.file}, line {first.line}: {first.message}"
+    message = f"Banned construct in {first.place}: {first.message}"
     if others:
         message += f" ({len(others)} more)"
     return message
@@ -67,7 +68,9 @@ def _untouched_starters(result: Result) -> str:
 
 
 def _parse_errors(result: Result) -> str:
-    errors = [f"{error.file}, line {error.line}: {error.message}" for error in result.file_faults.parse_errors]
+    errors = []
+    for error in result.file_faults.parse_errors:
+        errors.append(f"{Place(error.line, error.cell).in_file(error.file)}: {error.message}")
     return " ".join(first_few(errors, _MOST_IN_A_FLAG))
 
 

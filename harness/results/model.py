@@ -114,6 +114,7 @@ class ParseError(Record, frozen=True, kw_only=True):
     file: str
     line: int
     message: str
+    cell: int = 0  # In a notebook. `line` is then counted from the start of that cell.
 
 
 class FileFaults(Record, frozen=True, kw_only=True):

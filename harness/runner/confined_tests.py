@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness.errors import GraderFault
 from harness.files import Files
-from harness.runner.events import RunConfig
+from harness.runner.events import COLLECTION, RunConfig
 from harness.runner.responders import Responder
 from harness.runner.run_context import PYTEST_MAIN, RunContext
 from harness.runner.session import NeedsDisplay, Run, StartedProcesses, StopCondition, never_stop, run_tests
@@ -42,8 +42,15 @@ class ConfinedTests:
         open_responder: OpenResponder = _no_module_process,
     ) -> Run:
         """Run the tests as `run_tests` does. `config` and `open_responder` are given the student's folder."""
+        survey = self.context.cell_survey(self.files)
+
+        def seconds_with_import(case: str) -> float:
+            if case == COLLECTION:
+                return seconds(case) + survey.extra_seconds
+            return seconds(case)
+
         try:
-            return run_tests(lambda: self._start_processes(config, open_responder), seconds, stop_when)
+            return run_tests(lambda: self._start_processes(config, open_responder), seconds_with_import, stop_when)
         except NeedsDisplay:
             if self.has_display:
                 raise GraderFault("the tests could not reach their display.") from None

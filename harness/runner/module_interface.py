@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from harness.assignment.syntax import parse_sources
 from harness.bridge.protocol.messages import Interface
 from harness.files import Files, module_name
+from harness.pytest_support.notebooks.cells import is_notebook
 
 
 def read_interface(provided: Files, solution: Files) -> Interface:
@@ -28,6 +29,7 @@ def read_interface(provided: Files, solution: Files) -> Interface:
         imported=imported,
         classes=tuple(classes),
         packages=packages,
+        notebooks=tuple(module_name(path) for path in solution if is_notebook(path)),
     )
 
 

@@ -1,14 +1,19 @@
 """Starts the processes that run an assignment's tests and hold its modules."""
 
 import contextlib
+import dataclasses
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from harness.assignment.model import Assignment
+from harness.assignment.model import Assignment, Limits
 from harness.bridge.module_side.program_start import program_variables
 from harness.bridge.protocol.messages import CompiledBug, HostSetup, pack
+from harness.bridge.protocol.survey_messages import SurveySetup
 from harness.files import Files
+from harness.fingerprint import fingerprint
+from harness.pytest_support.notebooks.script import has_cells
+from harness.runner.cell_survey import CellSurvey, survey_cells
 from harness.runner.folder_names import MODULES_FOLDER
 from harness.runner.module_interface import read_interface
 from harness.runner.run_policy import RunPolicy
@@ -22,8 +27,11 @@ from harness.sandbox.time_budget import TimeBudget
 PYTEST_MAIN = "harness.runner.in_pytest.main"
 CROSS_CHECK_MAIN = "harness.runner.in_pytest.cross_check_main"
 TRIAL_MAIN = "harness.runner.in_pytest.trial_main"
+_CELL_SURVEY_MAIN = "harness.runner.in_pytest.cell_survey_main"
 _MODULE_HOST_MAIN = "harness.bridge.module_side.host"
 PRELOAD = "harness.runner.in_pytest.preload"
+
+_SURVEYS_KEPT = 8
 
 
 class RunContext:
@@ -41,6 +49,7 @@ class RunContext:
         self.shortcuts = shortcuts
         self.shortcuts_taken = 0  # How many runs of pytest they have saved.
         self.salt = ""  # The processes that start now make it part of every seed of `random`.
+        self._surveys: dict[str, CellSurvey] = {}  # By the fingerprint of the files. The latest used comes last.
 
     @contextlib.contextmanager
     def salted(self, salt: str) -> Iterator[None]:
@@ -64,9 +73,41 @@ class RunContext:
             usual.started += time.monotonic() - separate.started
             self.budget = usual
 
-    @contextlib.contextmanager
-    def workspace(self, files: Files, beside: Files | None = None, name: str = "") -> Iterator[Path]:
+    def cell_survey(self, files: Files) -> CellSurvey:
+        """What happens when the notebooks among these files are imported. They are run the first time it is asked."""
+        notebooks = tuple(name for name in self.solution if name in files and has_cells(name, files[name]))
+        if not notebooks:
+            return CellSurvey()
+
+        @contextlib.contextmanager
+        def start(stops: Files) -> Iterator[Process]:
+            with (
+                self._scratch_folder({**files, **stops}) as folder,
+                self.test_process(folder, [folder], entry=_CELL_SURVEY_MAIN) as process,
+            ):
+                process.send(pack(SurveySetup(self.interface, str(folder), notebooks)))
+                yield process
+
+        key = fingerprint(files)
+        survey = self._surveys.pop(key, None) or survey_cells(notebooks, start, self.limits.test_seconds, self.budget)
+        self._surveys[key] = survey
+        if len(self._surveys) > _SURVEYS_KEPT:
+            del self._surveys[next(iter(self._surveys))]
+        return survey
+
+    def limits_for(self, files: Files) -> Limits:
+        """The limits of a module process that holds these files. A notebook's import may take longer than a file's."""
+        seconds = self.limits.test_seconds + self.cell_survey(files).extra_seconds
+        return dataclasses.replace(self.limits, test_seconds=seconds)
+
+    def workspace(
+        self, files: Files, beside: Files | None = None, name: str = ""
+    ) -> contextlib.AbstractContextManager[Path]:
         """A scratch folder with these files and the provided ones. `beside` goes into the folder above it."""
+        return self._scratch_folder({**files, **self.cell_survey(files).stops_files()}, beside, name)
+
+    @contextlib.contextmanager
+    def _scratch_folder(self, files: Files, beside: Files | None = None, name: str = "") -> Iterator[Path]:
         modules = {**files, **self.provided, ".keep": b""}
         tree = dict(beside or {})
         for path, data in modules.items():

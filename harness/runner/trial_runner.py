@@ -47,7 +47,7 @@ class TrialRunner:
             raise NoOutcome
         try:
             process = self._process or self._start()
-            frame = process.ask(pack(trial), self._context.limits.test_seconds)
+            frame = process.ask(pack(trial), self._context.limits_for(self._files).test_seconds)
             return msgspec.msgpack.decode(frame, type=TrialOutcome)
         except (Stopped, *UNREADABLE):
             self._stops += 1

@@ -11,6 +11,7 @@ from harness.assignment.model import (
     SUITES,
     Rubric,
 )
+from harness.assignment.notebook_files import with_bare_notebooks
 from harness.assignment.rubric.deadline import read_deadline
 from harness.assignment.rubric.files import check_answers_unlisted, read_file_lists
 from harness.assignment.rubric.given import read_given
@@ -20,6 +21,7 @@ from harness.assignment.rubric.style import read_style
 from harness.assignment.rubric.tokens import read_tokens
 from harness.assignment.rubric.yaml_values import YamlValue, read_yaml
 from harness.files import Files, read_files
+from harness.pytest_support.notebooks.script import is_source, python_of
 
 FORMAT = 1
 _REQUIRED_KEYS = ("format", "name", "files", "parts")
@@ -38,7 +40,7 @@ def read_rubric(root: Path) -> Rubric:
     handout = "handout" in top and top["handout"].flag()
     folder = root / (HANDOUT_GRADER_FOLDER if handout else REFERENCE_FOLDER)
     provided, submitted = read_file_lists(top["files"], folder)
-    sources = _python_files(read_files(folder, submitted))
+    sources = _python_files(with_bare_notebooks(read_files(folder, submitted), folder.name))
 
     parts = top["parts"].mapping(PARTS)
     if not parts:
@@ -77,7 +79,7 @@ def _check_format(whole: YamlValue) -> None:
 
 
 def _python_files(files: Files) -> Files:
-    return {name: data for name, data in files.items() if name.endswith(".py")}
+    return {name: python_of(name, data) for name, data in files.items() if is_source(name)}
 
 
 def _read_libraries(entry: YamlValue | None) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from harness.authoring.bugs.operators import own_mutants
 from harness.errors import InputError
 from harness.parts.student_tests.bug_set import Bug, Edit, mutant_digests, written_bugs_source
 from harness.parts.student_tests.targets import Targets
+from harness.pytest_support.notebooks.cells import is_notebook
 
 IsCalled = Callable[[str, str], bool]  # Whether the suites themselves call this file's function.
 
@@ -88,7 +89,7 @@ def _mutants_of_file(targets: Targets, file: str, is_called: IsCalled) -> Iterat
     seen_trees = {ast.dump(targets.trees[file])}
     taken_names: set[str] = set()
     for mutation in [*mutmut_mutants(file, source), *own_mutants(source)]:
-        tree = _dump_if_it_compiles(mutation.source)
+        tree = _dump_if_it_compiles(file, mutation.source)
         edit = Edit.between(source, mutation.source)
         function = _function_at(targets, file, edit.line)
         if tree is None or tree in seen_trees or function is None or function in targets.given_functions(file):
@@ -119,11 +120,12 @@ def mutant_name(bug: Bug) -> str:
     return bug.id.rpartition(":")[2]
 
 
-def _dump_if_it_compiles(source: str) -> str | None:
+def _dump_if_it_compiles(file: str, source: str) -> str | None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            compile(source, "<mutant>", "exec", dont_inherit=True)
+            if not is_notebook(file):  # A notebook is compiled cell by cell, and a cell that fails is left out.
+                compile(source, "<mutant>", "exec", dont_inherit=True)
             return ast.dump(ast.parse(source))
     except SyntaxError:
         return None

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable
 from types import FrameType
 from typing import NamedTuple
 
+from harness.pytest_support.notebooks.script import place_in
 from harness.text import encodable
 
 _LONGEST_CODE = 200
@@ -16,7 +17,7 @@ _MOST_CALLERS = 5
 class Location(NamedTuple):
     """A line of student code."""
 
-    where: str  # As in "deck.py, line 12".
+    where: str  # As in "deck.py, line 12" or "lab.ipynb, cell 3, line 2".
     code: str  # The text of that line.
     callers: str = ""  # For an exception: the student's lines that led to that one, from the outermost.
 
@@ -57,4 +58,5 @@ def describe_location(folder: str, path: str, line: int) -> Location:
     """The location of a line in a file that lies in the folder."""
     name = path[len(folder) + 1 :].replace(os.sep, "/")
     code = linecache.getline(path, line).strip()[:_LONGEST_CODE]
-    return Location(encodable(f"{name}, line {line}"), encodable(code))
+    place = place_in(linecache.getlines(path), line)
+    return Location(encodable(place.in_file(name)), encodable(code))

@@ -1,91 +1,56 @@
-"""Imports a student's modules, forgiving an `input()` that is left at the top level when the test types nothing."""
+"""Imports a student's modules and notebooks from one folder."""
 
 import ast
 import contextlib
 import importlib.abc
 import importlib.machinery
 import sys
-import traceback
 from collections.abc import Callable, Iterable, Sequence
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
-_DEFINING = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
+from harness.bridge.interpreter.forgiven_input import run_forgiving
+from harness.bridge.interpreter.notebook_cells import SandboxedCellRunner
+from harness.pytest_support.notebooks.importing import NotebookLoader, find_notebook
+from harness.pytest_support.notebooks.running import DEFINING, CellRunner
+from harness.pytest_support.notebooks.script import has_cells
 
-
-class _AsksForInput(BaseException):
-    """The signal that ends a top-level statement which asks for input."""
-
-
-def forgive_input_during_import() -> None:
-    """End the top-level statement that is running, if a student's module is being imported. Otherwise do nothing.
-
-    Call this when input is wanted and the test types none.
-    """
-    frames = [frame for frame, _ in traceback.walk_stack(sys._getframe(1))]
-    codes = [frame.f_code for frame in frames]
-    if _run_forgiving.__code__ not in codes:
-        return
-    # A bare `except:` in a loop would ask again for ever, so the next line to run raises as well.
-    frames_inside_import = frames[: codes.index(_run_forgiving.__code__)]
-    for frame in frames_inside_import:
-        frame.f_trace = _raise_again
-    sys.settrace(lambda *_: None)
-    raise _AsksForInput
-
-
-def _raise_again(frame: FrameType, event: str, _: object) -> Any:
-    if event == "line":
-        raise _AsksForInput
-    return _raise_again
-
-
-def _run_forgiving(code: Any, module: ModuleType) -> int:
-    """Run top-level code. Returns the line at which it asked for input, or 0."""
-    tracer = sys.gettrace()
-    try:
-        exec(code, vars(module))
-    except _AsksForInput as asked:
-        sys.settrace(tracer)
-        steps = traceback.walk_tb(asked.__traceback__)
-        lines = [line for frame, line in steps if frame.f_code is code]
-        return lines[0] or 1
-    return 0
+BeforeLoad = Callable[[dict[str, Any]], None]  # It is given a module's variables, before any of its code has run.
 
 
 class _ForgivingLoader(importlib.machinery.SourceFileLoader):
     """A loader that, if a module asks for input, still defines whatever comes after the statement that asked."""
 
-    before_load: Callable[[ModuleType], None]
+    before_load: BeforeLoad
 
     def exec_module(self, module: ModuleType) -> None:
-        self.before_load(module)
+        self.before_load(vars(module))
         source = self.get_data(self.path)
         code = compile(source, self.path, "exec", dont_inherit=True)
-        stopped_at = _run_forgiving(code, module)
+        stopped_at = run_forgiving(code, exec, vars(module))
         if not stopped_at:
             return
         for node in ast.parse(source).body:
-            if node.lineno > stopped_at and isinstance(node, _DEFINING):
+            if node.lineno > stopped_at and isinstance(node, DEFINING):
                 with contextlib.suppress(Exception):
                     statement = ast.Module([node], [])
                     code = compile(statement, self.path, "exec", dont_inherit=True)
-                    _run_forgiving(code, module)
+                    run_forgiving(code, exec, vars(module))
 
 
 class StudentFinder(importlib.abc.MetaPathFinder):
     """An import hook that finds the modules in one folder, before any library of the same name."""
 
-    def __init__(
-        self, folder: str, unforgiven: Iterable[str], before_load: Callable[[ModuleType], None] = lambda _: None
-    ) -> None:
+    def __init__(self, folder: str, unforgiven: Iterable[str], before_load: BeforeLoad = lambda _: None) -> None:
         """The modules named in `unforgiven` are left to Python's own loader."""
         self.folder = folder
         self._unforgiven = set(unforgiven)
         self._before_load = before_load
+        self.own_modules: set[str] = set()
 
     def install(self, own_modules: Iterable[str]) -> None:
-        forget_modules(own_modules)
+        self.own_modules = set(own_modules)
+        forget_modules(self.own_modules)
         sys.dont_write_bytecode = True
         sys.path.insert(0, self.folder)
         sys.meta_path.insert(0, self)
@@ -97,12 +62,42 @@ class StudentFinder(importlib.abc.MetaPathFinder):
             return None
         if path and not all(entry.startswith(self.folder) for entry in path):
             return None
+        notebook = find_notebook(name, path or [self.folder])
+        if notebook and name in self.own_modules:  # Any other notebook is a data file.
+            return NotebookLoader(notebook, self._make_runner).spec(name)
         spec = importlib.machinery.PathFinder.find_spec(name, path or [self.folder])
         if spec is None or not isinstance(spec.loader, importlib.machinery.SourceFileLoader):
             return None
-        spec.loader = _ForgivingLoader(name, str(spec.origin))
+        file = str(spec.origin)
+        if has_cells(file, spec.loader.get_data(file)):
+            spec.loader = NotebookLoader(file, self._make_runner)
+            return spec
+        spec.loader = _ForgivingLoader(name, file)
         spec.loader.before_load = self._before_load
         return spec
+
+    def _make_runner(self, namespace: dict[str, Any]) -> CellRunner:
+        self._before_load(namespace)
+        return SandboxedCellRunner(namespace)
+
+
+class _CellsOnlyFinder(StudentFinder):
+    """An import hook that leaves every file without cells to Python's own loader."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        spec = super().find_spec(name, path)
+        if spec and isinstance(spec.loader, NotebookLoader):
+            return spec
+        return None
+
+
+def install_notebook_finder(folder: str, own_modules: Iterable[str]) -> None:
+    """Make the notebooks in this folder importable, in a process that otherwise imports as Python does."""
+    finder = _CellsOnlyFinder(folder, unforgiven=())
+    finder.own_modules = set(own_modules)
+    sys.meta_path.insert(0, finder)
 
 
 def forget_modules(names: Iterable[str]) -> dict[str, ModuleType]:

@@ -58,9 +58,9 @@ class ModuleAccess:
         self.codec = ModuleCodec(interface, self._own_modules.__contains__, self._module, self.attribute, make_proxies)
         self.codec.provided_state.install()
 
-    def _before_load(self, module: ModuleType) -> None:
-        self._own_modules.add(module.__name__)
-        vars(module).setdefault("id", numbered_id)
+    def _before_load(self, namespace: dict[str, Any]) -> None:
+        self._own_modules.add(namespace["__name__"])
+        namespace.setdefault("id", numbered_id)
 
     def perform(
         self, op: Op, subject: Any, name: str, args: list[Any], kwargs: dict[str, Any]
@@ -193,8 +193,9 @@ class ModuleAccess:
     def _import(self, name: str, reload: bool | None = None) -> None:
         self._reload_or_forget(name, reload)
         path = os.path.join(self._folder, *name.split("."))
-        if not self._reference and not os.path.isdir(path) and not os.path.isfile(path + ".py"):
-            raise ModuleNotFoundError(f"{name.replace('.', '/')}.py was not submitted")
+        file = self._interface.file_of(name)
+        if not self._reference and not os.path.isdir(path) and not os.path.isfile(os.path.join(self._folder, file)):
+            raise ModuleNotFoundError(f"{file} was not submitted")
         self._module(name)
 
     def _share(self, name: str, reload: bool | None = None) -> None:

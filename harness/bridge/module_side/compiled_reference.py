@@ -12,6 +12,7 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+from harness.bridge.interpreter.notebook_cells import run_bare_cells
 from harness.bridge.interpreter.student_imports import forget_modules
 from harness.bridge.protocol.messages import CompiledBug, Interface
 
@@ -57,16 +58,17 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if name in self._interface.packages:
             path += "/__init__"
         module.__file__ = f"{path}.py"
+        if name in self._interface.notebooks:
+            module.__file__ = f"{path}.ipynb"
         bug = None
         if self._bug and self._bug.module == name:
             bug = self._bug
         if bug and not bug.alone and not bug.replacement:  # Its code is the whole mutated module.
-            exec(marshal.loads(bug.code), vars(module))
+            _run_module(bug.code, module)
             return
         if name not in self._compiled:  # A package without an __init__.py.
             return
-        correct = marshal.loads(self._compiled[name])
-        exec(correct, vars(module))
+        correct = _run_module(self._compiled[name], module)
         if bug and bug.replacement:
             self._plant_written_bug(module, bug)
         elif bug:
@@ -94,6 +96,16 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._replacement = with_mutation
 
 
+def _run_module(compiled: bytes, module: ModuleType) -> list[CodeType]:
+    """Run a module's code or a notebook's cells. Returns all the code of the top level."""
+    code = marshal.loads(compiled)
+    if isinstance(code, CodeType):
+        exec(code, vars(module))
+        return [code]
+    run_bare_cells(code, vars(module))
+    return [statement for cell in code for _, statement, _ in cell]
+
+
 class _Version(NamedTuple):
     """The parts of a function that a mutation replaces."""
 
@@ -112,7 +124,7 @@ class _Mutation:
     The code is swapped in place, so that the bug shares every variable with the rest of its module.
     """
 
-    def __init__(self, module: ModuleType, module_code: CodeType, definition: CodeType) -> None:
+    def __init__(self, module: ModuleType, module_code: list[CodeType], definition: CodeType) -> None:
         defined: dict[str, FunctionType] = {}
         exec(definition, vars(module), defined)
         ((name, mutant),) = defined.items()
@@ -140,9 +152,10 @@ class _Mutation:
                 value.cache_clear()
 
 
-def _function_defined_as(name: str, module_code: CodeType) -> FunctionType:
+def _function_defined_as(name: str, module_code: list[CodeType]) -> FunctionType:
     """The function that a module's last `def` of this name made. The name itself may mean a decorator's wrapper."""
-    *_, code = (part for part in module_code.co_consts if isinstance(part, CodeType) and part.co_name == name)
+    parts = [part for top_level in module_code for part in top_level.co_consts]
+    *_, code = (part for part in parts if isinstance(part, CodeType) and part.co_name == name)
     return next(user for user in gc.get_referrers(code) if isinstance(user, FunctionType))
 
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import msgspec
 
+from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, location_of
-from harness.bridge.interpreter.student_imports import forgive_input_during_import
 from harness.bridge.module_side.access import ModuleAccess
 from harness.bridge.module_side.changed_keys import CHANGED_KEY, ChangedKey
 from harness.bridge.module_side.channel import Channel

@@ -43,6 +43,10 @@ def prepare(modules_at_start: set[str]) -> None:
         semaphores.use_anonymous_semaphores()
         report_missing_files_in_utime()
         sys.excepthook = _report_refusal
+    if notebooks := [name.removesuffix(".ipynb") for name in os.listdir(folder) if name.endswith(".ipynb")]:
+        from harness.bridge.interpreter.student_imports import install_notebook_finder  # Slow for every program.
+
+        install_notebook_finder(folder, [name for name in notebooks if not os.path.exists(f"{folder}/{name}.py")])
     # Only now may the student's files be found, since one may be named like a module that we have imported.
     sys.path.insert(0, folder)
     for name in sys.modules.keys() - modules_at_start:

@@ -111,6 +111,14 @@ class Interface(Struct, frozen=True):
     imported: dict[str, tuple[str, ...]]  # The same for names that it takes from the assignment's other modules.
     classes: tuple[str, ...]
     packages: tuple[str, ...]
+    notebooks: tuple[str, ...] = ()  # The submitted modules whose files are notebooks.
+
+    def file_of(self, module: str) -> str:
+        """The path of a module that is not a package."""
+        stem = module.replace(".", "/")
+        if module in self.notebooks:
+            return f"{stem}.ipynb"
+        return f"{stem}.py"
 
 
 class CompiledBug(Struct, frozen=True):

@@ -64,7 +64,8 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             spec = importlib.machinery.ModuleSpec(name, self, origin=os.path.join(stem, "__init__.py"))
             spec.submodule_search_locations = [stem]
         else:
-            spec = importlib.machinery.ModuleSpec(name, self, origin=stem + ".py")
+            origin = os.path.join(self.folder, *self._interface.file_of(name).split("/"))
+            spec = importlib.machinery.ModuleSpec(name, self, origin=origin)
         spec.has_location = True
         return spec
 
@@ -85,7 +86,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         try:
             caller.request(Op.IMPORT, None, name, args)
         except (Exception, SystemExit) as error:
-            message = _explain_import_error(name, error)
+            message = _explain_import_error(self._interface.file_of(name), error)
             if not caller.collecting:
                 caller.call_log.import_error = (error, message)
                 raise
@@ -126,7 +127,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
                     return importlib.import_module(submodule)
                 if not caller.collecting or not is_expected:
                     raise
-            message = f"{_file(module.__name__)} does not define {name}. Check its spelling."
+            message = f"{self._interface.file_of(module.__name__)} does not define {name}. Check its spelling."
             problem = _ImportProblem(message, NO_LOCATION)
 
         def complain() -> NoReturn:
@@ -189,11 +190,7 @@ def _modules_of(module: ModuleType) -> StandInModules:
     return modules
 
 
-def _file(module: str) -> str:
-    return module.replace(".", "/") + ".py"
-
-
-def _explain_import_error(module: str, error: BaseException) -> str:
+def _explain_import_error(file: str, error: BaseException) -> str:
     if isinstance(error, ModuleNotFoundError) and str(error).endswith("was not submitted"):
         return f"{error}."
     if isinstance(error, SyntaxError):
@@ -205,4 +202,4 @@ def _explain_import_error(module: str, error: BaseException) -> str:
         cause = str(error)
     else:
         cause = f"{type(error).__name__}: {error}"
-    return f"{_file(module)} could not be imported: {cause}"
+    return f"{file} could not be imported: {cause}"

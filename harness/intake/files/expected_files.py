@@ -7,15 +7,20 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, SUITES, Assignment, library_name
-from harness.files import read_files
+from harness.assignment.starter import starter_files
+from harness.files import module_name, read_files
 from harness.intake.files.archives import is_archive
 from harness.intake.files.listing import FileEntry, PathParts
+from harness.pytest_support.notebooks.cells import SUFFIX, is_notebook
+from harness.pytest_support.notebooks.script import python_of
 
 HANDOUT_FOLDERS = {HANDOUT_GRADER_FOLDER, *(f"{suite}_tests" for suite in SUITES)}
 
-# What browsers, file managers and Canvas add to a name that is taken. Canvas may put it before any of the dots.
-_COPY_MARK = re.compile(r"(?<=.)( ?\(\d+\)|-\d+|( -)? copy( \d+)?)(?=\.|$)|^copy of ")
+# What browsers, file managers, Jupyter and Canvas add to a name that is taken. Canvas may put it before any dot.
+_COPY_MARK = re.compile(r"(?<=.)( ?\(\d+\)|-(copy)?\d+|( -)? copy( \d+)?)(?=\.|$)|^copy[ _]of[ _]")
 _SECOND_EXTENSION = re.compile(r"(\.\w+)(\.txt|\1)$")
+# Those of a notebook or a Python file, also after saving one as the other: `lab.ipynb.json`, `deck.py.ipynb`.
+_SOURCE_ENDING = re.compile(r"(\.py|[._]ipynb)+(\.json)?$")
 _LONGEST_NAME = 255
 _SETTINGS = {
     "conftest.py", "sitecustomize.py", "usercustomize.py",
@@ -42,8 +47,23 @@ def normalised_name(name: str) -> str:
     return name
 
 
+def is_named_as_notebook(name: str) -> bool:
+    return normalised_name(name).removesuffix(".json").endswith(SUFFIX)
+
+
+def has_form_of(entry: FileEntry, target: str) -> bool:
+    """Whether, by their names, both are notebooks or neither is."""
+    return is_named_as_notebook(entry.path[-1]) == is_notebook(target)
+
+
 def _without_separators(name: str) -> str:
     return re.sub(r"[-_ ]", "", normalised_name(name))
+
+
+def _source_stem(name: str) -> str:
+    """What a source file's name has before its extensions, without separators. It is empty for any other file."""
+    stem, endings = _SOURCE_ENDING.subn("", normalised_name(name)[:_LONGEST_NAME])
+    return _without_separators(stem) if endings else ""
 
 
 def _lower(path: PathParts) -> PathParts:
@@ -96,6 +116,7 @@ class ExpectedFiles:
     """The files and packages that one assignment wants from a submission, and those that it provides."""
 
     def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
         self.rubric = assignment.rubric
         names = [name.strip("/") for name in self.rubric.submitted]
         self.packages = [name for name in names if (assignment.sources_folder / name).is_dir()]
@@ -104,7 +125,7 @@ class ExpectedFiles:
         self.names = list(dict.fromkeys(names))  # All that the student writes.
         self.files = [name for name in self.names if name not in self.packages]
         self.provided = assignment.provided_files()
-        self.top_names = {name.split("/")[0].removesuffix(".py") for name in (*self.names, *self.provided)}
+        self.top_names = {module_name(name.split("/")[0]) for name in (*self.names, *self.provided)}
         self._package_files = list(read_files(assignment.sources_folder, self.packages))
         self._targets_by_file_name: dict[str, list[str]] = {}  # The deepest first.
         for target in sorted([*self.files, *self.provided], key=lambda target: -target.count("/")):
@@ -117,7 +138,7 @@ class ExpectedFiles:
         in_package = self._locate_in_package(path)
         if as_file and in_package and in_package.target not in self._package_files:
             return as_file
-        return in_package or as_file
+        return in_package or as_file or self._locate_in_other_form(path)
 
     def locate_student_file(self, path: PathParts) -> FileLocation | None:
         """As `locate`, but only for the files that the student writes."""
@@ -144,6 +165,14 @@ class ExpectedFiles:
             return near[0]
         return None
 
+    def is_starter(self, target: str, data: bytes) -> bool:
+        """Whether a file, as it would be graded, has no code but the starter's."""
+        return target in self._starters and python_of(target, data).split() == self._starters[target].split()
+
+    @functools.cached_property
+    def _starters(self) -> dict[str, bytes]:
+        return {name: python_of(name, data) for name, data in starter_files(self._assignment).items()}
+
     def shadows(self, module: str) -> bool:
         """Whether a student's module of this name would be imported in place of something that is not theirs."""
         if module in sys.stdlib_module_names or module in _GRADER_MODULES or module in self.top_names:
@@ -158,6 +187,15 @@ class ExpectedFiles:
             depth = len(path) - 1 - len(folders)
             if depth >= 0 and _lower(path[depth:-1]) == folders:
                 return FileLocation(target, root=path[:depth])
+        return None
+
+    def _locate_in_other_form(self, path: PathParts) -> FileLocation | None:
+        """A notebook for a Python file, or the other way round."""
+        stem = _source_stem(path[-1])
+        for target in self.files:
+            name = target.rpartition("/")[2]
+            if stem and stem == _source_stem(name) and (is_notebook(name) or is_named_as_notebook(path[-1])):
+                return FileLocation(target, root=path[: max(len(path) - 1 - target.count("/"), 0)])
         return None
 
     def _locate_in_package(self, path: PathParts) -> FileLocation | None:
@@ -178,6 +216,6 @@ class ExpectedFiles:
             return target
         normalised = "/".join((package, *path[:-1], normalised_name(path[-1]))).lower()
         for name in self._package_files:
-            if name.lower() == normalised:
+            if name.lower() in (normalised, normalised.removesuffix(SUFFIX) + ".py"):
                 return name
         return target

@@ -10,6 +10,7 @@ from harness.intake.files.expected_files import HANDOUT_FOLDERS, ExpectedFiles, 
 from harness.intake.files.listing import EntryKind, FileEntry, Unusable
 from harness.intake.files.selection import Candidates, Selection
 from harness.intake.files.source_encoding import repair_source
+from harness.intake.files.stray_notebooks import take_stray_notebook
 from harness.intake.files.unpack import Unpacked, unpack
 from harness.intake.model import Submission
 from harness.text import listed
@@ -19,7 +20,7 @@ _LEAST_DATA_FILE_COST = MB // 100  # So that many tiny files use up that allowan
 _DOCUMENTS = (".md", ".pdf", ".doc", ".docx", ".ipynb", ".whl")
 _MOST_BYTES_PER_CHARACTER = 4  # In UTF-32. A byte order mark is one more character.
 # These are left out without a note.
-_EVERYDAY_JUNK = {"__pycache__", ".DS_Store", ".git", ".gitignore"}
+_EVERYDAY_JUNK = {"__pycache__", ".DS_Store", ".git", ".gitignore", ".ipynb_checkpoints"}
 _HANDOUT_FILE_ENDINGS = (RUBRIC_FILE, ".md", ".whl")
 
 
@@ -159,6 +160,7 @@ def _repaired(person: Submission, entries: Iterable[FileEntry], expected: Expect
     _set_aside_settings(selection)
     _set_aside_provided_files(selection)
     _take_expected_files(selection)
+    take_stray_notebook(selection)
     student_modules.take_imported_modules(selection)
     student_modules.set_aside_shadowing_modules(selection)
     student_modules.follow_renames(selection)

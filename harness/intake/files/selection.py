@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from harness.files import covers
 from harness.intake.files.archives import MB
-from harness.intake.files.expected_files import ExpectedFiles
+from harness.intake.files.expected_files import ExpectedFiles, has_form_of, is_named_as_notebook
 from harness.intake.files.listing import EntryKind, FileEntry, PathParts, Unusable
+from harness.intake.files.notebook_repair import as_notebook, as_python_file, starts_like_a_notebook
 from harness.intake.files.source_encoding import repair_source
+from harness.pytest_support.notebooks.cells import is_notebook
+from harness.pytest_support.notebooks.script import python_of
 from harness.text import listed
 
 _UNPORTABLE = re.compile(
@@ -41,6 +45,7 @@ class Selection:
         if not self._reserve(target):
             return
         name = target.rpartition("/")[2]
+        candidates = self._of_one_form(target, candidates)
 
         def drawbacks(entry: FileEntry) -> tuple[bool, bool]:
             return entry.kind is EntryKind.LINK, entry.path[-1] != name
@@ -62,6 +67,18 @@ class Selection:
         if repairs:
             self.notes.append(f"{target}: {'; '.join(repairs)}.")
 
+    def _of_one_form(self, target: str, candidates: Sequence[FileEntry]) -> Sequence[FileEntry]:
+        """Of a notebook and a Python file, the one that was asked for, unless that is still the starter."""
+        asked = [entry for entry in candidates if has_form_of(entry, target)]
+        others = [entry for entry in candidates if entry not in asked]
+        if not (asked and others):
+            return candidates
+        if all(self.expected.is_starter(target, self._read(entry, target)[0]) for entry in asked):
+            self.notes.append(f"{_describe(asked)} is still the starter, and was passed over.")
+            return others
+        self.notes.append(f"Not used, since {target} is what counts: {_describe(others)}.")
+        return asked
+
     def take_all(self, candidates: Candidates) -> Candidates:
         """Take each target, and return those that are now among the files."""
         for target, entries in candidates.items():
@@ -80,8 +97,14 @@ class Selection:
             self.drop(entries)
 
     def sources(self) -> dict[str, str]:
-        """The text of each Python file chosen so far."""
-        return {name: data.decode() for name, data in self.files.items() if name.endswith(".py")}
+        """The Python of each source file chosen so far."""
+        return {name: python_of(name, data).decode() for name, data in self.files.items() if self._is_source(name)}
+
+    def _is_source(self, target: str) -> bool:
+        """A notebook that the assignment does not ask for is only data."""
+        if is_notebook(target):
+            return any(covers(name, target) for name in self.expected.names)
+        return target.endswith(".py")
 
     def path_from_root(self, entry: FileEntry) -> PathParts:
         """Its path from the nearest folder above it that holds expected files. Empty if there is none."""
@@ -109,12 +132,27 @@ class Selection:
         """The file's contents as they will be graded, and the repairs made to them."""
         if entry.kind is EntryKind.LINK:
             raise Unusable(f"{entry.shown} is a link that leads to no file in the submission, so it was not followed.")
-        if not target.endswith(".py"):
+        if not self._is_source(target):
             return entry.read(), []
-        if entry.size > self.file_size_limit:
+        data = entry.read()
+        is_named_notebook = is_named_as_notebook(entry.path[-1])
+        if not (is_named_notebook or starts_like_a_notebook(data)):
+            self._require_small(entry, entry.size, "bytes")
+            if not is_notebook(target):
+                return repair_source(data)
+        if is_notebook(target):
+            repaired = as_notebook(data, entry.shown, is_named_python=not is_named_notebook)
+        elif self.expected.rubric.student_tests and target == self.expected.rubric.student_tests.file:
+            raise Unusable(f"{entry.shown} is a notebook, and pytest finds tests only in a Python file: {target}.")
+        else:
+            repaired = as_python_file(data, entry.shown)
+        self._require_small(entry, len(repaired.data), "bytes without its outputs")
+        return repaired
+
+    def _require_small(self, entry: FileEntry, size: int, unit: str) -> None:
+        if size > self.file_size_limit:
             limit = f"{self.file_size_limit / MB:g} MB"
-            raise Unusable(f"{entry.shown} is too large: {entry.size:,} bytes, over the limit of {limit} for a source.")
-        return repair_source(entry.read())
+            raise Unusable(f"{entry.shown} is too large: {size:,} {unit}, over the limit of {limit} for a source.")
 
 
 def _describe(candidates: Sequence[FileEntry]) -> str:

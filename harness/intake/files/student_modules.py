@@ -4,6 +4,8 @@ from harness.intake.files import import_repair
 from harness.intake.files.expected_files import normalised_name
 from harness.intake.files.listing import FileEntry
 from harness.intake.files.selection import Candidates, Selection
+from harness.pytest_support.notebooks.cells import SUFFIX
+from harness.pytest_support.notebooks.script import file_with
 from harness.text import listed
 
 
@@ -84,12 +86,12 @@ def follow_renames(selection: Selection) -> None:
     """
     for target, entry in selection.chosen.items():
         old = entry.path[-1].partition(".")[0]
-        new = target.removesuffix(".py")
+        new = target.removesuffix(".py").removesuffix(SUFFIX)
         is_renamed_module = old != new and old.isidentifier() and new.isidentifier()
         if not is_renamed_module or selection.expected.shadows(old):
             continue
         for name, source in selection.sources().items():
             edited = import_repair.redirect(source, old, new)
             if edited != source:
-                selection.files[name] = edited.encode()
+                selection.files[name] = file_with(name, edited)
                 selection.notes.append(f"{name}: the import of {old} was changed to {new}.")

@@ -4,13 +4,16 @@ import __future__
 
 import ast
 import functools
-import importlib.util
 import marshal
 
 from harness.assignment.syntax import FUNCTIONS
+from harness.bridge.interpreter.notebook_cells import without_source
 from harness.bridge.protocol.messages import CompiledBug
 from harness.files import Files, module_name
 from harness.parts.student_tests.bug_set import Bug, Edit
+from harness.pytest_support.notebooks.cells import is_notebook
+from harness.pytest_support.notebooks.running import compile_cells
+from harness.pytest_support.notebooks.script import is_source, python_text
 
 _INVERTING_FUNCTION = "opposite"
 _INVERTING_SOURCE = """\
@@ -40,8 +43,8 @@ class BugCompiler:
         """The code of each of the reference's modules, by the module's name."""
         modules = {}
         for path, source in self._solution.items():
-            if path.endswith(".py"):
-                modules[module_name(path)] = _compile_module(source, path)
+            if is_source(path):
+                modules[module_name(path)] = _compile_module(python_text(path, source), path)
         return modules
 
     def compiled_bug(self, bug: Bug) -> CompiledBug:
@@ -59,22 +62,28 @@ class BugCompiler:
             replacement = bug.id
         else:  # From `inverted_answer_bug`.
             source = _INVERTING_SOURCE.format(module=module, function=bug.function)
-            code = _compile_module(source, bug.file)
+            code = _compile_python(source, bug.file)
             replacement = _INVERTING_FUNCTION
         return CompiledBug(module, bug.function, code, replacement, bug.alone)
 
     def _compile_mutant(self, bug: Bug, edit: Edit) -> bytes:
-        mutated = edit.applied_to(importlib.util.decode_source(self._solution[bug.file]))
+        mutated = edit.applied_to(python_text(bug.file, self._solution[bug.file]))
         if bug.alone:
             return _compile_function_at(mutated, edit.line, bug.file)
         return _compile_module(mutated, bug.file)
 
     @functools.cached_property
     def _compiled_written_bugs(self) -> bytes:
-        return _compile_module(self._written_bugs_source, self._written_bugs_file)
+        return _compile_python(self._written_bugs_source, self._written_bugs_file)
 
 
-def _compile_module(source: str | bytes, file: str) -> bytes:
+def _compile_module(source: str, file: str) -> bytes:
+    if is_notebook(file):
+        return marshal.dumps(without_source(compile_cells(source, f"<{file}>")))
+    return _compile_python(source, file)
+
+
+def _compile_python(source: str | bytes, file: str) -> bytes:
     return marshal.dumps(compile(source, f"<{file}>", "exec", dont_inherit=True))
 
 

@@ -26,6 +26,7 @@ from harness.parts.student_tests.notes import (
 from harness.parts.student_tests.reading import parse_or_none
 from harness.parts.student_tests.runs import StudentTestRuns
 from harness.parts.student_tests.targets import Targets
+from harness.pytest_support.notebooks.script import is_source
 from harness.records import Failure
 from harness.results.details import ScoringRule, StudentTestsDetails
 from harness.runner.events import COLLECTION, Ending
@@ -162,7 +163,7 @@ def _starters_of_other_files(targets: Targets) -> Files:
     """
     others = targets.context.solution.keys() - set(targets.files)
     starters = starter_files(targets.context.assignment)
-    return {name: data for name, data in starters.items() if name in others and name.endswith(".py")}
+    return {name: data for name, data in starters.items() if name in others and is_source(name)}
 
 
 def _count_tests(run: Run) -> int:

@@ -13,6 +13,7 @@ from harness.runner.confined_tests import ConfinedTests
 from harness.runner.confirmation import confirm_calls
 from harness.runner.events import COLLECTION, Ending, RunConfig, call_allowance
 from harness.runner.folder_names import REUSED_FOLDER
+from harness.runner.notebook_failures import reword_for_notebooks
 from harness.runner.responders import CallAllowance, ModuleResponder, Responder
 from harness.runner.session import Run, StopCondition, never_stop, was_stopped
 from harness.sandbox.time_budget import OutOfTime
@@ -63,6 +64,7 @@ class StudentTestRuns:
                 context.budget.spent = budget.spent
                 if not self._tests_with_own_code.has_display:
                     confirm_calls(run, context, self.files)
+                reword_for_notebooks(run, context.cell_survey(self.files))
                 return run
             switches |= {timed_out[0]}
 
@@ -99,6 +101,7 @@ class StudentTestRuns:
         context = self._context
         target_modules = tuple(map(module_name, self._targets.files))
         fatal_imports: dict[bytes, bytes] = {}
+        limits = self._targets.limits
 
         def config(folder: Path) -> RunConfig:
             return replace(self._config(folder), stand_in_modules=target_modules, explain=False)
@@ -109,7 +112,7 @@ class StudentTestRuns:
                 context.workspace({}) as folder,
                 self._targets.start_module_process(bug, folder, tests_folder) as process,
             ):
-                yield ModuleResponder(process, context.limits, fatal_imports, self._allowance, student_tests=True)
+                yield ModuleResponder(process, limits, fatal_imports, self._allowance, student_tests=True)
 
         return self._bridged_tests.run(config, self._time_limit, stop_when, open_responder)
 

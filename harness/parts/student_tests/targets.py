@@ -2,12 +2,12 @@
 
 import ast
 import functools
-import importlib.util
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 from harness.assignment.given import given_code, names_in_module
-from harness.assignment.model import StudentTestsRule
+from harness.assignment.model import Limits, StudentTestsRule
 from harness.assignment.syntax import FUNCTIONS, parse_sources
 from harness.bridge.protocol.messages import is_public
 from harness.files import module_name
@@ -16,6 +16,7 @@ from harness.parts.student_tests.bug_set import Bug, written_bugs_source
 from harness.parts.student_tests.changed_answers import ChangingProcess
 from harness.parts.student_tests.kind_bug import KindBug
 from harness.parts.student_tests.learned_bug import LearnedBug
+from harness.pytest_support.notebooks.script import python_text
 from harness.runner.module_process import ModuleProcess
 from harness.runner.run_context import RunContext
 
@@ -33,6 +34,12 @@ class Targets:
         written_bugs = written_bugs_source(context.assignment, rule)
         self._compiler = BugCompiler(context.solution, rule.bugs, written_bugs)
 
+    @functools.cached_property
+    def limits(self) -> Limits:
+        """Those of a module process that holds the reference, or a bug."""
+        with self.context.separate_budget(math.inf):
+            return self.context.limits_for(self.context.solution)
+
     def start_module_process(self, bug: Bug | None, folder: Path, working_folder: Path) -> ModuleProcess:
         """A module process that holds the reference, or one bug. `folder` has the provided files alone."""
         if bug and bug.when:
@@ -46,7 +53,7 @@ class Targets:
         return self.context.reference_module_process(folder, working_folder, compiled, compiled_bug)
 
     def source_text(self, file: str) -> str:
-        return importlib.util.decode_source(self.context.solution[file])
+        return python_text(file, self.context.solution[file])
 
     def has_bugs_alone(self, file: str) -> bool:
         """Whether this file's bugs are `alone`, as they are in a file without classes.

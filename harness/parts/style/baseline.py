@@ -13,6 +13,7 @@ from harness.parts.style.rules.table import PRIVATE
 from harness.parts.style.rules.unfinished import same_code
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.source import Source, Unreadable, read_source
+from harness.pytest_support.notebooks.script import is_source
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _marked_files(
     chosen = []
     if rule:
         chosen = [name for name in rule.files if name in given]
-    sources = [name for name in given if name.endswith(".py")]
+    sources = [name for name in given if is_source(name)]
     to_write = [name for name in sources if not _is_complete(starters.get(name), references.get(name))]
     return tuple(chosen or to_write or sources)
 
@@ -96,7 +97,7 @@ def _sources(files: Files) -> dict[str, Source]:
     sources = {}
     for name, data in files.items():
         try:
-            if name.endswith(".py"):
+            if is_source(name):
                 sources[name] = read_source(name, data)
         except Unreadable:  # An instructor's own starter may have gaps to fill in.
             continue

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from msgspec.structs import replace
+
 from harness.assignment.lint_rules import UNREACHABLE
 from harness.assignment.model import Assignment, StyleRule
 from harness.files import Files, covers, module_name
@@ -48,7 +50,7 @@ def check_style(assignment: Assignment, files: Files) -> StyleDetails:
     )
     score = style_score(given.marked, findings, costs_in_force(rule))
     notes = list(score.notes)
-    shown = tuple(_first_of_each_kind(findings))
+    shown = tuple(_in_its_cell(found, parsed) for found in _first_of_each_kind(findings))
     if len(shown) < len(findings):
         notes.append(f"{len(findings) - len(shown)} more findings of the same kinds are not listed.")
     return StyleDetails(share=str(score.share), findings=shown, losses=tuple(score.losses), notes=tuple(notes))
@@ -60,7 +62,7 @@ def _parse(assignment: Assignment, files: Files, given: Baseline) -> _ParsedFile
     left_out = set(given.provided)
     if rubric.student_tests:
         left_out.add(rubric.student_tests.file)
-    own = [name for name in sorted(files) if name.endswith(".py") and name not in left_out]
+    own = [name for name in sorted(files) if _is_module(name, given) and name not in left_out]
     pending = [name for name in own if any(covers(entry, name) for entry in rubric.submitted)]
     helpers = {module_name(name): name for name in set(own) - set(pending)}
     parsed = _ParsedFiles()
@@ -76,6 +78,21 @@ def _parse(assignment: Assignment, files: Files, given: Baseline) -> _ParsedFile
                 if module in helpers:
                     pending.append(helpers.pop(module))
     return parsed
+
+
+def _is_module(name: str, given: Baseline) -> bool:
+    """A notebook that the assignment does not ask for is only data."""
+    return name.endswith(".py") or name in given.starters
+
+
+def _in_its_cell(found: Finding, parsed: _ParsedFiles) -> Finding:
+    if found.file not in parsed.readable:
+        return found
+    source = parsed.readable[found.file].source
+    if found.rule == UNMARKED and source.has_cells:  # It is about the whole notebook.
+        return replace(found, line=0)
+    place = source.place(found.line)
+    return replace(found, line=place.line, cell=place.cell)
 
 
 def _imported_modules(scopes: Scopes) -> Iterator[str]:

@@ -11,6 +11,7 @@ import msgspec
 from harness.assignment.ruff_program import run_ruff
 from harness.files import write_files
 from harness.parts.style.source import Source
+from harness.pytest_support.notebooks.cells import SUFFIX, is_notebook
 
 _OPTIONS = ("--ignore-noqa", "--no-cache", "--exit-zero")
 
@@ -57,17 +58,24 @@ def ruff_diagnostics(sources: Sequence[Source], codes: Collection[str], neighbou
     """
     if not (sources and codes):
         return []
-    files = dict.fromkeys(neighbours, b"")
-    files |= {source.name: source.text.encode("utf-8", "replace") for source in sources}
-    paths = [f"./{source.name}" for source in sources]
+    files = dict.fromkeys(map(_name_for_ruff, neighbours), b"")
+    files |= {_name_for_ruff(source.name): source.text.encode("utf-8", "replace") for source in sources}
+    paths = [f"./{_name_for_ruff(source.name)}" for source in sources]
     with tempfile.TemporaryDirectory(prefix="harness-style-") as name:
         folder = Path(name)
         write_files(folder, files)
         output = run_ruff(["check", *_OPTIONS, f"--select={','.join(sorted(codes))}", *paths], folder)
         reports = msgspec.json.decode(output, type=list[_Report])
-        by_path = {(folder / source.name).resolve(): source for source in sources}
+        by_path = {(folder / _name_for_ruff(source.name)).resolve(): source for source in sources}
         by_filename = {path: by_path[Path(path).resolve()] for path in {report.filename for report in reports}}
     return [_diagnostic(report, by_filename[report.filename]) for report in reports if report.code in codes]
+
+
+def _name_for_ruff(name: str) -> str:
+    """Ruff gets a notebook's script, so that its lines are those that every other rule counts."""
+    if is_notebook(name):
+        return name.removesuffix(SUFFIX) + ".py"
+    return name
 
 
 def _diagnostic(report: _Report, source: Source) -> Diagnostic:

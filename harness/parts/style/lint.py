@@ -8,11 +8,12 @@ from harness.assignment.model import StyleRule
 from harness.parts.style.baseline import Baseline
 from harness.parts.style.diagnostics import Diagnostic, ruff_diagnostics
 from harness.parts.style.rules.capitals import RULE_OF_CODE
+from harness.parts.style.rules.notebook_habits import without_notebook_habits
 from harness.parts.style.rules.standard import HIDDEN_BUILT_IN, MISTAKE_OF_CODE, MISTAKES, UNUSED_IMPORT, FileFacts
 from harness.parts.style.rules.table import INDENTATION, LINT, costs_in_force
 from harness.parts.style.rules.unreachable import unreachable_lines
 from harness.parts.style.scopes import Scopes
-from harness.parts.style.source import LONGEST_NAME
+from harness.parts.style.source import LONGEST_NAME, Source
 from harness.results.details import Finding
 from harness.text import listed, shorten
 
@@ -54,6 +55,8 @@ class LintSearch:
         items = [item for item in diagnostics if item.file == source.name and item.code in codes]
         if UNREACHABLE in codes:
             items = self._with_unreachable_code(items)
+        if source.has_cells:
+            items = without_notebook_habits(items, source)
         if not items:
             return
         facts = FileFacts(self.scopes)
@@ -61,7 +64,8 @@ class LintSearch:
         by_kind: dict[object, list[Diagnostic]] = {}
         for item in sorted(_one_for_each_fault(self._not_from_starter(items))):
             by_kind.setdefault(MISTAKE_OF_CODE.get(item.code, item.code), []).append(item)
-        yield from map(_finding, by_kind.values())
+        for items_of_kind in by_kind.values():
+            yield _finding(items_of_kind, source)
 
     def _with_unreachable_code(self, items: list[Diagnostic]) -> list[Diagnostic]:
         """Code that never runs is one fault, whatever else is wrong in it."""
@@ -126,20 +130,21 @@ def _one_for_each_fault(items: Sequence[Diagnostic]) -> Iterator[Diagnostic]:
         taken.update(subjects.values())
 
 
-def _finding(items: Sequence[Diagnostic]) -> Finding:
+def _finding(items: Sequence[Diagnostic], source: Source) -> Finding:
     """The one finding for all the places in a file that have the same kind of mistake."""
     first = items[0]
     if mistake := MISTAKE_OF_CODE.get(first.code):
         message = mistake.message.format(name=shorten(_name(first), LONGEST_NAME))
     else:
         message = f"{shorten(first.message, _LONGEST_MESSAGE).rstrip('.')} (ruff's rule {first.code})."
-    others = [place for place in map(_place, items) if place != _place(first)]
+    places = [_place(item, source) for item in items]
+    others = [place for place in places if place != places[0]]
     if others:
         message += f" The same kind of mistake, at no further cost: {listed(others)}."
     return Finding(file=first.file, line=first.line, rule=LINT, message=message)
 
 
-def _place(item: Diagnostic) -> str:
+def _place(item: Diagnostic, source: Source) -> str:
     if name := _name(item):
-        return f"`{shorten(name, LONGEST_NAME)}` on line {item.line}"
-    return f"line {item.line}"
+        return f"`{shorten(name, LONGEST_NAME)}` on {source.place(item.line)}"
+    return str(source.place(item.line))

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 
 from harness.parts.style.nodes import children
+from harness.pytest_support.notebooks.cells import BrokenNotebook
+from harness.pytest_support.notebooks.script import HEADER, Place, place_in, python_of
 from harness.text import shorten
 
 LONGEST_NAME = 43  # In a message.
@@ -52,6 +54,13 @@ class Source:
     nodes: list[ast.AST]  # Parents come before their children.
     parents: dict[ast.AST, ast.AST]
 
+    @property
+    def has_cells(self) -> bool:
+        return self.text.startswith(HEADER)
+
+    def place(self, line: int) -> Place:
+        return place_in(self.lines, line)
+
     def stored_attributes(self) -> Iterator[ast.Attribute]:
         """Each attribute of a variable that is assigned to, such as `self.size`."""
         for node in self.nodes:
@@ -60,8 +69,11 @@ class Source:
 
 
 def read_source(name: str, data: bytes) -> Source:
-    """Parse a file, or raise Unreadable."""
-    text, tree = _parse(data)
+    """Parse a file or a notebook's script, or raise Unreadable."""
+    try:
+        text, tree = _parse(python_of(name, data))
+    except BrokenNotebook as error:
+        raise Unreadable(1, str(error)) from None
     nodes: list[ast.AST] = []
     parents: dict[ast.AST, ast.AST] = {}
     level: list[ast.AST] = [tree]

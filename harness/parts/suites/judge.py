@@ -5,12 +5,16 @@ from harness.files import Files
 from harness.parts.suites.recording import Recording
 from harness.parts.suites.shortcut import answers_like_the_reference
 from harness.parts.suites.suite import Suite
+from harness.pytest_support.notebooks.cells import is_notebook
+from harness.pytest_support.notebooks.script import has_cells
 from harness.results.details import SuiteDetails
 from harness.runner.confirmation import confirm_calls
 from harness.runner.events import COLLECTION, Case, Ending, Finished
 from harness.runner.explain.value_text import tidy_text
+from harness.runner.notebook_failures import notes_on_failed_cells, reword_for_notebooks
 from harness.runner.session import Run
 from harness.runner.verdicts import as_collected, checked_tests, ending_of, weight_of
+from harness.text import listed
 
 _PASSED = Finished(Ending.PASSED)
 _WHAT_TO_DO = "Set the part with `harness adjust --set`, or grade an edited copy with `harness grade --mend`."
@@ -41,19 +45,27 @@ class SuiteJudge:
             runs.append(suite.run_together(path, files))
             if path not in suite.suite_files.window_files:
                 confirm_calls(runs[-1], suite.context, files)
+        survey = suite.context.cell_survey(files)
+        for run in runs:
+            reword_for_notebooks(run, survey)
 
         cases = recording.cases if recording else self._cases_found_in(runs)
         endings = [(case, ending_of(case, runs)) for case in as_collected(cases, runs)]
         tests = checked_tests(endings, suite.rule)
+        notes: tuple[str, ...] = ()
+        if any(end.is_failure for _, end in endings):
+            notes = notes_on_failed_cells(survey)
         if recording is None:
-            return SuiteDetails(tests=tests)
+            return SuiteDetails(tests=tests, notes=notes)
 
         counted = [(case, end) for case, end in endings if weight_of(case, suite.rule)]
         _require_verdicts(counted)
+        if suite.rule == suite.context.assignment.rubric.suites[0]:
+            _require_conversion_to_work(files, counted)
         self._require_no_gain_from_changes(files, recording, bridged_run, counted)
         return SuiteDetails(
             tests=tests,
-            notes=_notes_on_skipped_tests(recording),
+            notes=(*notes, *_notes_on_skipped_tests(recording)),
             doubts=_doubts(counted),
             outside_files=recording.outside_files,
         )
@@ -118,6 +130,18 @@ def _require_verdicts(endings: Endings) -> None:
         if finished.cannot_cross and case.function not in failed_functions:
             need = tidy_text(finished.cannot_cross, _LONGEST_REASON)
             raise NoVerdict(f"{case.function} cannot be judged: with this code it needs {need}. {_WHAT_TO_DO}")
+
+
+def _require_conversion_to_work(files: Files, endings: Endings) -> None:
+    """Raise NoVerdict if a notebook that was handed in for a Python file passes nothing. That may be our doing."""
+    converted = [name for name, data in files.items() if has_cells(name, data) and not is_notebook(name)]
+    functions = {case.function for case, _ in endings}
+    failed_functions = {case.function for case, finished in endings if finished.ending is not Ending.PASSED}
+    if converted and failed_functions == functions:
+        raise NoVerdict(
+            f"{listed(converted)} was handed in as a notebook. Converted, it passes no test of the first suite, "
+            f"which the conversion may have caused. {_WHAT_TO_DO}"
+        )
 
 
 def _doubts(endings: Endings) -> tuple[str, ...]:

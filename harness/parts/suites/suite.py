@@ -59,6 +59,7 @@ class Suite:
         faces_compiled_reference = start_module_process is not None
         start_module_process = start_module_process or context.module_process
         fatal_imports: dict[bytes, bytes] = {}
+        limits = context.limits_for(files)
 
         @contextlib.contextmanager
         def open_processes() -> Iterator[StartedProcesses]:
@@ -75,7 +76,7 @@ class Suite:
                     monitored=monitored,
                     followed_variables=followed_variables,
                 )
-                responder = ModuleResponder(module_process, context.limits, fatal_imports, self._allowance)
+                responder = ModuleResponder(module_process, limits, fatal_imports, self._allowance)
                 yield StartedProcesses(test_process, config, responder, folder)
 
         run = run_tests(open_processes, self.seconds_between_calls, stop_when)

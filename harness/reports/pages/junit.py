@@ -69,7 +69,7 @@ def _add_part(root: Element, name: str, part: Part, rubric: Rubric) -> None:
 def _reasons(part: Part, rubric: Rubric) -> list[str]:
     details = part.details
     if isinstance(details, StyleDetails):
-        findings = [f"{found.file}:{found.line}: {found.message}" for found in details.findings]
+        findings = [found.summary for found in details.findings]
         losses = part_costs(part, rubric).losses if details.losses else []
         costs = [f"{loss.label} ({describe_cost(loss.cost)})" for loss in losses]
         return [*findings, *costs, *details.notes]

@@ -2,7 +2,7 @@
 
 import re
 
-from harness.records import Failure
+from harness.records import IN_A_NEW_CELL, Failure
 from harness.reports.terminal.printer import Terminal
 from harness.results.costs import FailedTest
 from harness.results.part_wording import describe_cost
@@ -53,12 +53,17 @@ def print_failure(terminal: Terminal, failure: Failure | None, indent: int = 4) 
 
 def _print_calls(terminal: Terminal, calls: str, indent: int) -> None:
     """Several steps start at the left edge, since Python refuses indented lines when they are pasted together."""
-    steps = [line for line in calls.split("\n") if not line.startswith(("from ", "import "))]
+    code = calls
+    place = "Python"
+    if calls.startswith(IN_A_NEW_CELL):
+        code = calls.partition("\n")[2]
+        place = "your notebook"
+    steps = [line for line in code.split("\n") if not line.startswith(("from ", "import "))]
     # A student's own test can choose the text, and must not forge a line of the report with it.
-    if len(steps) < 2 or calls.startswith("#") or _LIKE_A_HEADING.search(calls):
+    if len(steps) < 2 or code.startswith("#") or _LIKE_A_HEADING.search(code):
         terminal.verbatim(calls, indent, _label("call"))
         return
-    terminal.say("(you can paste these lines into Python)", "dim", indent, _label("call"))
+    terminal.say(f"(you can paste these lines into {place})", "dim", indent, _label("call"))
     terminal.verbatim(calls)
 
 

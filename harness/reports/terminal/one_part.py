@@ -50,7 +50,7 @@ def _print_suite(terminal: Terminal, details: SuiteDetails, costs: PartCosts) ->
     if dropped := len(details.tests) - len(details.counted_tests):
         summary += f" ({dropped} more with weight 0)"
     terminal.say(f"{summary}.", indent=2)
-    _print_notes(terminal, details.notes)
+    print_notes(terminal, details.notes)
     _print_failed_tests(terminal, costs.failed)
 
 
@@ -75,7 +75,7 @@ def _print_style(terminal: Terminal, details: StyleDetails, costs: PartCosts) ->
         _print_findings(terminal, others)
     if not (details.findings or details.notes or costs.losses):
         terminal.say("No findings.", indent=2)
-    _print_notes(terminal, details.notes)
+    print_notes(terminal, details.notes)
 
 
 def _print_losses(terminal: Terminal, losses: Iterable[Loss]) -> None:
@@ -92,7 +92,7 @@ def _print_findings(terminal: Terminal, findings: Iterable[Finding]) -> None:
 def print_own_tests(terminal: Terminal, details: StudentTestsDetails) -> None:
     """Which rule applied to the student's tests, and those of them that fail. It tells no points."""
     terminal.say(details.explanation, indent=2)
-    _print_notes(terminal, (*details.notes, *details.bug_notes))
+    print_notes(terminal, (*details.notes, *details.bug_notes))
     _print_tests(terminal, details.failing)
     if details.wrong:
         terminal.say()
@@ -133,7 +133,7 @@ def print_bugs(terminal: Terminal, function: FunctionBugs, its_points: str = "")
         terminal.say(hint, indent=4, label="missed: ")
 
 
-def _print_notes(terminal: Terminal, notes: tuple[str, ...]) -> None:
+def print_notes(terminal: Terminal, notes: tuple[str, ...]) -> None:
     for note in notes:
         terminal.say(note, indent=2, label="note: ")
 

@@ -159,7 +159,7 @@ class Explainer:
                 failure = replace(self._located_in_module(failure), message=message, actual=as_actual_value(error))
                 return self._listed(failure, self._recipes.for_call(None, Effect.UNCHECKED))
         if isinstance(error, ModuleNotFoundError) and error.name in self._config.interface.names:
-            return Explanation(Failure(message=f"{error.name.replace('.', '/')}.py was not submitted."))
+            return Explanation(Failure(message=f"{self._config.interface.file_of(error.name)} was not submitted."))
         return None
 
     def _failure_across_bridge(self, failure: Failure, error: BaseException) -> Explanation | None:

@@ -8,7 +8,8 @@ from typing import Any
 import pytest
 
 from harness.bridge.interpreter.seeding import RandomSeeder
-from harness.bridge.interpreter.student_imports import forget_modules
+from harness.bridge.interpreter.student_imports import forget_modules, install_notebook_finder
+from harness.pytest_support.notebooks.plugin import DeferredImports
 from harness.records import Failure
 from harness.runner.events import RANDOM, REFUSED, Case, Collected, Done, Ending, Finished, RunConfig, Started, label_of
 from harness.runner.in_pytest.display_on_demand import DisplayOnDemand
@@ -25,8 +26,9 @@ def serve(frames: FrameSocket) -> None:
     forget_modules((*config.interface.names, *config.interface.provided))
     sys.path[:0] = (*config.import_path, config.modules)
     sys.dont_write_bytecode = True
+    install_notebook_finder(config.modules, config.interface.names)
     DisplayOnDemand(grader).install()
-    status = run_pytest(config.root, config.paths, [_CrossCheckReporter(config, grader)])
+    status = run_pytest(config.root, config.paths, [_CrossCheckReporter(config, grader), DeferredImports()])
     grader.send_event(Done(error=f"pytest ended with status {status}"))
 
 

@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FrameType
 
+from harness.pytest_support.notebooks.running import compile_cells
+from harness.pytest_support.notebooks.script import has_cells, python_text
 from harness.runner.events import RunConfig
 from harness.runner.in_pytest.tracing import TraceFunction, traced_files, tracing_with
 
@@ -38,14 +40,22 @@ class LineTracer:
         return self._on_event
 
     def unrun_lines(self) -> dict[str, tuple[int, ...]]:
-        """For each traced file that can be compiled, the lines inside its functions that never ran."""
+        """For each traced file or cell that can be compiled, the lines inside its functions that never ran."""
         unrun = {}
         for path, name in self._files.items():
             with contextlib.suppress(OSError, SyntaxError, ValueError):
-                code = compile(Path(path).read_bytes(), path, "exec", dont_inherit=True)
-                lines = sorted(set(_function_lines(code)))
-                unrun[name] = tuple(line for line in lines if (path, line) not in self._lines_run)
+                data = Path(path).read_bytes()
+                if has_cells(name, data):
+                    for cell, statements, _ in compile_cells(python_text(name, data), path):
+                        codes = [statement.code for statement in statements]
+                        unrun[f"{name}, cell {cell.number}"] = self._unrun_in(path, codes, cell.offset)
+                else:
+                    unrun[name] = self._unrun_in(path, [compile(data, path, "exec", dont_inherit=True)], offset=0)
         return unrun
+
+    def _unrun_in(self, path: str, codes: list[CodeType], offset: int) -> tuple[int, ...]:
+        lines = {line for code in codes for line in _function_lines(code)}
+        return tuple(line - offset for line in sorted(lines) if (path, line) not in self._lines_run)
 
 
 def _function_lines(code: CodeType) -> Iterator[int]:

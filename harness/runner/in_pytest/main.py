@@ -12,6 +12,7 @@ from harness.bridge.interpreter.locations import Location
 from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.protocol.messages import Extras, pack
 from harness.bridge.test_side.client import Client
+from harness.pytest_support.notebooks.plugin import DeferredImports
 from harness.runner.events import Done, RunConfig
 from harness.runner.explain.explainer import Explainer
 from harness.runner.in_pytest.call_tracer import CallTracer
@@ -48,6 +49,8 @@ def serve(frames: FrameSocket) -> None:
         plugins.append(JsonStageListener(reporter.recorder))
     else:
         plugins.append(LogReportListener(reporter.recorder))
+    if not config.stand_in_modules:
+        plugins.append(DeferredImports())
     if config.max_cases is not None:
         plugins.append(CaseLimit(config.max_cases, grader))
     if monitor:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from harness.bridge.module_side import host  # noqa: F401
 from harness.runner.folder_names import MODULES_FOLDER, REUSED_FOLDER
-from harness.runner.in_pytest import cross_check_main, main, trial_main  # noqa: F401
+from harness.runner.in_pytest import cell_survey_main, cross_check_main, main, trial_main  # noqa: F401
 from harness.runner.in_pytest.prewarmed_pytest import PrewarmedPytest, warm_up
 
 

@@ -9,7 +9,8 @@ from types import ModuleType
 
 from _pytest.capture import DontReadFromInput
 
-from harness.bridge.interpreter.student_imports import StudentFinder, forget_modules, forgive_input_during_import
+from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
+from harness.bridge.interpreter.student_imports import StudentFinder, forget_modules
 from harness.bridge.test_side.client import Client
 from harness.runner.events import RunConfig
 from harness.runner.in_pytest.callback_files import CallbackFileGuard

@@ -50,15 +50,16 @@ def duplicate_findings(files: Sequence[Scopes]) -> Iterator[Finding]:
         if start >= reported_to:
             for other in earlier:
                 if length := _copied_length(statements, other, start):
-                    yield _finding(statements[other], statements[start], length)
+                    yield _finding(statements[other], statements[start], length, files)
                     reported_to = start + length
                     break
         if len(earlier) < _MAX_CANDIDATES:
             earlier.append(start)
 
 
-def _finding(original: _Statement, copy: _Statement, length: int) -> Finding:
-    place = f"line {original.line}"
+def _finding(original: _Statement, copy: _Statement, length: int, files: Sequence[Scopes]) -> Finding:
+    source = next(scopes.source for scopes in files if scopes.source.name == original.file)
+    place = str(source.place(original.line))
     if original.file != copy.file:
         place += f" of {original.file}"
     message = f"The {length} statements from here on repeat those from {place}. Put them in one helper function."

@@ -18,6 +18,8 @@ def unreachable_lines(source: Source) -> Iterator[range]:
             jumping.add(node)
         if not isinstance(node, (ast.stmt, ast.Module)):
             continue
+        if node is source.tree and source.has_cells:  # The next cell runs although one raises.
+            continue
         for block in blocks(node):
             if dead := _after_first_jump(block, jumping):
                 yield range(dead[0].lineno, (dead[-1].end_lineno or dead[-1].lineno) + 1)
