@@ -24,7 +24,9 @@ def test_generated_suites_get_the_verdicts_of_plain_pytest(tmp_path):
             sources = as_files({"work.py": solution})
             plain = plain_verdicts(assignment, sources, "public_tests", tmp_path / str(number))
             assert all(plain.values()) == (number == 0)
-            assert {test.id: test.verdict is Verdict.PASSED for test in details_of(grader, sources).tests} == plain
+            run = grader.suite("public").run_bridged(sources)  # A whole grade would also try out each failure's calls.
+            assert {case.id.removeprefix("public_tests/"): run.passed(case.id) for case in run.cases} == plain
+            assert not any(ending.cannot_cross or ending.foreign for ending in run.endings.values())
             failed |= {name for name, passed in plain.items() if not passed}
     assert len(failed) > len(generated_arrays.CHECKS) * 0.8
 
