@@ -7,6 +7,7 @@ from helpers import generated_arrays
 from helpers.engine import as_files, details_of, failures, make_assignment, plain_verdicts
 
 from harness.grading.assignment_grader import AssignmentGrader
+from harness.grading.submission_grader import SubmissionGrader
 from harness.records import Verdict
 
 LIBRARIES = "libraries: [numpy, pandas, matplotlib]"
@@ -19,7 +20,7 @@ def test_generated_suites_get_the_verdicts_of_plain_pytest(tmp_path):
     files |= {"reference/given.py": generated_arrays.GIVEN, "reference/work.py": solutions[0]}
     assignment = make_assignment(tmp_path / "lab", files, ["work.py"], provided=["given.py"], more=LIBRARIES)
     failed = set()
-    with AssignmentGrader(assignment) as grader:
+    with SubmissionGrader(assignment, (), None, shortcuts=False) as grader:
         for number, solution in enumerate(solutions):
             sources = as_files({"work.py": solution})
             plain = plain_verdicts(assignment, sources, "public_tests", tmp_path / str(number))
