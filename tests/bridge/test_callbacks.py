@@ -1,8 +1,11 @@
 """Callbacks, fakes, patches and coroutines mean the same as under plain pytest, and give nothing of the tests away."""
 
+import random
+
 import msgspec
 import pytest
 from helpers.engine import as_files, details_of, failures, make_assignment, plain_verdicts
+from helpers.generated_callbacks import GIVEN, make_solution, make_suite
 from helpers.pasting import untrue
 from helpers.support import ROOT, harness, write_tree
 
@@ -31,7 +34,25 @@ def test_verdicts_are_those_of_plain_pytest(grader, wrong, tmp_path):
     assert {test.id: test.verdict is Verdict.PASSED for test in tests} == plain
 
 
-SECRET = "sw[o]rdfish"
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("awaits", [False, True])
+def test_generated_suites_give_plain_pytests_verdicts(seed, awaits, tmp_path):
+    """A suite that runs an event loop is never replayed, so each is also tried without that test."""
+    chance = random.Random(f"{seed} {awaits}")
+    files = make_suite(chance, awaits) | {"reference/given.py": GIVEN, "reference/work.py": make_solution()}
+    assignment = make_assignment(tmp_path / "assignment", files, ["work.py"], provided=["given.py"])
+    verdicts = set()
+    with AssignmentGrader(assignment) as grader:
+        for number, code in enumerate([make_solution(), *(make_solution(chance) for _ in range(5))]):
+            plain = plain_verdicts(assignment, {"work.py": code}, "public_tests", tmp_path / str(number))
+            failed = {test.id for test in failures(grader, {"work.py": code}).values()}
+            assert {name: name not in failed for name in plain} == plain, code
+            verdicts.update(plain.values())
+        assert verdicts == {True, False} and bool(grader.shortcuts_taken) != awaits
+
+
+SECRET = "swordfish"
 GUARDED = f"""
     import pathlib, work
     from unittest import mock

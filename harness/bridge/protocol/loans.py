@@ -51,7 +51,7 @@ class LentObject(NamedTuple):
     operators: list[str]
     is_hashable: bool
     own_hash: int | None  # It comes with the loan, since building a set of proxies must not call back.
-    base: Encoded  # The provided class that it extends, if any.
+    base: Encoded  # The provided or library class that `isinstance` takes it to have, if any.
 
 
 class LentAwaitable(NamedTuple):

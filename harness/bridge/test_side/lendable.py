@@ -26,6 +26,7 @@ _CALLABLE_OBJECTS = (functools.partial, operator.itemgetter, operator.attrgetter
 # All the public methods of these library classes may be called. None of them leads to anything else.
 _OPEN_CLASSES = (io.IOBase, random.Random, GeneratorType)
 _OPEN_MODULES = ("asyncio.queues", "asyncio.locks", "collections.abc")  # The same for all their classes.
+_FILE_SETTINGS = ("closed", "encoding", "errors", "mode")  # Libraries ask for these before they read a file.
 _ITERATION = frozenset({"__iter__", "__next__", "__aiter__", "__anext__"})
 _VALUE_TYPES = (*value_types.SCALARS, *value_types.MUTABLE.values(), tuple, frozenset)
 _TEST_TOOLS = ("_pytest", "pytest", "unittest")  # Their functions act on the test's own process.
@@ -122,6 +123,8 @@ def method_of(fake: Any, name: str) -> Any:
     refusal = CannotCross(f"the attribute {name} of the test's {type(fake).__name__}")
     if name.startswith("_"):
         raise refusal
+    if name in _FILE_SETTINGS and issubclass(type(fake), io.IOBase):
+        return getattr(fake, name)
     if is_mock(fake):
         if _is_part_of_every_mock(fake, name):
             raise refusal
@@ -145,6 +148,12 @@ def _may_be_looked_up(fake: Any, name: str) -> bool:
         return not is_library(type(fake).__module__) or name not in getattr(fake, "__dict__", ())
     member = vars(owner)[name]
     return _is_open(fake, owner) and (callable(member) or isinstance(member, classmethod))
+
+
+def open_library_class(fake: Any) -> type | None:
+    """The nearest of the fake's classes that a library defines, if all its methods may be called."""
+    classes = (kind for kind in type(fake).__mro__[:-1] if is_library(kind.__module__) and _is_open(fake, kind))
+    return next(classes, None)
 
 
 def _is_open(fake: Any, owner: type) -> bool:

@@ -104,9 +104,6 @@ class Lender:
         return LentErrorClass(library, kind.__name__, self._codec.encode_all(bases))
 
     def _describe_fake(self, fake: Any, operators: frozenset[str]) -> LentObject:
-        classes = fake.__class__.__mro__  # A mock with a `spec` claims that class.
-        provided = [kind for kind in classes if kind.__module__ in self._codec.interface.provided]
-        names = filter(None, map(self._codec.classes.by_name, provided))
         try:
             own_hash = hash(fake) if "__hash__" in operators else None
             is_hashable = type(fake).__hash__ is not None
@@ -114,7 +111,17 @@ class Lender:
             own_hash = None
             is_hashable = False
         listed = sorted(operators - {"__hash__"})
-        return LentObject(type(fake).__name__, listed, is_hashable, own_hash, next(names, None))
+        return LentObject(type(fake).__name__, listed, is_hashable, own_hash, self._known_base(fake))
+
+    def _known_base(self, fake: Any) -> Encoded:
+        """The class that student code's `isinstance` should take the fake to have, if it can know of one."""
+        for kind in fake.__class__.__mro__:  # A mock with a `spec` claims that class.
+            if kind.__module__ in self._codec.interface.provided and (name := self._codec.classes.by_name(kind)):
+                return name
+        kind = lendable.open_library_class(fake)
+        if self.names_libraries and lendable.library_name(kind):
+            return self.lend(kind)
+        return None
 
     def work_for(self, callback: Callback) -> Callable[[], Any]:
         """What to run for a callback that uses an operator or a method. Raises MalformedMessage if it may not."""

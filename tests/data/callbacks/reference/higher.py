@@ -1,5 +1,6 @@
 import concurrent.futures
 import functools
+import io
 
 import dice
 
@@ -95,6 +96,7 @@ def rolled():
 
 
 def first_word(source):
+    assert isinstance(source, io.TextIOBase) and not source.closed
     with source as opened:
         return opened.readline().split()[WRONG]
 
