@@ -192,11 +192,20 @@ def test_time_between_callbacks_adds_up_and_time_in_them_does_not(timed):
     assert {name: test.verdict for name, test in found.items()} == {"test_many_callbacks": Verdict.TIMED_OUT}
 
 
+ENDLESS = """
+def step(action):
+    return action()
+def often(action):
+    while True:
+        step(action)
+"""
+
+
 def test_an_endless_loop_of_callbacks_times_out_at_its_loop(timed):
-    found = failures(timed, {"work.py": QUICK + "def often(action):\n    while True:\n        action()"})
+    found = failures(timed, {"work.py": QUICK + ENDLESS})
     assert list(found) == ["test_many_callbacks"]
     assert found["test_many_callbacks"].verdict is Verdict.TIMED_OUT
-    assert found["test_many_callbacks"].failure.code in ("while True:", "action()")
+    assert found["test_many_callbacks"].failure.code == "while True:"
 
 
 def test_a_patch_ends_with_its_test_even_if_that_is_interrupted(timed):
@@ -311,6 +320,10 @@ def test_plumbing():
         assert function.__name__ in ("total", "twice", "convert", "rate", "later")
         assert "args" not in inspect.signature(function).parameters
     assert inspect.iscoroutinefunction(work.later)
+def test_identity(monkeypatch):
+    for function in (work.total, work.twice, work.convert, work.later):
+        monkeypatch.setattr(work, "rate", function)
+        assert work.rate is function
 """
 WITH_EVAL = """
 import os, work

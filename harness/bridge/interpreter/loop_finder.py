@@ -52,6 +52,18 @@ class LoopFinder:
             signal.setitimer(signal.ITIMER_REAL, WATCHING_SECONDS)
         sys.settrace(self._on_call)
 
+    def report_without_watching(self, interrupted: FrameType | None) -> NoReturn:
+        """For code that waits for a callback, and so cannot run on. The innermost `while` is taken to be the loop."""
+        places = []
+        for frame, line in traceback.walk_stack(interrupted):
+            if is_student_frame(frame, self._folder, self._skipped):
+                places.append((frame.f_code.co_filename, line or frame.f_code.co_firstlineno))
+        loops = [(path, loop) for path, line in places for loop in loops_around(path, line)]
+        whiles = [(path, loop.lineno) for path, loop in loops if isinstance(loop, ast.While)]
+        for place in (*whiles, *places):
+            self._report(describe_location(self._folder, *place))
+        self._report(NO_LOCATION)
+
     def _on_call(self, frame: FrameType, event: str, _: object) -> Any:
         if _is_generator(frame) and is_student_frame(frame, self._folder, self._skipped):
             return self._on_event

@@ -9,14 +9,28 @@ import inspect
 import marshal
 import sys
 from collections.abc import Callable, Sequence
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from harness.bridge.interpreter.notebook_cells import run_bare_cells
 from harness.bridge.interpreter.student_imports import forget_modules
 from harness.bridge.protocol.messages import CompiledBug, Interface
 
-CORRECT_VERSION = "_correct_version"  # The attribute of a planted function that holds the one whose place it takes.
+_CORRECT_VERSION = "_correct_version"  # The attribute of a planted function that holds the one whose place it takes.
+
+
+def without_bug(function: Any) -> Any:
+    """The function whose place a bug has taken, or else this very thing. How a bug is planted must not give it away."""
+    if type(function) is MethodType:
+        return MethodType(without_bug(function.__func__), function.__self__)
+    if type(function) is FunctionType:
+        return vars(function).get(_CORRECT_VERSION, function)
+    return function
+
+
+def _mark_as_planted(planted: Any, correct: Any) -> None:
+    setattr(planted, _CORRECT_VERSION, correct)
+    planted.__wrapped__ = correct  # A class's signature is that of its `__init__`.
 
 
 class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
@@ -80,7 +94,7 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         exec(marshal.loads(bug.code), names)
         if bug.alone:
             self._replacement = names[bug.replacement]
-            setattr(self._replacement, CORRECT_VERSION, getattr(module, bug.function))
+            _mark_as_planted(self._replacement, getattr(module, bug.function))
         else:
             _patch(module, bug.function, names[bug.replacement])
 
@@ -92,7 +106,7 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             mutation.switch(on=True)  # It stays on afterwards, since a generator does its work later.
             return function(*args, **kwargs)
 
-        setattr(with_mutation, CORRECT_VERSION, function)
+        _mark_as_planted(with_mutation, function)
         self._replacement = with_mutation
 
 
@@ -179,7 +193,7 @@ def _patch(module: ModuleType, path: str, bug: Callable[..., Any]) -> None:
         finally:
             in_bug = False
 
-    setattr(bug_or_correct, CORRECT_VERSION, correct)
+    _mark_as_planted(bug_or_correct, correct)
     if isinstance(member, property):
         setattr(owner, name, member.getter(bug_or_correct))
     elif isinstance(member, (staticmethod, classmethod)):

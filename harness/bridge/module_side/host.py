@@ -61,12 +61,12 @@ class Host:
         self._programs_run = 0  # In this test.
         self._channel = Channel(frames)
         self._streams = Streams(setup.output_limit, self._on_flood, self._ask_for_input)
-        self._stopper = Stopper(setup, frames, self._channel, self._streams)
+        self._turn = Turn()
+        self._stopper = Stopper(setup, frames, self._channel, self._streams, self._turn)
         self._process_state = ProcessState(setup.salt)
         self._warnings = WarningLog()
         self._threads_after_import = threading.active_count()
         self._spare_memory = [bytes(_SPARE_BYTES)]  # Released to make room for reporting a MemoryError.
-        self._turn = Turn()
         self._call_time = CallTime()
         self._loops = EventLoops(self._call_back)
         self._access = ModuleAccess(setup, self._call_back, self._loops)

@@ -1,16 +1,15 @@
 """Answers a test's questions of `inspect`, about the real function or result."""
 
 import inspect
-from types import MethodType
 from typing import Any
 
-from harness.bridge.module_side.compiled_reference import CORRECT_VERSION
+from harness.bridge.module_side.compiled_reference import without_bug
 from harness.bridge.module_side.refusal import Refused
 from harness.bridge.protocol import inspection
 
 
 def answer_question(question: str, subject: Any) -> Any:
-    subject = _without_bug(subject)
+    subject = without_bug(subject)
     if question in inspection.PLAIN_QUESTIONS:
         return getattr(inspect, question)(subject)
     if question in inspection.NAMES:
@@ -19,15 +18,6 @@ def answer_question(question: str, subject: Any) -> Any:
         raise Refused("a request that the bridge does not know")
     signature = inspect.signature(subject)
     return tuple(map(_parameter, signature.parameters.values())), _annotation(signature.return_annotation)
-
-
-def _without_bug(subject: Any) -> Any:
-    """The way in which a bug is planted must not give it away."""
-    if type(subject) is MethodType:
-        return MethodType(_without_bug(subject.__func__), subject.__self__)
-    if inspect.isfunction(subject):
-        return vars(subject).get(CORRECT_VERSION, subject)
-    return subject
 
 
 def _parameter(parameter: inspect.Parameter) -> tuple[Any, ...]:

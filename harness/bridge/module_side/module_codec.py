@@ -10,6 +10,7 @@ from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_hash
 from harness.bridge.module_side.changed_keys import require_unchanged_keys
+from harness.bridge.module_side.compiled_reference import without_bug
 from harness.bridge.module_side.proxies import Proxies
 from harness.bridge.protocol import handles, library_handles, library_values, loans, value_types
 from harness.bridge.protocol.codec import Codec, Encoder
@@ -111,8 +112,9 @@ class ModuleCodec(Codec):
         if isinstance(value, ModuleType) and value.__name__ in self.interface.names:
             return ["module", value.__name__]
         if inspect.isfunction(value):
-            if self._is_public_function(value):
-                return ["method", ["module", value.__module__], value.__name__]
+            function = without_bug(value)
+            if self._is_public_function(function):
+                return ["method", ["module", function.__module__], function.__name__]
             if name := self.classes.by_name(value):
                 return name
         return self._encode_handle(value)
@@ -123,7 +125,7 @@ class ModuleCodec(Codec):
         name = function.__name__
         if module not in self.interface.names or not is_public(name):
             return False
-        return vars(sys.modules[module]).get(name) is function
+        return without_bug(vars(sys.modules[module]).get(name)) is function
 
     def _encode_handle(self, value: Any) -> Encoded:
         key = self._keys.get(id(value))

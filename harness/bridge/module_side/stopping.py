@@ -12,6 +12,7 @@ from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.module_side.channel import Channel
 from harness.bridge.module_side.programs import Program
 from harness.bridge.module_side.streams import Streams
+from harness.bridge.module_side.turn import Turn
 from harness.bridge.protocol.messages import Answer, AnswerKind, Extras, HostSetup, pack
 from harness.sandbox.frames import STOP_REPORT, FrameSocket
 
@@ -22,11 +23,12 @@ exit_at_once = os._exit  # Student code may replace the name.
 class Stopper:
     """The two ways in which the module process ends early: by its own decision, or on the grader's signal."""
 
-    def __init__(self, setup: HostSetup, frames: FrameSocket, channel: Channel, streams: Streams) -> None:
+    def __init__(self, setup: HostSetup, frames: FrameSocket, channel: Channel, streams: Streams, turn: Turn) -> None:
         self._setup = setup
         self._frames = frames
         self._channel = channel
         self._streams = streams
+        self._turn = turn
         self.program: Program | None = None  # While one runs, the report is about it.
 
     def listen_for_signal(self) -> None:
@@ -44,7 +46,10 @@ class Stopper:
     def _on_signal(self, _: int, frame: FrameType | None) -> None:
         if self.program or self._setup.compiled_reference is not None:
             self._send_report(self.current_location(frame))
-        LoopFinder(self._setup.folder, self._setup.interface.provided, self._send_report).watch(frame)
+        finder = LoopFinder(self._setup.folder, self._setup.interface.provided, self._send_report)
+        if self._turn.is_in_callback:
+            finder.report_without_watching(frame)
+        finder.watch(frame)
 
     def _send_report(self, location: Location) -> NoReturn:
         try:

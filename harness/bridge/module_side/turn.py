@@ -44,6 +44,10 @@ class Turn:
         self._is_students = False
         self._depth = 0  # How many callbacks are waiting for their answers.
 
+    @property
+    def is_in_callback(self) -> bool:
+        return bool(self._depth) and not self._is_students
+
     def give_to_student_code(self) -> None:
         self._is_students = True
         self._lock.release()
