@@ -106,6 +106,31 @@ def test_a_missing_notebook_is_named(grader):
     assert {test.failure.message for test in failures(grader, {}).values()} == {"lab.ipynb was not submitted."}
 
 
+@pytest.mark.slow
+def test_a_notebook_can_be_patched_run_again_and_imported_by_a_program(tmp_path):
+    tests = """
+        import runpy, subprocess, sys
+        import lab
+
+        def test_patch(monkeypatch):
+            monkeypatch.setattr(lab, "mean", lambda values: 7)
+            assert lab.report() == "7"
+
+        def test_run():
+            assert runpy.run_module("lab")["answer"] == "2.0"
+
+        def test_program():
+            assert subprocess.run([sys.executable, "main.py"], capture_output=True, text=True).stdout == "2.0\\n"
+        """
+    cells = ["1 / 0", MEAN, "def report():\n    return str(mean([1, 3]))", "answer = report()"]
+    files = {"reference/main.py": "import lab\nprint(lab.answer)", "public_tests/test_lab.py": tests}
+    files["reference/lab.ipynb"] = notebook(*cells)
+    assignment = make_assignment(tmp_path, files, ["lab.ipynb"], provided=["main.py"])
+    with SubmissionGrader(assignment, (), None, shortcuts=True) as grader:
+        grader.recordings = {"public": grader.record("public")}
+        assert list(failed(grader, *cells[:3], "answer = (")) == ["test_run", "test_program"]
+
+
 def test_a_converted_notebook_still_runs_cell_by_cell(python_grader):
     converted = script_of(notebook("display(1 / 0)", "oops(", MEAN, "import os; os._exit(1)", SPREAD))
     assert failures(python_grader, {"lab.py": converted}) == {}

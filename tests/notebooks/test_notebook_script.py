@@ -39,6 +39,7 @@ SETS_X_TO_TWO = [
     "get_ipython().run_cell_magic('time', '', 'x = 2')",
     "from google.colab import drive\ndrive.mount('/content/drive')\nx = 2",
     "import os, ipywidgets as widgets\nfrom IPython.display import *\ndisplay(widgets.IntSlider())\nx = 2",
+    "from ipywidgets import interact\n@interact(n=(1, 5))\ndef double(n):\n    return 2 * n\nx = double(1)",
     "try:\n    import google.colab\n    x = 1\nexcept ImportError:\n    x = 2",
     "import asyncio\nx = await asyncio.sleep(0, 2)",
 ]

@@ -5,6 +5,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterator
+from types import FunctionType
 from typing import Any
 
 from .magics import as_python
@@ -22,7 +23,9 @@ class Inert:
             raise AttributeError(name)
         return self
 
-    def __call__(self, *_: object, **__: object) -> "Inert":
+    def __call__(self, *args: object, **_: object) -> object:
+        if len(args) == 1 and isinstance(args[0], FunctionType):  # A decorator such as `@interact` keeps its function.
+            return args[0]
         return self
 
     def __getitem__(self, _: object) -> "Inert":
