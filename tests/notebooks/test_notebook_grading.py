@@ -131,6 +131,10 @@ def test_a_notebook_can_be_patched_run_again_and_imported_by_a_program(tmp_path)
         assert list(failed(grader, *cells[:3], "answer = (")) == ["test_run", "test_program"]
 
 
+def test_a_notebook_beside_a_python_file_of_its_name_is_only_data(python_grader):
+    assert failures(python_grader, {"lab.py": f"{MEAN}\n{SPREAD}", "lab.ipynb": notebook("mean = None")}) == {}
+
+
 def test_a_converted_notebook_still_runs_cell_by_cell(python_grader):
     converted = script_of(notebook("display(1 / 0)", "oops(", MEAN, "import os; os._exit(1)", SPREAD))
     assert failures(python_grader, {"lab.py": converted}) == {}

@@ -62,12 +62,9 @@ class StudentFinder(importlib.abc.MetaPathFinder):
             return None
         if path and not all(entry.startswith(self.folder) for entry in path):
             return None
-        notebook = find_notebook(name, path or [self.folder])
-        if notebook and name in self.own_modules:  # Any other notebook is a data file.
-            return NotebookLoader(notebook, self._make_runner).spec(name)
         spec = importlib.machinery.PathFinder.find_spec(name, path or [self.folder])
         if spec is None or not isinstance(spec.loader, importlib.machinery.SourceFileLoader):
-            return None
+            return self._notebook_spec(name, path or [self.folder])
         file = str(spec.origin)
         if has_cells(file, spec.loader.get_data(file)):
             spec.loader = NotebookLoader(file, self._make_runner)
@@ -75,6 +72,12 @@ class StudentFinder(importlib.abc.MetaPathFinder):
         spec.loader = _ForgivingLoader(name, file)
         spec.loader.before_load = self._before_load
         return spec
+
+    def _notebook_spec(self, name: str, folders: Sequence[str]) -> importlib.machinery.ModuleSpec | None:
+        notebook = find_notebook(name, folders)
+        if notebook and name in self.own_modules:  # Any other notebook is a data file.
+            return NotebookLoader(notebook, self._make_runner).spec(name)
+        return None
 
     def _make_runner(self, namespace: dict[str, Any]) -> CellRunner:
         self._before_load(namespace)
