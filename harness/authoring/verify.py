@@ -61,7 +61,7 @@ def _check_reference_passes(suite: Suite, recordings: dict[str, Recording]) -> C
         summary, *details = str(fault).split("\n")
         if summary.startswith("the "):  # A file's name must keep its case.
             summary = summary[0].upper() + summary[1:]
-        return Check(False, summary, tuple(details))
+        return Check(False, summary, tuple(details), may_be_cached=False)
     suite.recording = recording
     recordings[suite.rule.name] = recording
 

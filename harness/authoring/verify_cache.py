@@ -59,7 +59,7 @@ def verify_and_cache(assignment: Assignment, progress: Progress) -> Iterator[Che
         checks.append(check)
         yield check
 
-    if outside_files is None or _a_suite_failed(assignment, checks):
+    if outside_files is None or not all(check.may_be_cached for check in checks):
         return
     if key != _inputs_key(assignment):  # It was edited meanwhile, so we cannot tell which version was checked.
         return
@@ -118,9 +118,3 @@ def _outside_files(assignment: Assignment) -> dict[str, str] | None:
     except HarnessError:
         return None
     return files
-
-
-def _a_suite_failed(assignment: Assignment, checks: list[Check]) -> bool:
-    """Whether the reference failed a suite. A fault of the machine can look like that, so it is never cached."""
-    suite_checks = checks[: len(assignment.rubric.suites)]
-    return not all(check.passed for check in suite_checks)

@@ -10,3 +10,4 @@ class Check:
     passed: bool
     summary: str
     details: tuple[str, ...] = ()  # Lines to show under the summary.
+    may_be_cached: bool = True  # Not if a fault of the machine could look the same.
