@@ -13,7 +13,7 @@ from harness.assignment.model import (
 from harness.files import PACKAGE, read_files
 
 # Where each lies in a checkout; an installed wheel has them under harness/bundled/. The first is the default.
-BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker"}
+BUNDLED = {"wacky-poker": ".", "video-poker": "examples/video_poker", "data-lab": "examples/data_lab"}
 EXAMPLE_CLASS = "examples/submissions"
 
 INSTALLED = PACKAGE / "bundled"

@@ -7,6 +7,7 @@ import msgspec
 
 from harness.bridge.protocol import handles, library_codec, value_types
 from harness.bridge.protocol.messages import Encoded, Extras
+from harness.calls.arrays import as_lists
 from harness.calls.values import (
     COMPOSITES,
     CONTAINERS,
@@ -18,6 +19,7 @@ from harness.calls.values import (
     Variable,
 )
 
+_ARRAY = object()  # It has the number of an array, whose later changes are not followed.
 _DEEPEST = 30
 _MOST_PARTS = 20_000
 _MOST_HEX_DIGITS = 1000  # Python refuses to write a much larger number in decimal.
@@ -30,7 +32,9 @@ class Decoder:
     A module process may send anything, so any exception from here means that a message cannot be read.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, reads_arrays: bool = False) -> None:
+        """With `reads_arrays`, an array of numbers is read as a list. That tells its kind, but cannot be sent again."""
+        self._reads_arrays = reads_arrays
         self.handles: dict[Variable, str] = {}  # The key of each object that has been seen.
         self.numbered: list[Any] = []  # The mutable objects of this exchange, as shared_objects.py counts them.
         self._lasting: dict[str, Any] = {}
@@ -52,9 +56,9 @@ class Decoder:
             case [tag, *parts] if tag in COMPOSITES:
                 return _composite(tag, list(map(self.decode, parts)))
             case ["same", int(number)]:
-                return self.numbered[number]
+                return _unless_array(self.numbered[number])
             case ["same", str(key)]:
-                return self._lasting[key]
+                return _unless_array(self._lasting[key])
             case ["int", str(digits)] if len(digits) <= _MOST_HEX_DIGITS:
                 return int(digits, 16)
             case ["str", bytes(text)]:
@@ -63,6 +67,9 @@ class Decoder:
                 return content
             case [library_codec.NUMBER_TAG, _, number]:
                 return self.decode(number)
+            case [library_codec.MUTABLE_TAG, _, ["bytes", bytes(layout)]] if self._reads_arrays:
+                self.numbered.append(_ARRAY)
+                return as_lists(layout)
             case [library_codec.NAN_TAG]:
                 return math.nan
             case ["copy", bytes(record)]:
@@ -165,8 +172,14 @@ def snapshot(value: Any) -> Any:
     return copy(value, 0)
 
 
+def _unless_array(shared: Any) -> Any:
+    if shared is _ARRAY:
+        raise Unreadable
+    return shared
+
+
 def _fill(container: Any, contents: list[Any]) -> None:
-    if isinstance(container, Instance):
+    if isinstance(_unless_array(container), Instance):
         container.parts = contents
     else:
         value_types.fill(container, contents)

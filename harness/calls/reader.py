@@ -15,8 +15,8 @@ _STEP_OPS = (Op.METHOD, Op.CALL, Op.OPERATOR, Op.GET, Op.SET, Op.DRAIN)
 class CallReader:
     """A reader that is shown every message of a connection, in order. Nothing in a message can make it raise."""
 
-    def __init__(self) -> None:
-        self.decoder = Decoder()
+    def __init__(self, *, reads_arrays: bool = False) -> None:
+        self.decoder = Decoder(reads_arrays=reads_arrays)
         self.step: Step | None = None  # The latest request's, or None if that is no step or cannot be read.
         self.live_args: list[Any] = []  # Its positional arguments, as the answer leaves them.
         self.numbered_by_request = 0  # How many mutable objects it brought.

@@ -43,7 +43,8 @@ class ClassProber:
             if not self.topics:
                 raise InputError(
                     "there is nothing to try. That takes a function or class that the suites call outside `together` "
-                    "files, and whose answers depend on its arguments alone: not on `random`, files or typed input."
+                    "files, and whose answers depend on its arguments alone: not on `random`, files or typed input. "
+                    "No inputs are made for a function that takes or gives arrays or frames."
                 )
             self._stack = stack.pop_all()
         return self

@@ -132,7 +132,7 @@ def test_the_bundled_assignments_verify_clean_and_are_current(tmp_path, folder):
     assert {name for name, data in files.items() if (tmp_path / name).read_bytes() != data} == set()
 
 
-@pytest.mark.parametrize("folder", [".", "examples/video_poker"])
+@pytest.mark.parametrize("folder", [".", "examples/video_poker", "examples/data_lab"])
 def test_the_bundled_bug_sets_are_what_verify_wrote_for_todays_reference(folder):
     bundled = load_assignment(ROOT / folder)
     assert load_bug_set(bundled, bundled.rubric.student_tests).format == FORMAT

@@ -41,7 +41,7 @@ class ChangingProcess:
     def __init__(self, reference: ModuleProcess, changer: Changer) -> None:
         self._reference = reference
         self._changer = changer
-        self._reader = CallReader()
+        self._reader = CallReader(reads_arrays=True)  # A student may pass an array where the suites pass a list.
         self._unknown_keys: list[str] = []  # Of lists that the reference shares, but that the test never received.
 
     def __enter__(self) -> "ChangingProcess":

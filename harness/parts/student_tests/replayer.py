@@ -69,7 +69,7 @@ class Replayer:
 
     @functools.cached_property
     def _read_calls(self) -> list[Call]:
-        calls = map(CallReader().read, self._calls.requests, self._calls.answers)
+        calls = map(CallReader(reads_arrays=True).read, self._calls.requests, self._calls.answers)
         return [call for call in calls if call]
 
     def _open_folders(self) -> _Folders:

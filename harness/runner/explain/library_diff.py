@@ -5,6 +5,7 @@ import itertools
 import math
 import numbers
 import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from harness.bridge.protocol import library_values
 from harness.runner.explain.value_text import describe_at_length
 
 _MOST_COMPARED = 300_000  # Items.
+_MOST_ROWS = 20_000
 
 
 class Difference(NamedTuple):
@@ -82,6 +84,10 @@ def _of_labelled(expected: Any, actual: Any, path: str, tolerance: Tolerance) ->
         return
     if len(expected) != len(actual):
         yield Difference(_of("number of rows", path), [str(len(expected))], [str(len(actual))])
+        if _is_numbered(expected) and _is_numbered(actual):  # Then a row's label does not say which row it is.
+            if max(len(expected), len(actual)) <= _MOST_ROWS:
+                yield from _of_members("rows", _row_texts(expected), _row_texts(actual), path)
+            return
     if other_rows := _of_labels("rows", expected.index, actual.index, path):
         yield from other_rows
         return
@@ -102,14 +108,24 @@ def _of_labels(what: str, expected: Any, actual: Any, path: str) -> list[Differe
     ours, theirs = ([_text(label) for label in index[:_MOST_COMPARED]] for index in (expected, actual))
     if ours == theirs or expected.equals(actual):
         return []
-    our_set, their_set = set(ours), set(theirs)
-    found = []
-    if missing := [label for label in ours if label not in their_set]:
-        found.append(Difference(_of(f"missing {what}", path), missing, []))
-    if extra := [label for label in theirs if label not in our_set]:
-        found.append(Difference(_of(f"extra {what}", path), [], extra))
-    place = f"order of the {what}" if len(ours) == len(theirs) else f"labels of the {what}"
-    return found or [Difference(_of(place, path), [f"[{', '.join(ours)}]"], [f"[{', '.join(theirs)}]"])]
+    in_order = Difference(_of(f"order of the {what}", path), [f"[{', '.join(ours)}]"], [f"[{', '.join(theirs)}]"])
+    return list(_of_members(what, ours, theirs, path)) or [in_order]
+
+
+def _of_members(what: str, expected: list[str], actual: list[str], path: str) -> Iterator[Difference]:
+    if missing := Counter(expected) - Counter(actual):
+        yield Difference(_of(f"missing {what}", path), list(missing.elements()), [])
+    if extra := Counter(actual) - Counter(expected):
+        yield Difference(_of(f"extra {what}", path), [], list(extra.elements()))
+
+
+def _is_numbered(value: Any) -> bool:
+    return bool(value.index.equals(sys.modules["pandas"].RangeIndex(len(value))))
+
+
+def _row_texts(value: Any) -> list[str]:
+    rows = value if value.ndim == 1 else value.itertuples(index=False, name=None)
+    return list(map(_text, rows))
 
 
 def _of_properties(expected: Any, actual: Any, path: str) -> Iterator[Difference]:

@@ -13,6 +13,8 @@ from typing import Any
 import msgspec
 
 from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
+from harness.bridge.interpreter import numpy_seeding
+from harness.bridge.protocol.library_handles import PYPLOT
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.interpreter.seeding import RandomSeeder
@@ -44,6 +46,8 @@ def serve(frames: FrameSocket) -> None:
         outcome = _TrialRun(setup, trial).outcome()
         if mock := sys.modules.get("unittest.mock"):
             mock.patch.stopall()
+        if pyplot := sys.modules.get(PYPLOT):
+            pyplot.close("all")
         frames.send(pack(outcome))
 
 
@@ -51,6 +55,12 @@ def _forget_modules_in(folder: str) -> None:
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__dict__", {}).get("__file__")).startswith(folder + os.sep):
             del sys.modules[name]
+
+
+def _random_states() -> tuple[object, bytes]:
+    if "numpy.random" in sys.modules:
+        return random.getstate(), numpy_seeding.current_state()
+    return random.getstate(), b""
 
 
 class _TrialRun:
@@ -71,7 +81,7 @@ class _TrialRun:
         namespace = {"__name__": "__main__"}
         try:
             *earlier, last = ast.parse(self._trial.program).body
-            random_state = random.getstate()
+            random_state = _random_states()
             exec(compile(ast.Module(earlier, []), "<calls>", "exec"), namespace)
         except BaseException:
             return TrialOutcome()
@@ -89,7 +99,7 @@ class _TrialRun:
             returned=returned,
             raised=raised,
             printed=self._printed(),
-            used_random=random.getstate() != random_state,
+            used_random=_random_states() != random_state,
             ended_without_return=ended_without_return,
         )
 
