@@ -11,7 +11,7 @@ _FORMATS = {"|b1": "?", "|u1": "B", "<i4": "i", "<i8": "q", "<f4": "f", "<f8": "
 
 
 def as_lists(layout: bytes) -> list[Any]:
-    """The items of the value with this layout (see bridge/protocol/layouts.py). Raises Unreadable for any other value."""
+    """The items of the value with this layout (see bridge/protocol/layouts.py), or else Unreadable is raised."""
     match msgspec.msgpack.decode(layout):
         case ["numpy", ["array", _, _, array]] | ["pandas", ["series", ["numpy", array], *_]]:
             return _items(array)

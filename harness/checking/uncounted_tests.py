@@ -2,13 +2,15 @@
 
 import ast
 import builtins
+import contextlib
 import re
 from collections.abc import Iterator
 
 from harness.assignment.given import members_of
 from harness.assignment.syntax import FUNCTIONS, parse_valid_sources
+from harness.bridge.protocol import library_handles
 from harness.bridge.protocol.codec import CannotCross
-from harness.bridge.protocol.messages import Op, Request, read_request
+from harness.bridge.protocol.messages import Encoded, Op, Request, read_answer, read_request
 from harness.checking.rehearsal import rehearse
 from harness.files import Files
 from harness.parts.student_tests.notes import list_tests
@@ -20,6 +22,7 @@ from harness.runner.events import COLLECTION, Case, Ending, Finished
 from harness.runner.explain.value_text import tidy_text
 from harness.runner.session import Run
 from harness.runner.transcript import Segment
+from harness.sandbox.frames import MalformedMessage
 from harness.text import backquoted, listed
 
 _ADVICE = "Use only the functions, classes and methods that the assignment describes."
@@ -94,6 +97,11 @@ def _notes_on_run(targets: Targets, run: Run, failed_on_own_code: set[str], has_
     for case, finished in run.endings.items():
         segment = run.transcript.get(case)
         reason = _reason_in_ending(finished, Case(case).function in failed_on_own_code)
+        if not reason and (refused := _refused_library_attributes(segment)):
+            reason = (
+                f"Will not count: {{tests}}. The grader does not let a test use {tidy_text(backquoted(refused))} on a "
+                "plot or a groupby. Ask about a plot with its `get_` methods, and a groupby with `sum` or `size`."
+            )
         if not reason and (unknown := interface.unknown_attributes(segment)):
             reason = (
                 f"May not count: {{tests}}. A correct solution need not have {tidy_text(backquoted(unknown))}, "
@@ -152,6 +160,8 @@ class _StarterInterface:
     def unknown_attributes(self, segment: Segment | None) -> list[str]:
         """The attributes of the student's objects and classes that a test has used, and the starter does not show."""
         requests = [request for request in _requests(segment) if request.op in _BY_NAME]
+        of_libraries = _library_objects(segment)
+        requests = [request for request in requests if request.subject not in of_libraries]
         names = {request.name for request in requests if not _is_to_a_module(request)}
         return sorted(name for name in names - self._attributes if not name.startswith("_"))
 
@@ -181,6 +191,22 @@ def _requests(segment: Segment | None) -> list[Request]:
     if segment is None:
         return []
     return list(map(read_request, segment.requests[:_MOST_CALLS_READ]))
+
+
+def _refused_library_attributes(segment: Segment | None) -> list[str]:
+    """What a test has used of a plot or the like, and may not use of a correct solution's."""
+    of_libraries = _library_objects(segment)
+    requests = [request for request in _requests(segment) if request.op in _BY_NAME and request.subject in of_libraries]
+    return sorted({request.name for request in requests if not library_handles.only_asks(request.name)})
+
+
+def _library_objects(segment: Segment | None) -> list[Encoded]:
+    """The plots and the like that a test has got."""
+    found: list[Encoded] = [[library_handles.PYPLOT_TAG]]
+    for frame in segment.answers[:_MOST_CALLS_READ] if segment else []:
+        with contextlib.suppress(MalformedMessage, RecursionError):
+            found += library_handles.subjects_in(read_answer(frame).value)
+    return found
 
 
 def _is_to_a_module(request: Request) -> bool:

@@ -20,3 +20,10 @@ def test_the_lab_verifies_clean_and_scores_the_example_class(tmp_path):
     assert len(rows) == 3
     for row in rows:
         assert f"| `{row['student']}` | {row['student_tests']} | {row['total']} |" in page
+
+    harness("handout", "--out", "handout", cwd=tmp_path)
+    work = {name: files[f"reference/{name}"].decode() for name in ("bikes.ipynb", "student_tests.py")}
+    work["student_tests.py"] += "def test_saves():\n    bikes.plot_means(pd.Series([1])).figure.savefig('a.png')\n"
+    notes = harness("check", cwd=write_tree(tmp_path / "handout", work), status=None).stdout
+    assert "Will not count: test_saves. The grader does not let a test use `savefig`" in notes
+    assert "May not count" not in notes

@@ -2,9 +2,11 @@
 
 import importlib
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from harness.bridge.protocol import library_values
+from harness.bridge.protocol.messages import Encoded
 
 PYPLOT = "matplotlib.pyplot"
 PYPLOT_TAG = "pyplot"
@@ -34,7 +36,23 @@ class Pyplot:
 def is_used_by_handle(kind: type) -> bool:
     """Whether a test may use the public attributes of this class's objects, though the assignment did not define it."""
     is_copied = library_values.is_mutable(kind) or library_values.is_immutable(kind)
-    return kind is Pyplot or (str(kind.__module__).partition(".")[0] in _PACKAGES and not is_copied)
+    return kind is Pyplot or (_is_listed(str(kind.__module__)) and not is_copied)
+
+
+def _is_listed(module: str) -> bool:
+    return module.partition(".")[0] in _PACKAGES
+
+
+def subjects_in(data: Encoded) -> Iterator[Encoded]:
+    """Each such object in an answer's value, as a request names it."""
+    match data:
+        case ["handle", key, ["class", str(class_key), *_], carried]:
+            if _is_listed(class_key.partition(":")[0]):
+                yield ["handle", key]
+            yield from subjects_in(carried)
+        case list():
+            for part in data:
+                yield from subjects_in(part)
 
 
 def only_asks(name: str) -> bool:

@@ -12,13 +12,13 @@ from typing import Any
 
 import msgspec
 
-from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
 from harness.bridge.interpreter import numpy_seeding
-from harness.bridge.protocol.library_handles import PYPLOT
+from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.parsed_files import parsed_file
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.bridge.interpreter.student_imports import StudentFinder
+from harness.bridge.protocol.library_handles import PYPLOT
 from harness.bridge.protocol.messages import pack
 from harness.runner.explain.exception_text import type_and_text
 from harness.runner.explain.trial import Trial, TrialOutcome, TrialSetup
