@@ -129,8 +129,9 @@ def test_a_view_crosses_without_the_rest_of_its_array():
     assert table[0, 1].tobytes() not in pack(Bridge().tests.encode(table[:, 0]))
 
 
-def test_a_forged_view_shows_only_items_of_the_array_that_was_passed():
-    table = np.array([[1, 99], [2, 99], [3, 99]])
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_a_forged_view_shows_only_items_of_the_array_that_was_passed(order):
+    table = np.array([[1, 99], [2, 99], [3, 99]], order=order)
     refused = 0
     for first in range(-2, 5):
         for step in (-2, -1, 0, 1, 2, 2**62, -(2**63)):

@@ -110,6 +110,15 @@ def imported_packages(path):
     return {module.partition(".")[0] for module in modules}
 
 
+# These are imported only once a value of that library is met. tests/bridge/test_library_values.py checks that.
+LOADED_FOR_A_LIBRARYS_VALUES = {
+    "array_views.py": {"numpy"},
+    "numpy_generators.py": {"numpy"},
+    "numpy_values.py": {"numpy"},
+    "pandas_values.py": {"numpy", "pandas"},
+}
+
+
 def test_every_library_that_the_harness_imports_is_declared():
     allowed = {"harness", *sys.stdlib_module_names}
     for library in declared_libraries():
@@ -117,7 +126,8 @@ def test_every_library_that_the_harness_imports_is_declared():
     undeclared = []
     for path in sorted(PACKAGE.rglob("*.py")):
         if not path.is_relative_to(TEMPLATE):
-            undeclared += [f"{path} imports {package}" for package in imported_packages(path) - allowed]
+            packages = imported_packages(path) - allowed - LOADED_FOR_A_LIBRARYS_VALUES.get(path.name, set())
+            undeclared += [f"{path} imports {package}" for package in packages]
     assert undeclared == []
 
 

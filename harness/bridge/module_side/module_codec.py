@@ -79,11 +79,13 @@ class ModuleCodec(Codec):
     def _encoder_for_own_use(self, kind: type) -> Encoder:
         if record := self.classes.known_record(kind):  # The test's own, on its way back.
             return self.record_encoder(kind, record)
+        if library_values.is_mutable(kind):  # A handle on a subclass would not act as an array in the library's code.
+            return super().encoder_for(kind)
         if self.is_own(kind) and (kind.__name__ in self.interface.classes or issubclass(kind, BaseException)):
             return self._encode_handle
         if issubclass(kind, tuple) and hasattr(kind, "_fields") and kind.__module__ not in self.interface.provided:
             return self.record_encoder(kind, self.classes.describe_record(kind))
-        if self.is_own(kind) and not library_values.is_mutable(kind):
+        if self.is_own(kind):
             return self._base_encoder(kind) or self.encode_other
         encoder = super().encoder_for(kind)
         if encoder != self.encode_other:

@@ -70,24 +70,31 @@ def as_view(copy: Any, parent: Any, order: list[int], place: Place) -> Any:
 
     If the parent has gaps here and no view can show those items, the copy is returned, as `reshape` would do.
     """
-    first, steps = place
-    if type(parent) is not np.ndarray or parent.dtype != copy.dtype or len(steps) != copy.ndim:
+    if type(parent) is not np.ndarray or parent.dtype != copy.dtype:
         raise ValueError("a view does not fit its parent")
-    ordered = parent.transpose(order)
-    positions = np.atleast_1d(_grid(first, steps, copy.shape))
-    indexes = np.unravel_index(positions, ordered.shape or (1,))  # It raises if one is outside the parent.
-    offsets = np.zeros_like(positions)
-    for index, stride in zip(indexes, ordered.strides, strict=False):
-        offsets += index * stride
-    offsets = offsets.reshape(copy.shape)
-    start = int(offsets.flat[0])
-    strides = [int(offsets.take(min(1, length - 1), axis).flat[0]) - start for axis, length in enumerate(copy.shape)]
-    if not np.array_equal(offsets, _grid(start, strides, copy.shape)):
+    if not copy.size or not _is_inside(place, copy.shape, parent.size):
+        raise ValueError("a view reaches beyond its parent")
+    in_bytes = _in_bytes(place, copy.shape, parent.transpose(order))
+    if in_bytes is None:
         return copy
-    view = _view_at(parent, start, copy.shape, strides)
+    view = _view_at(parent, in_bytes[0], copy.shape, in_bytes[1])
     if not copy.flags.writeable:
         view.flags.writeable = False
     return view
+
+
+def _in_bytes(place: Place, shape: tuple[int, ...], parent: Any) -> Place | None:
+    """The offset and the strides for a place among the parent's items, counted row by row, if there are any such."""
+    first, steps = place
+    if parent.flags.c_contiguous:
+        return first * parent.itemsize, [step * parent.itemsize for step in steps]
+    indexes = np.unravel_index(_grid(first, steps, shape), parent.shape)
+    offsets = np.asarray(sum(index * stride for index, stride in zip(indexes, parent.strides, strict=True)))
+    start = int(offsets.flat[0])
+    strides = [int(offsets.take(min(1, length - 1), axis).flat[0]) - start for axis, length in enumerate(shape)]
+    if not np.array_equal(offsets, _grid(start, strides, shape)):
+        return None
+    return start, strides
 
 
 def _view_at(parent: Any, offset: int, shape: tuple[int, ...], strides: list[int]) -> Any:
@@ -116,12 +123,19 @@ def _place_in(parent: Any, view: Any) -> Place | None:
     if any(distance % size for distance in distances):
         return None
     first, *steps = (distance // size for distance in distances)
-    reaches = [step * (length - 1) for step, length in zip(steps, view.shape, strict=True)]
-    lowest = first + sum(reach for reach in reaches if reach < 0)
-    highest = first + sum(reach for reach in reaches if reach > 0)
-    if lowest < 0 or highest >= parent.size:
+    if not _is_inside((first, steps), view.shape, parent.size):
         return None
     return first, steps
+
+
+def _is_inside(place: Place, shape: tuple[int, ...], parent_size: int) -> bool:
+    first, steps = place
+    if not all(type(step) is int for step in steps):
+        return False
+    reaches = [step * (length - 1) for step, length in zip(steps, shape, strict=True)]
+    lowest = first + sum(reach for reach in reaches if reach < 0)
+    highest = first + sum(reach for reach in reaches if reach > 0)
+    return lowest >= 0 and highest < parent_size
 
 
 def _address(array: Any) -> int:

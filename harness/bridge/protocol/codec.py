@@ -59,6 +59,7 @@ class Codec:
         self._compact = CompactValues(self.classes, marks_copies=self.marks_copies)
         self._libraries = LibraryCodec(self.shared_objects, self.encode_all, self._decode_all, self._count_items)
         self._object_depth = 0
+        self._tuple_depth = 0  # Of named tuples, which cannot be built empty.
         self._unwritten: collections.deque[SharedObject] = collections.deque()  # Those written as "later".
         self._chain: _ChainBeingRead | None = None
         # By exact type. Others are added as they are met.
@@ -87,6 +88,7 @@ class Codec:
             "member": self._decode_member,
             "error": self._decode_error,
             "deep": self._decode_deep,
+            "links": self._decode_links,
             "later": self._decode_later,
             **self._libraries.decoders,
         }
@@ -275,7 +277,7 @@ class Codec:
         if issubclass(kind, enum.Enum):
             return lambda value: ["member", name, self.encode(value.value)]
         if issubclass(kind, tuple):
-            return lambda value: ["fields", name, *self.encode_all(tuple.__iter__(value))]
+            return lambda value: self._encode_fields(name, value)
         if is_frozen_dataclass(kind) and name[0] == "provided" and "__slots__" not in vars(kind):
             return self._compact.encoder(name, self._encode_object)
         return lambda value: self._encode_object(["object", name], value)
@@ -296,6 +298,33 @@ class Codec:
         containers = (base for base in kind.__mro__ if base in value_types.MUTABLE.values())
         base = next(containers, object)
         return base.__new__(kind)
+
+    def _encode_fields(self, name: Encoded, value: Any) -> Encoded:
+        if self._tuple_depth >= _DEEPEST_OBJECT and _next_link(value) is not None:
+            return self._encode_links(name, value)
+        self._tuple_depth += 1
+        try:
+            return ["fields", name, *self.encode_all(tuple.__iter__(value))]
+        finally:
+            self._tuple_depth -= 1
+
+    def _encode_links(self, name: Encoded, value: Any) -> Encoded:
+        """A chain of named tuples, flat: for each the position of the next and its other fields, and then the last."""
+        links = []
+        while (position := _next_link(value)) is not None:
+            fields = list(tuple.__iter__(value))
+            value = fields.pop(position)
+            links.append([position, *self.encode_all(fields)])
+        return ["links", name, links, self.encode(value)]
+
+    def _decode_links(self, name: Encoded, links: list[list[Encoded]], last: Encoded) -> Any:
+        kind = self._record_class(name, tuple)
+        decoded = [(position, self._decode_all(data)) for position, *data in links]
+        value = self._decode(last)
+        for position, fields in reversed(decoded):
+            fields.insert(position, value)
+            value = tuple.__new__(kind, fields)
+        return value
 
     def _decode_fields(self, name: Encoded, *data: Encoded) -> Any:
         kind = self._record_class(name, tuple)
@@ -337,6 +366,13 @@ class Codec:
 def as_malformed(error: Exception) -> MalformedMessage:
     """What to raise for any error that the other side's data has caused."""
     return MalformedMessage(f"{type(error).__name__}: {error}")
+
+
+def _next_link(value: Any) -> int | None:
+    """The position of a field of the tuple's own class. One that has such a field itself is preferred to a leaf."""
+    kind = type(value)
+    links = {position: field for position, field in enumerate(tuple.__iter__(value)) if type(field) is kind}
+    return max(links, key=lambda position: kind in map(type, tuple.__iter__(links[position])), default=None)
 
 
 def _unchanged(value: Any) -> Encoded:
