@@ -225,7 +225,11 @@ class Assignment:
 
         A notebook comes without its outputs, so that running it again makes nothing stale.
         """
-        return with_bare_notebooks(self.source_files(self.rubric.submitted), self.sources_folder.name)
+        return with_bare_notebooks(self.saved_solution_files(), self.sources_folder.name)
+
+    def saved_solution_files(self) -> dict[str, bytes]:
+        """The same files as tests get them. A test may read a notebook's tags or outputs."""
+        return self.source_files(self.rubric.submitted)
 
 
 class Handout(Assignment):

@@ -36,7 +36,7 @@ def prepare(paths: ContainerPaths) -> None:
     assignment = load_assignment(paths.assignment)
     parts = tuple(part for part in assignment.rubric.points if part != "student_tests")
     with AssignmentGrader(assignment, paths.cache, paths.hidden) as grader:
-        outcome = grader.grade(Job("reference", assignment.solution_files(), parts))
+        outcome = grader.grade(Job("reference", assignment.saved_solution_files(), parts))
     if outcome.held:
         raise GraderFault(f"the reference could not be graded. {outcome.held}")
     print(f"The autograder for {assignment.rubric.name} is ready.")

@@ -38,7 +38,8 @@ class Prober:
         self._drawn: set[str] = set()  # The text of each call that inputs.py has made valid.
         self.rejected_draws: list[Call] = []  # Calls from inputs.py that the reference fails on.
         self._reference = ProbeRunner.of_files(context, context.solution, "reference ")
-        self._seed = fingerprint(context.solution)  # No student knows it, so none knows the probes.
+        # No student knows it, so none knows the probes.
+        self._seed = fingerprint(context.assignment.solution_files())
         suite_calls = [call for scenario in self.suite_scenarios for call in scenario.calls]
         self._expected_errors = {_error_of(call) for call in suite_calls if call.outcome.ending is Ending.RAISED}
         self.called = list(dict.fromkeys(call.step.callee for call in suite_calls))

@@ -43,7 +43,7 @@ class RunContext:
         self.sandbox = sandbox
         self.limits = assignment.rubric.limits
         self.provided = assignment.provided_files()
-        self.solution = assignment.solution_files()
+        self.solution = assignment.saved_solution_files()
         self.interface = read_interface(self.provided, self.solution)
         self.budget = TimeBudget()
         self.shortcuts = shortcuts

@@ -4,6 +4,7 @@ import pytest
 from helpers.engine import details_of, failures, make_assignment
 from helpers.notebooks import Text, notebook
 
+from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.file_faults import FileInspector
 from harness.grading.job import Job
 from harness.grading.submission_grader import SubmissionGrader
@@ -168,3 +169,15 @@ def test_an_untouched_notebook_and_a_broken_cell_are_flagged(grader):
     assert inspector.inspect({"lab.ipynb": notebook(Text("Mine"), *stubs)}).untouched == ("lab.ipynb",)
     (error,) = inspector.inspect({"lab.ipynb": notebook(MEAN, "x = 1\noops(")}).parse_errors
     assert (error.cell, error.line) == (2, 2)
+
+
+def test_a_together_test_may_read_the_notebook_with_a_loader_of_its_own(tmp_path):
+    test = """
+        import json
+        def test_outputs(): assert json.load(open("lab.ipynb"))["cells"][0]["outputs"]
+    """
+    saved = notebook("x = 1", output_bytes=9)
+    files = {"reference/lab.ipynb": saved, "public_tests/test_a.py": test}
+    parts = "public: {points: 10, together: [test_a.py]}"
+    with AssignmentGrader(make_assignment(tmp_path, files, ["lab.ipynb"], parts=parts)) as grader:
+        assert not failures(grader, {"lab.ipynb": saved})

@@ -60,6 +60,11 @@ def test_outputs_do_not_count_towards_the_size_limit(read, wanted):
     assert len(submission.files[wanted]) < 1000
 
 
+def test_a_small_notebook_is_kept_as_it_was_saved(read):
+    saved = notebook(MEAN, output_bytes=9)
+    assert read({"lab.ipynb": saved}).files == {"lab.ipynb": saved}
+
+
 def test_code_does_count(read):
     assert "without its outputs, over the limit of 1 MB" in read({"lab.ipynb": notebook("#" * 2 * MB)}).held
 

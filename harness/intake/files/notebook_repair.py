@@ -38,6 +38,12 @@ def as_notebook(data: bytes, shown: str, *, is_named_python: bool) -> RepairedSo
     return RepairedSource(write_cells(cells), ["it was a Python file, and was converted to a notebook"])
 
 
+def as_saved_if_possible(saved: bytes, bare: bytes, size_limit: float) -> bytes:
+    """The notebook as it was saved, since a test may read its tags or outputs; or if need be, its code and text."""
+    is_utf8 = encodable(decode(saved).text).encode() == saved
+    return saved if is_utf8 and len(saved) <= size_limit else bare
+
+
 def as_python_file(data: bytes, shown: str) -> RepairedSource:
     """A notebook's code as a Python file, whose cells still run one by one when it is imported."""
     notebook = as_notebook(data, shown, is_named_python=False)

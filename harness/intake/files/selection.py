@@ -7,7 +7,12 @@ from harness.files import covers
 from harness.intake.files.archives import MB
 from harness.intake.files.expected_files import ExpectedFiles, has_form_of, is_named_as_notebook
 from harness.intake.files.listing import EntryKind, FileEntry, PathParts, Unusable
-from harness.intake.files.notebook_repair import as_notebook, as_python_file, starts_like_a_notebook
+from harness.intake.files.notebook_repair import (
+    as_notebook,
+    as_python_file,
+    as_saved_if_possible,
+    starts_like_a_notebook,
+)
 from harness.intake.files.source_encoding import repair_source
 from harness.pytest_support.notebooks.cells import is_notebook
 from harness.pytest_support.notebooks.script import python_of
@@ -57,6 +62,8 @@ class Selection:
             if copy_data.rstrip() != data.rstrip():
                 found = _describe(candidates)
                 raise Unusable(f"There is more than one candidate for {target}, and they differ: {found}.")
+        if self._is_source(target) and is_notebook(target) and not repairs:
+            data = as_saved_if_possible(best.read(), data, self.file_size_limit)
         self.files[target] = data
         self.chosen[target] = best
         if best.path[-1] != name:
