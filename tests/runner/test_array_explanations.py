@@ -1,6 +1,7 @@
 """Failures show the values of NumPy and pandas as Python that pastes, with the true sides and their differences."""
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pytest
 from helpers import generated_arrays
@@ -10,6 +11,7 @@ from helpers.support import ROOT, write_tree
 
 from harness.assignment.find import load_assignment
 from harness.grading.assignment_grader import AssignmentGrader
+from harness.runner.explain.diff import diff_text
 from harness.runner.explain.value_text import describe_at_length
 
 FOLDER = ROOT / "tests/data/explained_arrays"
@@ -28,6 +30,7 @@ SHOWN = {
     "bridged::list_for_an_array": ("about np.array([1, 2])", "[2, 1]", "at [0]:\n- 1\n+ 2\nat [1]:\n- 2\n+ 1"),
     "bridged::in_place": ("[0, 1]", "np.array([-1, 1])", "at [0]:\n- 0\n+ -1"),
     "bridged::number": ("about 3", "np.float64(2.0)", ""),
+    "bridged::no_item_is_negative": ("False", "np.True_", ""),
     "bridged::large": (None, "<ndarray of shape (50000,), beginning np.array([2, 3, 4, 5, 6])>", None),
     "bridged::seeded": ("[3, 1]", "[881, 671]", ""),
     "bridged::unseeded": ("at most 6", None, ""),
@@ -72,6 +75,24 @@ def test_failures_show_the_true_sides_and_calls_that_paste(tmp_path):
     assert found.pop("bridged::large").call.startswith("# These calls cannot be pasted")
     write_tree(tmp_path, {**assignment.provided_files(), **STUDENT})
     assert untrue(msgspec.to_builtins(list(found.values())), tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "diff"),
+    [
+        ((1, [2, 6]), (np.int64(1), np.array([2, 4])), "at [1][1]:\n- 6\n+ 4"),
+        ({"a": 1.5, "b": 2}, {np.str_("a"): np.float64(1.5), "b": np.int64(3)}, "at ['b']:\n- 2\n+ 3"),
+        (np.zeros(10**6), np.eye(1, 10**6, 999_999)[0], "at [999999]:\n- 0.0\n+ 1.0"),
+        (
+            pd.DataFrame({"n": [1, 2], "s": ["a", "b"]}),
+            pd.DataFrame({"n": [2], "s": ["b"]}),
+            "number of rows:\n- 2\n+ 1\nmissing rows:\n- (1, 'a')",
+        ),
+    ],
+    ids=["nested array", "NumPy's scalars", "far end", "renumbered rows"],
+)
+def test_a_diff_names_only_what_differs(expected, actual, diff):
+    assert diff_text(expected, actual) == diff
 
 
 NAMES = {}

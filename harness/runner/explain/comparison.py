@@ -184,6 +184,8 @@ def of_claim(claim: str, site: CodeSite | None) -> Comparison:
         truth = ast.Call(ast.Name("bool", ast.Load()), [checked], [])
         return _of_one_operand(str(not is_negated), Operand(is_negated, truth))
     expected = "False, or something empty" if is_negated else "True, or something that is not empty"
+    if actual in ("np.True_", "np.False_"):
+        expected = str(not is_negated)
     if value is not UNKNOWN:
         return _of_one_operand(expected, Operand(value, checked))
     is_whole = "..." not in actual

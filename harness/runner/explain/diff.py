@@ -14,7 +14,7 @@ import pytest
 from harness.bridge.protocol import value_types
 from harness.bridge.test_side.stand_ins import StandInType
 from harness.runner.explain import library_diff
-from harness.runner.explain.library_diff import EXACT, Difference, Tolerance, has_items
+from harness.runner.explain.library_diff import EXACT, Difference, Tolerance, as_plain, has_items
 from harness.runner.explain.value_text import (
     attributes_of,
     describe_at_length,
@@ -102,11 +102,12 @@ def _signed(sign: str, texts: list[str]) -> Iterator[str]:
 
 
 def _differences(expected: Any, actual: Any, path: str, depth: int) -> Iterator[Difference]:
-    expected = _inside_approx(expected)
+    expected = _inside_approx(as_plain(expected))
+    actual = as_plain(actual)
     kinds = (type(expected), type(actual))
     if depth > _MOST_LINES or any(isinstance(kind, StandInType) for kind in kinds):
         yield from _whole(expected, actual, path)
-    elif kinds[0] is kinds[1] and has_items(expected):
+    elif has_items(actual) and (kinds[0] is kinds[1] or kinds[0] in (list, tuple)):
         yield from library_diff.differences(expected, actual, path, EXACT)
     elif kinds == (str, str) and (not path or "\n" in expected + actual):
         yield from _line_differences(expected, actual, path)
@@ -162,6 +163,7 @@ def _whole(expected: Any, actual: Any, path: str) -> Iterator[Difference]:
 
 def _are_alike(expected: Any, actual: Any) -> bool:
     """Only plain values are asked with `==`, which for any other could run code that changes something."""
+    expected, actual = as_plain(expected), as_plain(actual)
     is_plain = type(expected) in value_types.ATOMS or isinstance(expected, _APPROX)
     if is_plain and type(actual) in value_types.ATOMS:
         return bool(expected == actual)
@@ -182,6 +184,7 @@ def _key_differences(expected: Any, actual: Any, path: str, depth: int) -> Itera
 
 def _key_of(value: Any) -> object:
     """What tells a key or an item from others. 1 and 1.0 are the same."""
+    value = as_plain(value)
     if type(value) in value_types.ATOMS:
         return (value,)
     return describe_at_length(value)

@@ -62,19 +62,29 @@ def _is_like_an_array(value: Any) -> bool:
 
 def _of_arrays(expected: Any, actual: Any, path: str, tolerance: Tolerance) -> Iterator[Difference]:
     is_comparable = has_items(expected) or isinstance(expected, (list, tuple, numbers.Number))
-    if not is_comparable or not _is_like_an_array(actual):
+    if "numpy" not in sys.modules or not is_comparable or not _is_like_an_array(actual):
         return
     numpy = sys.modules["numpy"]
-    ours, theirs = (numpy.asarray(value, None if has_items(value) else object) for value in (expected, actual))
+    ours, theirs = map(_as_array, (expected, actual))
     if not ours.ndim or tolerance != EXACT:  # Then one number, or one row, may stand for all.
         with contextlib.suppress(ValueError):
             ours = numpy.broadcast_to(ours, theirs.shape)
     if ours.shape != theirs.shape:
         yield Difference(_of("shape", path), [str(ours.shape)], [str(theirs.shape)])
         return
-    for position, ours_there, theirs_there in _unequal_items(ours.flat, theirs.flat, tolerance):
-        index = ", ".join(map(str, numpy.unravel_index(position, ours.shape)))
+    start = 0
+    if ours.size and ours.dtype.kind in "biuf" and theirs.dtype.kind in "biuf":  # NumPy finds the first much faster.
+        start = int(numpy.isclose(theirs, ours, *tolerance, equal_nan=True).argmin())
+    window = slice(start, start + _MOST_COMPARED)
+    for position, ours_there, theirs_there in _unequal_items(ours.flat[window], theirs.flat[window], tolerance):
+        index = ", ".join(map(str, numpy.unravel_index(start + position, ours.shape)))
         yield Difference(f"at {path}[{index or ()}]", [ours_there], [theirs_there])
+
+
+def _as_array(value: Any) -> Any:
+    """The items of a list stay as they are, where NumPy would give them all one type."""
+    keeps_its_items = type(value) in (list, tuple)
+    return sys.modules["numpy"].asarray(value, object if keeps_its_items else None)
 
 
 def _of_labelled(expected: Any, actual: Any, path: str, tolerance: Tolerance) -> Iterator[Difference]:
@@ -161,7 +171,7 @@ def _unequal_items(expected: Any, actual: Any, tolerance: Tolerance) -> Iterator
 
 
 def _are_close(expected: Any, actual: Any, tolerance: Tolerance) -> bool:
-    ours, theirs = _plain(expected), _plain(actual)
+    ours, theirs = as_plain(expected), as_plain(actual)
     if not {type(ours), type(theirs)} <= {bool, int, float}:
         return False
     if ours == theirs:
@@ -169,17 +179,17 @@ def _are_close(expected: Any, actual: Any, tolerance: Tolerance) -> bool:
     return math.isfinite(ours) and bool(abs(ours - theirs) <= tolerance.absolute + tolerance.relative * abs(ours))
 
 
-def _plain(item: Any) -> Any:
+def as_plain(item: Any) -> Any:
     """A NumPy number or text as Python's own."""
     if library_values.is_immutable(type(item)) and getattr(getattr(item, "dtype", None), "kind", "?") in "biufU":
         return item.item()
-    if type(item) is tuple:
-        return tuple(map(_plain, item))
+    if type(item) is tuple and any(library_values.is_immutable(type(part)) for part in item):
+        return tuple(map(as_plain, item))
     return item
 
 
 def _text(item: Any) -> str:
-    return describe_at_length(_plain(item))
+    return describe_at_length(as_plain(item))
 
 
 def _of(what: str, path: str) -> str:

@@ -81,7 +81,10 @@ class LibraryWriter:
         return self._generator(value)
 
     def _scalar(self, value: Any) -> str:
-        if value.dtype.kind in "biufcSU":
+        if value.dtype.kind == "b":
+            self.imports.add(import_of("numpy"))
+            return f"np.{bool(value)}_"
+        if value.dtype.kind in "iufcSU":
             return self._call(f"np.{type(value).__name__}", self._write(self._items(self._np.asarray(value))))
         return f"{self._array(self._np.asarray(value))}[()]"
 

@@ -56,6 +56,12 @@ def test_number():
     assert math.isclose(lab.average(np.array([1, 2, 6])), 3)
 
 
+def test_no_item_is_negative():
+    values = np.array([-1, 1])
+    lab.clip(values)
+    assert not np.signbit(values).any()
+
+
 def test_large():
     assert np.array_equal(lab.double(np.arange(50_000)), np.arange(50_000) * 2)
 
