@@ -12,6 +12,7 @@ from helpers.support import ROOT, write_tree
 from harness.assignment.find import load_assignment
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.runner.explain.diff import diff_text
+from harness.runner.explain.value_source import SourceWriter
 from harness.runner.explain.value_text import describe_at_length
 
 FOLDER = ROOT / "tests/data/explained_arrays"
@@ -93,6 +94,13 @@ def test_failures_show_the_true_sides_and_calls_that_paste(tmp_path):
 )
 def test_a_diff_names_only_what_differs(expected, actual, diff):
     assert diff_text(expected, actual) == diff
+
+
+def test_an_argument_that_is_too_long_to_paste_is_shown_by_its_beginning():
+    writer = SourceWriter(lambda module: False)
+    text = writer.write(pd.Series(np.arange(1000) / 2))
+    assert text == "<Series of shape (1000,), beginning pd.Series([0.0, 0.5, 1.0, 1.5, 2.0])>"
+    assert not writer.is_complete
 
 
 NAMES = {}

@@ -31,12 +31,14 @@ from harness.runner.explain.value_text import (
     in_reading_order,
     opaque_text,
     repr_shows_fields,
+    tidy_text,
 )
 from harness.runner.recipe import Role, Statement, placeholder
 
 _WORD_BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])")  # Inside a name such as PiggyBank.
 _DEEPEST = 40  # Beyond this, a nested value gets a variable. Python's parser has a limit.
 _LARGEST = 20_000  # Items or characters. A larger value is not written out.
+_LONGEST_LIBRARY_VALUE = 2500  # Characters. A listing would cut a longer one in the middle.
 _STEMS: dict[type, str] = {list: "items", dict: "table", set: "members", tuple: "values"}
 _LIBRARIES = (*ALIASES, "matplotlib")  # A student has whichever of these the tests use.
 _LIBRARY_STEMS = {"ndarray": "array", "DataFrame": "frame"}
@@ -318,6 +320,9 @@ class SourceWriter:
             code = writer.text(value)
         except NoText:
             return self._unwritable(value)
+        if len(code) > _LONGEST_LIBRARY_VALUE:
+            self.is_complete = False
+            return tidy_text(LibraryWriter(describe_value).summary(value))
         self.need(*writer.imports)
         return code
 
