@@ -192,6 +192,15 @@ def test_time_between_callbacks_adds_up_and_time_in_them_does_not(timed):
     assert {name: test.verdict for name, test in found.items()} == {"test_many_callbacks": Verdict.TIMED_OUT}
 
 
+def test_an_attribute_set_on_the_tests_function_is_flagged(tmp_path):
+    right = "def tag(action):\n    def tagged(): pass\n    tagged.name = 'a'\n    return tagged"
+    test = "import work\ndef test_tag(): assert work.tag(lambda: 1).name == 'a'"
+    files = {"reference/work.py": right, "public_tests/test_a.py": test}
+    with AssignmentGrader(make_assignment(tmp_path, files, ["work.py"])) as grader:
+        details = details_of(grader, {"work.py": "def tag(action):\n    action.name = 'a'\n    return action"})
+    assert "set an attribute on the test's function" in details.doubts[0]
+
+
 ENDLESS = """
 def step(action):
     return action()

@@ -52,7 +52,7 @@ VACUUMS = {
     "assert not hasattr(work, '_cache')": "_cache",
     "assert not hasattr(work.Box(), '_items')": "_items",
     "assert 'sort' not in vars(work.Box)": "__dict__",
-    "assert not hasattr(work.use, 'cache_info')": "cache_info",
+    "assert not hasattr(work.use, '__wrapped__')": "__wrapped__",
     "assert 'sorted' not in inspect.getfullargspec(work.use).args": "the private name",
     "assert inspect.signature(work.typed).return_annotation != int": "the value of an annotation",
     "work.call(lambda: sys.getsizeof(work.Box()))": "sys.getsizeof",

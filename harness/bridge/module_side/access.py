@@ -1,13 +1,14 @@
 """What a request may do to the modules and their objects: public names and a fixed list of operators."""
 
 import copy
+import functools
 import importlib
 import inspect
 import os
 import runpy
 import sys
 import time
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from harness.bridge.interpreter.hashing import numbered_id
@@ -28,6 +29,7 @@ from harness.sandbox.frames import MalformedMessage
 
 # Those of generators, coroutines and tasks.
 _COROUTINE_METHODS = ("send", "throw", "close", "asend", "athrow", "aclose", "cancel", "cancelled", "done", "__doc__")
+_FUNCTION_TYPES = (FunctionType, MethodType, type(functools.cache(abs)))
 _PATCHABLE_BUILTINS = ("input", "print", "open")  # In the reference's modules.
 _MOST_DRAINED_ITEMS = 10_000
 _DRAINING_SECONDS = 0.05  # Each item has a call's time limit, so slow ones are not gathered.
@@ -161,6 +163,8 @@ class ModuleAccess:
         if isinstance(subject, ModuleType) and not self._reference:  # As in `patch("weather.requests.get")`.
             return
         if type(subject) is FunctionType and name in vars(subject):  # Such as the count that a decorator keeps.
+            return
+        if type(subject) in _FUNCTION_TYPES and not self._reference:
             return
         kind = subject if isinstance(subject, type) else type(subject)
         if library_handles.is_used_by_handle(kind) and (library_handles.only_asks(name) or not self._reference):

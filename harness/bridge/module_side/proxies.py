@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import sys
 from collections.abc import Callable
+from types import FunctionType, MethodType
 from typing import Any
 
 from harness.bridge.module_side.event_loops import EventLoops
@@ -20,10 +21,11 @@ from harness.bridge.protocol.loans import (
     LentObject,
     LibraryName,
 )
-from harness.bridge.protocol.messages import Encoded
+from harness.bridge.protocol.messages import Encoded, is_public
 from harness.sandbox.frames import MalformedMessage
 
 CallBack = Callable[[Callback], Any]
+_SELF = inspect.Parameter("_lent", inspect.Parameter.POSITIONAL_ONLY)
 
 
 class Proxies:
@@ -37,11 +39,16 @@ class Proxies:
         self._proxies: dict[str, Any] = {}  # By key.
         self._keys: dict[int, str] = {}  # By id().
         self._never_methods: set[int] = set()  # By id(): the functions that stand for what does not bind.
+        self._method_functions: dict[str, Any] = {}  # By `first_key`: what equal bound methods have in common.
 
     def encode(self, value: object) -> Encoded | None:
         """The loan that this stands for, if it is a proxy."""
         key = self._keys.get(id(value))
-        return None if key is None else [loans.TAG, key]
+        if key is None:
+            return None
+        if type(value) is FunctionType and any(map(is_public, vars(value))):
+            return [loans.TAG, key, True]
+        return [loans.TAG, key]
 
     def is_proxy(self, value: object) -> bool:
         return id(value) in self._keys
@@ -62,6 +69,8 @@ class Proxies:
 
     def _make(self, key: str, description: loans.Description) -> Any:
         match description:
+            case LentFunction(first_key=str(first_key)):
+                return self._bound_method(first_key, description)
             case LentFunction():
                 return self._function(key, description)
             case LentObject():
@@ -76,11 +85,12 @@ class Proxies:
                 return pkgutil.resolve_name(f"{description.module}:{description.name}")
         raise MalformedMessage("a library's function cannot be given to a correct solution")
 
-    def _function(self, key: str, description: LentFunction) -> Any:
+    def _function(self, key: str, description: LentFunction, bound: tuple[inspect.Parameter, ...] = ()) -> Any:
+        """`bound` has the first parameters of the proxy, whose values are not passed on."""
         call_back = self._call_back
 
         def call(*args: Any, **kwargs: Any) -> Any:
-            return call_back(Callback(Action.OPERATOR, key, "__call__", args, tuple(kwargs.items())))
+            return call_back(Callback(Action.OPERATOR, key, "__call__", args[len(bound) :], tuple(kwargs.items())))
 
         async def call_and_await(*args: Any, **kwargs: Any) -> Any:
             return await call(*args, **kwargs)
@@ -89,10 +99,17 @@ class Proxies:
         function.__name__ = function.__qualname__ = description.name
         function.__doc__ = description.doc
         if description.parameters is not None:
-            function.__signature__ = inspect.Signature(list(map(_parameter, description.parameters)))
+            function.__signature__ = inspect.Signature([*bound, *map(_parameter, description.parameters)])
         if not description.binds:
             self._never_methods.add(id(function))
         return function
+
+    def _bound_method(self, first_key: str, description: LentFunction) -> MethodType:
+        """A new object, which like the real one is equal to its like but not the same."""
+        if first_key not in self._method_functions:
+            self._method_functions[first_key] = self._function(first_key, description, bound=(_SELF,))
+        function = self._method_functions[first_key]
+        return MethodType(function, function)
 
     def _object(self, key: str, description: LentObject) -> Any:
         call_back = self._call_back

@@ -4,7 +4,7 @@ A loan is the reverse of a handle: the key of a function or object that stays in
 proxy for it, and each use of the proxy is a callback, which the test's side checks and performs.
 
 In a request, a loan is `["lent", key, shape, *details]`, and the shape says which record below has the details.
-In an answer it is `["lent", key]`.
+In an answer it is `["lent", key]`, or `["lent", key, True]` for a function on whose proxy an attribute was set.
 """
 
 import enum
@@ -42,6 +42,7 @@ class LentFunction(NamedTuple):
     parameters: list[tuple[str, int, bool]] | None  # Each one's name and kind, and whether it has a default.
     is_async: bool
     binds: bool  # As an attribute of a class, it becomes a method.
+    first_key: str | None = None  # If it is a bound method, the key of the first equal one that was lent.
 
 
 class LentObject(NamedTuple):

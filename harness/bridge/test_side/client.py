@@ -138,15 +138,17 @@ class Client:
         self.call_log.cannot_cross = self.call_log.cannot_cross or what
         raise CannotCross(what)
 
+    def is_instructors_look(self, frame: FrameType) -> bool:
+        """Whether the code in this frame is an instructor's test, or is inspecting something for one."""
+        return self.refuses_looks_inside and not self.muted and is_asked_by_a_test(frame)
+
     def note_look_inside(self, name: str, frame: FrameType) -> None:
         """Refuse, if the code in this frame is an instructor's test, its look at a name that a stand-in lacks."""
-        if not self.refuses_looks_inside or self.muted or not is_asked_by_a_test(frame):
+        if not self.is_instructors_look(frame):
             return
         if name == "__dir__":
             self.refuse("the list of a submitted thing's names")
-        if name.startswith("_"):
-            self.refuse(f"the private name {name}")
-        self.refuse(f"the attribute {name} of a function")
+        self.refuse(f"the private name {name}")
 
     def note_raised(self, error: BaseException) -> None:
         """Note an exception from the module, unless it is only passing on that a check in a callback has failed."""

@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 
 from harness.bridge.protocol import exceptions, loans
 from harness.bridge.protocol.codec import CannotCross, Codec
-from harness.bridge.protocol.loans import Action, Callback, LentAwaitable, LentError, LentErrorClass, LentObject
+from harness.bridge.protocol.loans import (
+    Action,
+    Callback,
+    LentAwaitable,
+    LentError,
+    LentErrorClass,
+    LentFunction,
+    LentObject,
+)
 from harness.bridge.protocol.messages import Encoded
 from harness.bridge.test_side import lendable
 from harness.sandbox.frames import MalformedMessage
@@ -31,7 +39,8 @@ class Lender:
     def __init__(self, codec: Codec) -> None:
         self._codec = codec
         self._loans: dict[str, _Loan] = {}  # By key.
-        self._keys: dict[Hashable, str] = {}  # By `_identity`.
+        self._keys: dict[int, str] = {}  # By id().
+        self._methods: dict[Hashable, LentFunction] = {}  # By `_method_identity`.
         self._test = ""
         self._keys_made = 0
         # Whether a library's functions cross by name. They do to a student's code, which must not run `open` here.
@@ -55,9 +64,8 @@ class Lender:
 
     def lend(self, value: Any) -> Encoded:
         """The loan of a function or object. Raises CannotCross if it is not one that may be lent."""
-        identity = _identity(value)
-        if identity in self._keys:
-            return self._loans[self._keys[identity]].encoded
+        if id(value) in self._keys:
+            return self._loans[self._keys[id(value)]].encoded
         if isinstance(value, type) and issubclass(value, BaseException):
             return self._add(value, self._describe_error_class(value))
         if lendable.is_awaitable(value):
@@ -67,6 +75,8 @@ class Lender:
         if lendable.is_fake(value):
             operators = lendable.operators_of(value)
             return self._add(value, self._describe_fake(value, operators), operators, has_methods=True)
+        if type(value) in lendable.BOUND_METHODS and not isinstance(value.__self__, ModuleType):
+            return self._add(value, self._describe_method(value), _ONLY_A_CALL)
         if lendable.is_function(value):
             return self._add(value, lendable.describe_function(value), _ONLY_A_CALL)
         raise CannotCross(f"an object of type {type(value).__name__}")
@@ -92,11 +102,21 @@ class Lender:
         *,
         has_methods: bool = False,
     ) -> Encoded:
+        key = self._keys.setdefault(id(value), self._next_key)
         self._keys_made += 1
-        key = self._keys.setdefault(_identity(value), f"{self._test}.{self._keys_made}")
         encoded = loans.encode_loan(key, description)
         self._loans[key] = _Loan(value, encoded, operators, has_methods)
         return encoded
+
+    @property
+    def _next_key(self) -> str:
+        return f"{self._test}.{self._keys_made + 1}"
+
+    def _describe_method(self, method: Any) -> LentFunction:
+        identity = _method_identity(method)
+        if identity not in self._methods:
+            self._methods[identity] = lendable.describe_function(method)._replace(first_key=self._next_key)
+        return self._methods[identity]
 
     def _describe_error_class(self, kind: type) -> LentErrorClass:
         library = kind.__module__ if lendable.is_library(kind.__module__) else ""
@@ -152,12 +172,10 @@ def read_callback(data: Any) -> Callback:
     raise MalformedMessage("a callback has the wrong shape")
 
 
-def _identity(value: Any) -> Hashable:
+def _method_identity(method: Any) -> Hashable:
     """`log.append` is a new object each time, but student code must find it equal to itself."""
-    if type(value) not in lendable.BOUND_METHODS or isinstance(value.__self__, ModuleType):
-        return id(value)
-    function = getattr(value, "__func__", None)
-    return id(value.__self__), value.__name__ if function is None else id(function)
+    function = getattr(method, "__func__", None)
+    return id(method.__self__), method.__name__ if function is None else id(function)
 
 
 def is_a_failed_check(error: BaseException) -> bool:

@@ -100,7 +100,9 @@ class StandInCodec(Codec):
         self.caller.call_log.shares_code = True
         return self.lender.lend_error(error)
 
-    def _decode_loan(self, key: str) -> Any:
+    def _decode_loan(self, key: str, has_new_attribute: bool = False) -> Any:
+        if has_new_attribute:
+            self.caller.doubt("the code set an attribute on the test's function, which the test cannot see")
         self.caller.call_log.shares_code = True
         return self.lender.lent(key)
 

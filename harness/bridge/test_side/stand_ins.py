@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from harness.bridge.protocol import inspection
 from harness.bridge.protocol.codec import CannotCross
-from harness.bridge.protocol.messages import Op, is_public
+from harness.bridge.protocol.messages import AnswerKind, Op, is_public
 from harness.bridge.test_side.caller import Caller, StandInRegistry
 from harness.bridge.test_side.internals import CLASS_INTERNALS, is_internal, is_test_code
 
@@ -42,9 +42,18 @@ class StandInMethod:
         if name in inspection.NAMES:  # A decorator may have given the real one another.
             is_for_a_test = is_test_code(sys._getframe(1)) and not self._caller.muted
             return self._caller.request(Op.INSPECT, self, name) if is_for_a_test else self._name
-        if is_internal(name) or is_public(name):  # Such as `cache_info`, which a decorator adds.
+        if is_internal(name):
             self._caller.note_look_inside(name, sys._getframe(1))
+        elif is_public(name) and self._caller.is_instructors_look(sys._getframe(1)):
+            value = self._caller.request(Op.GET, self, name)  # Such as a count that a decorator keeps.
+            return self._caller.method(self, name) if value is AnswerKind.IS_METHOD else value
         raise AttributeError(f"'function' object has no attribute {name!r}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if is_public(name) and self._caller.is_instructors_look(sys._getframe(1)):
+            self._caller.request(Op.SET, self, name, (value,))
+        else:
+            super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return f"<function {self._name}>"

@@ -133,6 +133,31 @@ def test_listeners():
     assert pressed == [button]
 
 
+def test_a_bound_method_is_a_new_object_each_time():
+    class Log:
+        def write(self, line): ...
+
+    log = Log()
+    kept = log.write
+    assert higher.compare(log.write, log.write) == (False, True, True, "(line)")
+    assert higher.compare(kept, kept)[:2] == (True, True)
+    assert higher.compare(kept, Log().write)[:2] == (False, False)
+    assert higher.same(kept) is kept
+
+
+def test_count_on_a_modules_function():
+    higher.halve(2)
+    higher.halve.calls = 0
+    higher.halve(4)
+    assert higher.halve.calls <= 1
+
+
+def test_cache_of_a_modules_function():
+    higher.cube.cache_clear()
+    assert higher.cube(2) == higher.cube(2)
+    assert higher.cube.cache_info().hits == 1
+
+
 def test_decorator():
     @higher.counted
     def add(a, b):

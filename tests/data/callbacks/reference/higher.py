@@ -1,5 +1,6 @@
 import concurrent.futures
 import functools
+import inspect
 import io
 
 import dice
@@ -118,6 +119,20 @@ def squares(count, start=1):
     yield from (number**2 for number in range(start, count))
 
 
+@counted
+def halve(number):
+    return number // 2
+
+
+@functools.cache
+def cube(number):
+    return number**3
+
+
+def compare(first, second):
+    return WRONG or first is second, first == second, inspect.ismethod(first), str(inspect.signature(first))
+
+
 class Button:
     def __init__(self):
         self._listeners = []
@@ -136,3 +151,4 @@ class Button:
 
 if WRONG:
     squares = functools.partial(list)
+    cube = cube.__wrapped__
