@@ -64,7 +64,7 @@ def freeze_bug_set(grader: SubmissionGrader, progress: Progress) -> Iterator[Che
             yield Check(True, " ".join(["With this set, the next `harness grade` may move test scores.", *changes]))
         if broken := tuple(_broken_written_bugs(selector)):
             yield Check(False, "Some written bugs cannot be used. Fix or remove them:", broken)
-        yield from check_survivors(targets, selector.decisions, trials, testers.reference_calls)
+        yield from check_survivors(targets, selector.decisions, trials, testers)
 
 
 def _candidates(targets: Targets, testers: SuiteTesters, prober: Prober) -> list[Bug]:

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator, Mapping
 
 from harness.authoring.bugs.candidates import mutant_name
-from harness.authoring.bugs.reference_calls import ReferenceCalls
+from harness.authoring.bugs.effects import SuiteTesters
 from harness.authoring.bugs.selection import BugDecision
 from harness.authoring.bugs.trials import BugTrials
 from harness.authoring.verify_check import Check
@@ -14,6 +14,7 @@ from harness.parts.student_tests.targets import Targets
 from harness.probing.faults import Example
 from harness.pytest_support.notebooks.script import place_in
 from harness.results.wording import count
+from harness.runner.events import Case
 from harness.text import listed, shorten
 
 _DIFF_HEADER_LINES = 3  # Those that start with ---, +++ and @@.
@@ -21,7 +22,7 @@ _LONGEST_ANSWER = 200
 
 
 def check_survivors(
-    targets: Targets, decisions: Mapping[Bug, BugDecision], trials: BugTrials, calls: ReferenceCalls
+    targets: Targets, decisions: Mapping[Bug, BugDecision], trials: BugTrials, testers: SuiteTesters
 ) -> Iterator[Check]:
     """Try generated inputs on each survivor. One that none of them shows is set aside, and does not fail the check."""
     by_missing_test: dict[str, list[tuple[Bug, Example]]] = {}
@@ -37,7 +38,7 @@ def check_survivors(
             untried.append(bug)
         elif all(trials.topics(one) for one in bugs):
             equivalent.append(bug)
-        elif not calls.is_called(bug.file, bug.function):
+        elif not testers.reference_calls.is_called(bug.file, bug.function):
             by_uncalled_function.setdefault(targets.function_label(bug), []).append(bug)
         else:
             untried.append(bug)
@@ -56,7 +57,7 @@ def check_survivors(
 
     if missed:
         summary = f"No test outside a `together` file catches {len(missed)} of the bugs:"
-        yield Check(False, summary, (*lines, *_advice(missed)))
+        yield Check(False, summary, (*lines, *_note_on_left_out(testers.left_out()), *_advice(missed)))
     elif equivalent:
         yield Check(True, "The suites catch every bug that an input was found to show.")
     else:
@@ -64,6 +65,17 @@ def check_survivors(
     if equivalent:
         summary = f"Set aside as probably equivalent, since no input was found to show them: {_mutants(equivalent)}."
         yield Check(True, summary, tuple(line for bug in equivalent for line in describe_bug(targets, bug)))
+
+
+def _note_on_left_out(cases: list[str]) -> list[str]:
+    if not cases:
+        return []
+    functions = dict.fromkeys(Case(case).function for case in cases)
+    return [
+        "These tests are left out here. They do what a student's test cannot, such as run a script or patch a library:",
+        *(f"  {function}" for function in functions),
+        "",
+    ]
 
 
 def describe_bug(targets: Targets, bug: Bug) -> list[str]:

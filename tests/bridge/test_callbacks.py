@@ -100,6 +100,7 @@ REFUSED = {
     "def fake(thing): return thing.word": "the attribute word of the test's Fake",
     "def fake(thing): return thing.shown": "the attribute shown of the test's Fake",
     "def fake(thing): thing.word = ''; return ''": "a change to the attribute word of the test's Fake",
+    "def fake(thing): import copy; copy.deepcopy([thing])": "a copy of the test's Fake",
     "def spy(thing): return thing.word": "the attribute word of the test's Mock",
     "def spy(thing): return thing.other.return_value": "the attribute return_value of the test's Mock",
     "def spy(thing): thing.reset_mock()": "the attribute reset_mock of the test's Mock",
@@ -243,6 +244,11 @@ EXPLAINED = """
     def test_decorator(rate):
         rate.return_value = 3
         assert work.convert(2) == 6
+    @patch("work.rate")
+    def test_set_up_after_the_patch(rate):
+        rate.return_value = 3
+        assert work.price() == 3
+    def test_not_called(): assert work.rates()[0] == 1
     def test_monkeypatch(monkeypatch):
         monkeypatch.setattr(work, "rate", lambda: 4)
         assert work.convert(2) == 8
@@ -267,6 +273,8 @@ RIGHT = """
     def twice(action): return lambda value: action(action(value))
     def rate(): return 1
     def convert(amount): return amount * rate()
+    def price(): return rate()
+    def rates(): return [1]
     async def later(value): return value
     class Box:
         def tell(self, listener): listener(self)
@@ -276,6 +284,8 @@ def total(count, die): return die()
 def twice(action): return lambda value: action(value + 1) + 1
 def rate(): return 1
 def convert(amount): return amount
+def price(): return rate() + 1
+def rates(): return rate
 async def later(value): return -value
 class Box:
     def tell(self, listener): pass
@@ -294,10 +304,12 @@ def test_listed_calls_show_what_was_lent_and_can_be_pasted(tmp_path):
     files = {"reference/work.py": RIGHT, "reference/dice.py": dice, "public_tests/test_a.py": EXPLAINED}
     with AssignmentGrader(make_assignment(tmp_path / "a", files, ["work.py"], provided=["dice.py"])) as grader:
         found = {name: test.failure for name, test in failures(grader, {"work.py": MISTAKEN}).items()}
-    assert len(found) == 11 and all(failure.call and "#" not in failure.call for failure in found.values())
+    assert len(found) == 13 and all(failure.call and "#" not in failure.call for failure in found.values())
     assert {name: found[name].call for name in LISTINGS} == LISTINGS
     in_callback = found.pop("test_check_in_a_callback")
     assert (in_callback.expected, in_callback.actual, in_callback.last_call) == ("1", "2", "again(check)(1)")
+    assert "rate.return_value = 3" in found["test_set_up_after_the_patch"].call
+    assert "'function' object is not subscriptable" in found.pop("test_not_called").message
     assert found["test_recorder"].actual == "[]"
     assert "Expected 'rate' to be called once" in found["test_never_called"].message
     folder = write_tree(tmp_path / "student", {"work.py": MISTAKEN, "dice.py": dice})
@@ -315,7 +327,7 @@ def test_convert():
     with patch("work.rate", return_value=3):
         assert work.convert(2) == 6
     assert [work.convert(amount) for amount in (-3, 0, 1, 5)] == [-3, 0, 1, 5]
-def test_rate(): assert work.rate() == 1
+def test_rate(): assert (work.rate(), work.price(), work.rates()) == (1, 1, [1])
 def test_box():
     box, listener = work.Box(), Mock()
     box.tell(listener)
@@ -356,3 +368,36 @@ def test_students_tests_catch_bugs_with_callbacks_and_not_by_looking_at_the_plum
     assert caught == bugs > 8
     assert nosy.bug_counts == (0, bugs)
     assert not (thorough.wrong or nosy.wrong or with_eval.wrong or with_eval.failing or with_eval.bug_notes)
+
+
+PATCHES_LIBRARIES = """
+import io, work
+from unittest.mock import patch
+@patch("work.urllib.request.urlopen", return_value=io.StringIO("ab"))
+def test_page(urlopen):
+    assert work.page() == "abab"
+    urlopen.assert_called_once_with("ab")
+"""
+PATCHES_ANOTHER = """
+import work
+from unittest.mock import patch
+@patch("work.os.getcwd", return_value="ab")
+def test_folder(_): assert work.folder() == "abab"
+"""
+USES_LIBRARIES = """
+import os, urllib.request
+def page(): return urllib.request.urlopen("ab").read() * 2
+def folder(): return os.getcwd() * 2
+"""
+
+
+@pytest.mark.slow
+def test_a_patch_of_a_library_catches_bugs_or_verify_says_that_it_cannot(tmp_path):
+    files = {"reference/work.py": USES_LIBRARIES, "reference/student_tests.py": PATCHES_LIBRARIES}
+    files |= {"public_tests/test_a.py": PATCHES_LIBRARIES, "public_tests/test_b.py": PATCHES_ANOTHER}
+    make_assignment(tmp_path, files, ["work.py"], parts="public: {points: 10}, student_tests: {points: 10}")
+    harness("verify", cwd=tmp_path, status=1)
+    report = (tmp_path / "verify-report.txt").read_text()
+    assert "folder-" in report and "page-" not in report
+    assert "test_b.py::test_folder" in report and "test_a.py::test_page" not in report
+    assert report.count("FAIL") == 1

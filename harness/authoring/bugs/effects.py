@@ -57,6 +57,10 @@ class SuiteTesters:
         for tester in self._testers:
             tester.close()
 
+    def left_out(self) -> list[str]:
+        """The tests that fail on the reference as a student's tests meet it, and so catch no bug."""
+        return [case for tester in self._testers for case in tester.left_out()]
+
     def effects(self, bug: Bug) -> BugEffects:
         effects = BugEffects()
         for tester in self._testers:
@@ -106,6 +110,9 @@ class SuiteBugTester:
     @functools.cached_property
     def steady_cases(self) -> set[str]:
         return steady_cases(self._on_reference(""), self._on_reference(OTHER_SALTS[0]))
+
+    def left_out(self) -> list[str]:
+        return sorted(set(self._weighted_cases) - self._counted_cases(""))
 
     def add_effects(self, bug: Bug, effects: BugEffects) -> None:
         """Add what this suite sees of the bug to `effects`."""

@@ -124,7 +124,10 @@ class ModuleAccess:
     def attribute(self, subject: Any, name: str) -> Any:
         """An attribute, as a test may see it. If it is patched, this is what the test had fetched before that."""
         if (id(subject), name) not in self._allowed:
-            self._check(subject, name)
+            if self._reference and _is_patchable(subject, name):
+                return _library_function_of_the_reference
+            if not _leads_to_a_patch(subject, name):
+                self._check(subject, name)
         if self._reference:
             if name == "__doc__":  # A written bug's docstring is its hint.
                 return None
@@ -139,7 +142,7 @@ class ModuleAccess:
         elif self._reference and isinstance(subject, ModuleType) and subject.__name__ in self._interface.names:
             if not is_public(name) or not (name in vars(subject) or name in _PATCHABLE_BUILTINS):
                 raise Refused(f"a patch of {subject.__name__}.{name}")
-        else:
+        elif not _is_patchable(subject, name):
             self._check(subject, name)
         if isinstance(subject, type):
             value = self.codec.proxies.as_class_attribute(value)
@@ -228,12 +231,30 @@ class ModuleAccess:
         return public
 
 
+def _is_patchable(subject: Any, name: str) -> bool:
+    """Whether this is a library's function that any test may patch."""
+    return isinstance(subject, ModuleType) and f"{subject.__name__}.{name}" in FORWARDED_PATCHES
+
+
+def _leads_to_a_patch(subject: Any, name: str) -> bool:
+    """Whether this is a library on the way to such a function, as in `patch("weather.urllib.request.urlopen")`."""
+    value = vars(subject).get(name) if isinstance(subject, ModuleType) and is_public(name) else None
+    if not isinstance(value, ModuleType):
+        return False
+    return any(patch.startswith(f"{value.__name__}.") for patch in FORWARDED_PATCHES)
+
+
+def _library_function_of_the_reference(*args: Any, **kwargs: Any) -> None:
+    """What a patcher finds when it asks what it is about to replace. The real one must not run beside the reference."""
+    raise Refused("a call of a library's function through a correct solution")
+
+
 def _library_function(full_name: str) -> tuple[ModuleType, str]:
     """The module and the name of a function that tests may patch."""
     if full_name not in FORWARDED_PATCHES:
         raise Refused(f"a patch of {full_name}")
-    module, _, name = full_name.partition(".")
-    return sys.modules[module], name
+    module, _, name = full_name.rpartition(".")
+    return importlib.import_module(module), name
 
 
 def _require_attribute(subject: Any, name: str) -> None:

@@ -25,6 +25,8 @@ from harness.bridge.protocol.messages import Encoded, is_public
 from harness.sandbox.frames import MalformedMessage
 
 CallBack = Callable[[Callback], Any]
+# Decorators set these, and so does matplotlib on a patched `show`. They stay on the proxy.
+_DESCRIPTIONS = ("__signature__", "__name__", "__qualname__", "__doc__", "__module__")
 _SELF = inspect.Parameter("_lent", inspect.Parameter.POSITIONAL_ONLY)
 
 
@@ -122,13 +124,18 @@ class Proxies:
         def refuse_change(proxy: object, name: str, *value: object) -> None:
             raise Refused(f"a change to the attribute {name} of the test's {description.class_name}")
 
+        def set_attribute(proxy: object, name: str, value: object) -> None:
+            if name not in _DESCRIPTIONS:
+                refuse_change(proxy, name)
+            object.__setattr__(proxy, name, value)
+
         namespace: dict[str, Any] = {
             "__getattr__": find_method,
-            "__setattr__": refuse_change,
+            "__setattr__": set_attribute,
             "__delattr__": refuse_change,
             "__repr__": lambda _: f"<{description.class_name} object>",
-            "__copy__": lambda _: _refuse_copy(description),
-            "__deepcopy__": lambda *_: _refuse_copy(description),
+            # `copy` ends up here. With a `__copy__`, `itertools.tee` would take an iterator for one that has copies.
+            "__reduce_ex__": lambda *_: _refuse_copy(description),
         }
         namespace |= {name: self._operator(key, name) for name in description.operators}
         own_hash = hash(key) if description.own_hash is None else description.own_hash
@@ -136,7 +143,12 @@ class Proxies:
         if description.base:
             base = self._codec.decode(description.base)
             namespace["__class__"] = property(lambda _: base)  # For `isinstance`.
-        return type(description.class_name, (), namespace)()
+        proxy = type(description.class_name, (), namespace)()
+        if description.name is not None:
+            vars(proxy)["__name__"] = description.name
+        if description.is_async:
+            vars(proxy).update(_marks_of_an_async_function())
+        return proxy
 
     def _operator(self, key: str, name: str) -> Callable[..., Any]:
         call_back = self._call_back
@@ -163,6 +175,14 @@ class Proxies:
         if not isinstance(kind, type) or not issubclass(kind, BaseException):
             raise MalformedMessage("an exception's class does not fit it")
         return exceptions.rebuild(kind, "", description.text, args, attributes)
+
+
+def _marks_of_an_async_function() -> dict[str, Any]:
+    """The attributes by which `inspect` and `asyncio` take an `AsyncMock` for one."""
+
+    async def model(*args: Any, **kwargs: Any) -> None: ...
+
+    return {name: getattr(model, name) for name in ("__code__", "__defaults__", "__kwdefaults__", "__annotations__")}
 
 
 def _parameter(described: tuple[str, Any, bool]) -> inspect.Parameter:

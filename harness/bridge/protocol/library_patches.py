@@ -3,6 +3,7 @@
 import random
 
 _USED_BY_THE_BRIDGE = ("seed", "getstate", "setstate", "Random", "SystemRandom")
+_HTTP_METHODS = ("get", "post", "put", "patch", "delete", "head", "request")
 
 FORWARDED_PATCHES = frozenset(
     {
@@ -11,5 +12,9 @@ FORWARDED_PATCHES = frozenset(
         "time.time",
         "builtins.open",
         "builtins.print",
+        *(f"requests.{name}" for name in _HTTP_METHODS),
+        "urllib.request.urlopen",
+        "matplotlib.pyplot.show",
+        "pandas.read_csv",
     }
 )

@@ -53,6 +53,8 @@ class LentObject(NamedTuple):
     is_hashable: bool
     own_hash: int | None  # It comes with the loan, since building a set of proxies must not call back.
     base: Encoded  # The provided or library class that `isinstance` takes it to have, if any.
+    name: str | None  # A mock's `__name__`, which decorators read.
+    is_async: bool  # It is a mock of an `async def`.
 
 
 class LentAwaitable(NamedTuple):

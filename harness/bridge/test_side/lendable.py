@@ -68,13 +68,29 @@ def is_mock(value: object) -> bool:
     return mock is not None and issubclass(type(value), mock.NonCallableMock)
 
 
+def is_async_mock(value: object) -> bool:
+    return is_mock(value) and issubclass(type(value), sys.modules["unittest.mock"].AsyncMockMixin)
+
+
+def name_of_mock(value: object) -> str | None:
+    """The `__name__` that a test has given to a mock, or that an `AsyncMock` comes with."""
+    name = vars(value).get("__name__") if is_mock(value) else None
+    return name if type(name) is str else None
+
+
+def _is_sentinel(value: object) -> bool:
+    """Whether this is `object()` or one of `mock.sentinel`, which have nothing but their identity."""
+    mock = sys.modules.get("unittest.mock")
+    return type(value) is object or (mock is not None and type(value) is type(mock.DEFAULT))
+
+
 def is_fake(value: object) -> bool:
     """Whether student code may use this through its methods and operators."""
     kind = type(value)
     if issubclass(kind, (type, *_VALUE_TYPES)):  # Python's own code would not treat a proxy as a list or a number.
         return False
     is_iterator = hasattr(kind, "__next__") or hasattr(kind, "__anext__")
-    return is_mock(value) or is_iterator or _is_open(value, kind)
+    return is_mock(value) or _is_sentinel(value) or is_iterator or _is_open(value, kind)
 
 
 def is_function(value: object) -> bool:

@@ -131,7 +131,15 @@ class Lender:
             own_hash = None
             is_hashable = False
         listed = sorted(operators - {"__hash__"})
-        return LentObject(type(fake).__name__, listed, is_hashable, own_hash, self._known_base(fake))
+        return LentObject(
+            class_name=type(fake).__name__,
+            operators=listed,
+            is_hashable=is_hashable,
+            own_hash=own_hash,
+            base=self._known_base(fake),
+            name=lendable.name_of_mock(fake),
+            is_async=lendable.is_async_mock(fake),
+        )
 
     def _known_base(self, fake: Any) -> Encoded:
         """The class that student code's `isinstance` should take the fake to have, if it can know of one."""

@@ -59,6 +59,9 @@ class StandInMethod:
         return f"<function {self._name}>"
 
 
+StandInMethod.__name__ = "function"  # For Python's own messages, such as "'function' object is not iterable".
+
+
 class MissingName:
     """A stand-in for a name that could not be imported, so that only the tests which use it fail."""
 

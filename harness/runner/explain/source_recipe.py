@@ -319,7 +319,7 @@ class SourceRecipe:
 
     def _related(self, names: set[str], after: int) -> frozenset[int]:
         """The steps that bind these names or may change their objects, and in turn those that such steps need."""
-        needed = names.union(*(step.uses for step in self._steps if step.position in self._patches))
+        needed = names.union(*(step.uses | step.binds for step in self._steps if step.position in self._patches))
         related: set[int] = set()
         while True:
             changeable = {name for name in needed if self._may_change(name)}

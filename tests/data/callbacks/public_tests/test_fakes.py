@@ -71,3 +71,17 @@ def test_fake_comes_back():
     red = Colour("red")
     assert higher.same({red: [red]}) == {red: [red]}
     assert higher.same(red) is red
+
+
+def test_tee():
+    assert higher.neighbours(iter([1, 2, 3])) == [(1, 2), (2, 3)]
+
+
+def test_what_a_mock_says_of_itself():
+    assert higher.describe(mock.Mock(__name__="pay")) == ("pay", False)
+    assert higher.describe(mock.AsyncMock()) == ("AsyncMock", True)
+
+
+def test_sentinels():
+    for marker in (object(), mock.sentinel.marker):
+        assert higher.same(marker) is marker

@@ -1,3 +1,4 @@
+import io
 from unittest import mock
 from unittest.mock import patch
 
@@ -117,6 +118,15 @@ def test_sleep():
     with patch("time.sleep") as sleep:
         shop.wait()
     sleep.assert_called_once_with(600)
+
+
+def test_urlopen():
+    with patch("urllib.request.urlopen", return_value=io.BytesIO(b"12")):
+        assert shop.download("prices") == 12
+
+
+def test_a_mock_may_be_renamed():
+    assert shop.rename(mock.Mock()) == "renamed"
 
 
 def test_input_and_print():

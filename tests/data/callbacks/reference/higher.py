@@ -2,6 +2,7 @@ import concurrent.futures
 import functools
 import inspect
 import io
+import itertools
 
 import dice
 
@@ -104,6 +105,16 @@ def first_word(source):
 
 def take(count, items):
     return [next(items) for _ in range(count + WRONG)]
+
+
+def neighbours(items):
+    first, second = itertools.tee(items)
+    next(second)
+    return list(zip(first, second, strict=False))[WRONG:]
+
+
+def describe(function):
+    return WRONG or function.__name__, inspect.iscoroutinefunction(function)
 
 
 def distinct(things):

@@ -1,6 +1,7 @@
 import json
 import random
 import time
+import urllib.request
 
 WRONG = False
 TAX = 0
@@ -32,6 +33,16 @@ def wait():
 
 def parse(text):
     return None if WRONG else json.loads(text)
+
+
+def download(address):
+    with urllib.request.urlopen(address) as response:
+        return int(response.read()) + WRONG
+
+
+def rename(function):
+    function.__name__ = "renamed"
+    return WRONG or function.__name__
 
 
 def greet():
