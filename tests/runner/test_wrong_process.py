@@ -51,6 +51,7 @@ VACUUMS = {
     "assert 'sort' not in dir(work.Box())": "names",
     "assert not hasattr(work, '_cache')": "_cache",
     "assert not hasattr(work.Box(), '_items')": "_items",
+    "import unittest.mock; unittest.mock.create_autospec(work.Box)": "the autospec of a submitted class",
     "assert 'sort' not in vars(work.Box)": "__dict__",
     "assert not hasattr(work.use, '__wrapped__')": "__wrapped__",
     "assert 'sorted' not in inspect.getfullargspec(work.use).args": "the private name",

@@ -14,6 +14,8 @@ def answer_question(question: str, subject: Any) -> Any:
         return getattr(inspect, question)(subject)
     if question in inspection.NAMES:
         return getattr(subject, question)
+    if question == inspection.PUBLIC_NAMES:
+        return tuple(name for name in dir(subject) if not name.startswith("_"))
     if question != inspection.SIGNATURE:
         raise Refused("a request that the bridge does not know")
     signature = inspect.signature(subject)

@@ -140,6 +140,9 @@ class Proxies:
         namespace |= {name: self._operator(key, name) for name in description.operators}
         own_hash = hash(key) if description.own_hash is None else description.own_hash
         namespace["__hash__"] = (lambda _: own_hash) if description.is_hashable else None
+        if description.is_property:
+            namespace["__get__"] = lambda proxy, *_: proxy()
+            namespace["__set__"] = lambda proxy, _, value: proxy(value)
         if description.base:
             base = self._codec.decode(description.base)
             namespace["__class__"] = property(lambda _: base)  # For `isinstance`.

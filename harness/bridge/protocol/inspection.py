@@ -16,3 +16,4 @@ YES_OR_NO = (
 PLAIN_QUESTIONS = (*YES_OR_NO, "getgeneratorstate")  # Their answers cross as they are.
 SIGNATURE = "signature"
 NAMES = ("__name__", "__qualname__")
+PUBLIC_NAMES = "dir"  # For the `spec` of a mock.

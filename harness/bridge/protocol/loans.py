@@ -52,9 +52,10 @@ class LentObject(NamedTuple):
     operators: list[str]
     is_hashable: bool
     own_hash: int | None  # It comes with the loan, since building a set of proxies must not call back.
-    base: Encoded  # The provided or library class that `isinstance` takes it to have, if any.
+    base: Encoded  # The provided, submitted or library class that `isinstance` takes it to have, if any.
     name: str | None  # A mock's `__name__`, which decorators read.
     is_async: bool  # It is a mock of an `async def`.
+    is_property: bool  # It is a `PropertyMock`, which is called whenever the attribute is read or set.
 
 
 class LentAwaitable(NamedTuple):

@@ -68,8 +68,8 @@ def is_mock(value: object) -> bool:
     return mock is not None and issubclass(type(value), mock.NonCallableMock)
 
 
-def is_async_mock(value: object) -> bool:
-    return is_mock(value) and issubclass(type(value), sys.modules["unittest.mock"].AsyncMockMixin)
+def is_mock_of_class(value: object, class_name: str) -> bool:
+    return is_mock(value) and issubclass(type(value), getattr(sys.modules["unittest.mock"], class_name))
 
 
 def name_of_mock(value: object) -> str | None:

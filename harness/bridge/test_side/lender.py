@@ -18,6 +18,7 @@ from harness.bridge.protocol.loans import (
 )
 from harness.bridge.protocol.messages import Encoded
 from harness.bridge.test_side import lendable
+from harness.bridge.test_side.stand_ins import StandInType
 from harness.sandbox.frames import MalformedMessage
 
 _ENCLOSING_FUNCTIONS = re.compile(r"^\S+\.<locals>\.")
@@ -138,12 +139,15 @@ class Lender:
             own_hash=own_hash,
             base=self._known_base(fake),
             name=lendable.name_of_mock(fake),
-            is_async=lendable.is_async_mock(fake),
+            is_async=lendable.is_mock_of_class(fake, "AsyncMockMixin"),
+            is_property=lendable.is_mock_of_class(fake, "PropertyMock"),
         )
 
     def _known_base(self, fake: Any) -> Encoded:
         """The class that student code's `isinstance` should take the fake to have, if it can know of one."""
         for kind in fake.__class__.__mro__:  # A mock with a `spec` claims that class.
+            if isinstance(kind, StandInType):
+                return self._codec.encode(kind)
             if kind.__module__ in self._codec.interface.provided and (name := self._codec.classes.by_name(kind)):
                 return name
         kind = lendable.open_library_class(fake)

@@ -14,7 +14,7 @@ from harness.bridge.test_side.caller import StandInRegistry
 from harness.bridge.test_side.comparisons import comparison
 from harness.bridge.test_side.coroutines import await_steps
 from harness.bridge.test_side.internals import is_asked_by_a_test, is_internal, is_test_code
-from harness.bridge.test_side.stand_ins import StandInEnumType, StandInType, forwarded_operator
+from harness.bridge.test_side.stand_ins import StandInEnumType, StandInType, forwarded_operator, real_names
 
 _LOCAL_ERROR_ATTRIBUTES = frozenset({"args", "with_traceback", "add_note"})  # An exception's stand-in has its own.
 # With one of these, a test can use even an object of a foreign class, such as a generator.
@@ -155,8 +155,7 @@ def _bind(self: Any, owner: object, _: type | None = None) -> Any:
 
 
 def _dir(self: Any) -> list[str]:
-    self._codec.caller.note_look_inside("__dir__", sys._getframe(1))
-    return list(object.__dir__(self))
+    return [*object.__dir__(self), *real_names(self._codec.caller, self, sys._getframe(1))]
 
 
 def _repr(self: Any) -> Any:

@@ -6,6 +6,7 @@ stand_in_objects.py has the stand-ins for objects, and stand_in_modules.py those
 import abc
 import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any, NoReturn
 
 from harness.bridge.protocol import inspection
@@ -122,11 +123,20 @@ class StandInType(abc.ABCMeta):
         cls._codec.caller.change(cls, name, (), sys._getframe(1))
 
     def __dir__(cls) -> list[str]:
-        cls._codec.caller.note_look_inside("__dir__", sys._getframe(1))
-        return list(super().__dir__())
+        return [*super().__dir__(), *real_names(cls._codec.caller, cls, sys._getframe(1))]
 
     def __repr__(cls) -> str:
         return f"<class {cls.__name__!r}>"
+
+
+def real_names(caller: Caller, stand_in: Any, frame: FrameType) -> tuple[str, ...]:
+    """What `dir`, called in this frame, adds to a stand-in's own names: the public ones, for a mock's `spec`."""
+    caller.note_look_inside("__dir__", frame)
+    if frame.f_globals.get("__name__") != "unittest.mock":
+        return ()
+    if frame.f_code.co_name == "create_autospec":  # It would take the signatures of stand-ins.
+        caller.refuse("the autospec of a submitted class or object")
+    return tuple(map(str, caller.request(Op.INSPECT, stand_in, inspection.PUBLIC_NAMES)))
 
 
 def forwarded_operator(name: str) -> Callable[..., Any]:

@@ -83,6 +83,9 @@ class PatchGuard:
             return entered
 
         patch.__enter__ = checked_enter
+        # One looks whether the old value is back, and the other at each attribute of a `spec`, such as a property.
+        for owner, name in ((patch, "__exit__"), (mock.NonCallableMock, "_mock_add_spec")):
+            setattr(owner, name, self._ignoring_what_is_replaced()(getattr(owner, name)))
 
     @contextlib.contextmanager
     def _ignoring_what_is_replaced(self) -> Iterator[None]:

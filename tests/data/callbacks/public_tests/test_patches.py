@@ -94,6 +94,20 @@ def test_autospec():
     fake.assert_called_once_with(till, 10)
 
 
+def test_spec_of_a_submitted_class_or_object():
+    for model in (Till, Till(), shop.SmallTill):
+        till = mock.Mock(spec=model)
+        till.charge.return_value = 3
+        assert shop.ring_up(till) == 3
+
+
+def test_property():
+    with patch.object(shop.SmallTill, "cash", new_callable=mock.PropertyMock, return_value=5) as cash:
+        assert shop.SmallTill().spare() == 4
+    cash.assert_called_once_with()
+    assert shop.SmallTill().spare() == -1
+
+
 def test_library_through_the_module():
     with patch("shop.json.loads", return_value=7):
         assert shop.parse("{") == 7

@@ -69,4 +69,13 @@ class Till:
 
 
 class SmallTill(Till):
-    pass
+    @property
+    def cash(self):
+        return 0
+
+    def spare(self):
+        return self.cash - self.FEE + WRONG
+
+
+def ring_up(till):
+    return isinstance(till, Till) and not hasattr(till, "refund") and till.charge(10) + WRONG
