@@ -11,7 +11,6 @@ from typing import Any, NamedTuple, NoReturn
 
 from harness.bridge.interpreter.locations import NO_LOCATION, Location
 from harness.bridge.interpreter.student_imports import forget_modules
-from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.messages import Interface, Op, is_public
 from harness.bridge.test_side.caller import StandInRegistry
 from harness.bridge.test_side.internals import is_internal
@@ -156,7 +155,7 @@ class StandInModules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if value and f"{module.__name__}.{name}" in self._names and isinstance(value[0], ModuleType):
             return  # The import system attaches a submodule; the module process has done the same.
         if not is_public(name):
-            raise CannotCross(f"a change to the private name {name}")
+            self._caller.refuse(f"a change to the private name {name}")
         self._caller.change(module, name, value, frame)
 
 
