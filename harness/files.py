@@ -1,5 +1,7 @@
 """Sets of files, held in memory by their relative paths."""
 
+import io
+import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -30,6 +32,14 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
+
+
+def zipped(files: Files) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
 
 
 def module_name(path: str) -> str:

@@ -28,6 +28,18 @@ def find_assignment(option: str | None) -> Assignment:
     raise InputError(f"{option!r} is neither a folder nor a bundled assignment.{suggestion(option, bundled)}")
 
 
+def find_students_assignment(option: str | None, work: Path | None) -> Assignment:
+    """As `find_assignment`, but a rubric at or above the student's `work` comes before the nearest one."""
+    if work and not work.exists():
+        raise InputError(f"{work}: no such file or folder.")
+    if work and option is None:
+        start = work.resolve()
+        for folder in (start, *start.parents):
+            if (folder / RUBRIC_FILE).is_file():
+                return load_assignment(folder)
+    return find_assignment(option)
+
+
 def _default_folder() -> Path:
     here = Path.cwd()
     for folder in (here, *here.parents):

@@ -24,11 +24,12 @@ _RECORD = f"{HANDOUT_GRADER_FOLDER}/{HANDOUT_RECORD}"
 _FORMAT = 1
 
 
-class HandoutRecord(msgspec.Struct):
+class HandoutRecord(msgspec.Struct, omit_defaults=True):
     """What a handout held when it was written. The next `handout` and the students' `check` both read it."""
 
     format: int
     files: dict[str, str] = {}  # The fingerprint of each file as it was written.
+    served_as: str = ""  # If it came from the server, the assignment's folder in the course.
 
 
 def write_handout(assignment: Assignment, files: Files, out: Path) -> None:
@@ -40,11 +41,15 @@ def write_handout(assignment: Assignment, files: Files, out: Path) -> None:
     for name in present.keys() - files.keys():
         (out / name).unlink()
     _delete_caches(out)
-    for name, data in files.items():
+    for name, data in with_record(files).items():
         write_atomically(out / name, data)
+
+
+def with_record(files: Files, served_as: str = "") -> dict[str, bytes]:
+    """A handout's files, and last its record of them."""
     fingerprints = {name: fingerprint(data) for name, data in sorted(files.items())}
-    record = msgspec.json.encode(HandoutRecord(_FORMAT, fingerprints))
-    write_atomically(out / _RECORD, msgspec.json.format(record) + b"\n")
+    record = msgspec.json.encode(HandoutRecord(_FORMAT, fingerprints, served_as))
+    return {**files, _RECORD: msgspec.json.format(record) + b"\n"}
 
 
 def _refuse_other_work(out: Path, present: Files, new_files: Files, recorded: dict[str, str]) -> None:

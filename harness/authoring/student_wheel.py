@@ -26,6 +26,7 @@ from harness.files import PACKAGE, Files, read_files
 
 _DISTRIBUTION = "grading-harness"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: harness\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_LEFT_OUT = (INSTALLED, TEMPLATE, PACKAGE / "server")
 _MADE_ON_UNIX = 3
 _FILE_MODE = stat.S_IFREG | 0o644
 
@@ -42,11 +43,11 @@ def student_wheel() -> tuple[str, bytes]:
 
 
 def _package_files() -> dict[str, bytes]:
-    """The harness's own files, less the bundled assignments and the template."""
+    """The harness's own files, less the bundled assignments, the template and the server."""
     files = {}
     for name, data in read_files(PACKAGE).items():
         path = PACKAGE / name
-        if not (path.is_relative_to(INSTALLED) or path.is_relative_to(TEMPLATE)):
+        if not any(map(path.is_relative_to, _LEFT_OUT)):
             files[f"harness/{name}"] = data
     return files
 

@@ -24,13 +24,17 @@ def issued_fingerprints(assignment: Assignment) -> dict[str, str]:
 
 @issued_fingerprints.register
 def _recorded_fingerprints(handout: Handout) -> dict[str, str]:
-    record = None
-    with contextlib.suppress(json_files.DamagedFile):  # It serves only for notes, so the check can do without.
-        record = json_files.load(handout.sources_folder / HANDOUT_RECORD, HandoutRecord, "")
+    record = handout_record(handout)
     if record is None:
         return _public_fingerprints(handout)
     folders = (*PUBLIC_FILES, HANDOUT_GRADER_FOLDER)
     return {name: digest for name, digest in record.files.items() if name.partition("/")[0] in folders}
+
+
+def handout_record(assignment: Assignment) -> HandoutRecord | None:
+    with contextlib.suppress(json_files.DamagedFile):  # It decides no verdict, so students can do without.
+        return json_files.load(assignment.root / HANDOUT_GRADER_FOLDER / HANDOUT_RECORD, HandoutRecord, "")
+    return None
 
 
 def _public_fingerprints(assignment: Assignment) -> dict[str, str]:

@@ -17,10 +17,19 @@ from harness.runner.run_policy import RunPolicy
 from harness.sandbox.display import require_display
 
 
-class _HandoutGrader(SubmissionGrader):
+class HandoutGrader(SubmissionGrader):
     """A grader on a student's laptop. It confines the public tests too, since the student may have changed them."""
 
     policy = RunPolicy(trusts_suites=False, may_use_desktop=True, default_test_seconds=60, default_test_calls=100_000)
+
+    def __init__(self, handout: Handout, hidden: Sequence[Path]) -> None:
+        """The code that is run cannot read the `hidden` folders."""
+        super().__init__(handout.with_snapshot(), hidden, None, shortcuts_are_on())
+
+    def check(self, files: Files, parts: tuple[str, ...]) -> Outcome:
+        if needs_display(self.assignment, parts):
+            require_display(allow_desktop=True)
+        return self.grade(Job("check", files, parts))
 
     def _recording(self, suite: str) -> None:
         """There is no reference to record, so the student's own run says which tests there are."""
@@ -34,8 +43,5 @@ class _HandoutGrader(SubmissionGrader):
 
 
 def check_files(handout: Handout, files: Files, parts: tuple[str, ...], hidden: Sequence[Path]) -> Outcome:
-    """The code that is run cannot read the `hidden` folders."""
-    if needs_display(handout, parts):
-        require_display(allow_desktop=True)
-    with _HandoutGrader(handout.with_snapshot(), hidden, None, shortcuts_are_on()) as grader:
-        return grader.grade(Job("check", files, parts))
+    with HandoutGrader(handout, hidden) as grader:
+        return grader.check(files, parts)

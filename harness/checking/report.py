@@ -6,8 +6,11 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from harness.assignment.model import Rubric, StudentTestsRule
+from harness.assignment.model import Assignment, Rubric, StudentTestsRule
 from harness.checking.failures import FailurePrinter
+from harness.checking.work_folder import missing_files
+from harness.files import Files
+from harness.grading.job import Outcome
 from harness.reports.terminal.one_part import print_notes, print_own_tests, print_part, print_rounding_remark
 from harness.reports.terminal.printer import Terminal
 from harness.results.costs import FailedTest, part_costs
@@ -15,6 +18,7 @@ from harness.results.details import Details, ScoringRule, StudentTestsDetails, S
 from harness.results.part_wording import describe_passes
 from harness.results.scores import score_parts, share
 from harness.results.wording import count, out_of, points
+from harness.text import listed
 
 TITLES = {"public": "Public tests", "student_tests": "Your tests", "style": "Style"}  # In the order shown.
 
@@ -26,6 +30,13 @@ class Summary:
     text: str
     failed: bool = False
     to_do: bool = False  # Nothing failed, but points are still to be earned.
+
+
+_TOO_SLOW = Summary("not finished, as your code used up all its time. Look for slow code or an endless loop", True)
+
+
+def checked_parts(rubric: Rubric) -> tuple[str, ...]:
+    return tuple(part for part in TITLES if part in rubric.points)
 
 
 def print_parts(terminal: Terminal, details: Mapping[str, Details], rubric: Rubric) -> None:
@@ -48,7 +59,22 @@ def print_parts(terminal: Terminal, details: Mapping[str, Details], rubric: Rubr
             print_part(terminal, scored[part], rubric)
 
 
-def summarise(part: str, details: Details, rubric: Rubric) -> Summary:
+def summarise_check(outcome: Outcome, files: Files, assignment: Assignment) -> dict[str, Summary]:
+    """The lines of the summary, by their titles."""
+    rubric = assignment.rubric
+    unfinished = _TOO_SLOW if outcome.out_of_time else Summary(f"not finished. {outcome.held}", True)
+    summaries = {}
+    for part in checked_parts(rubric):
+        if part in outcome.details:
+            summaries[TITLES[part]] = _summarise(part, outcome.details[part], rubric)
+        else:
+            summaries[TITLES[part]] = unfinished
+    if missing := [name for name in missing_files(files, assignment) if name in rubric.submitted]:
+        summaries["Files"] = Summary(f"missing: {listed(missing)}", failed=True)
+    return summaries
+
+
+def _summarise(part: str, details: Details, rubric: Rubric) -> Summary:
     possible = rubric.points[part]
     if isinstance(details, StudentTestsDetails):
         assert rubric.student_tests is not None
@@ -83,7 +109,7 @@ def _own_tests(details: StudentTestsDetails, rule: StudentTestsRule) -> Summary:
     return Summary(text, to_do=bool(details.notes))
 
 
-def _mark(summary: Summary) -> tuple[str, str]:
+def mark_of(summary: Summary) -> tuple[str, str]:
     """The word that starts its line, and the line's colour."""
     if summary.failed:
         return "FAILED", "red"
@@ -92,10 +118,13 @@ def _mark(summary: Summary) -> tuple[str, str]:
     return "OK", "green"
 
 
-def print_summary(terminal: Terminal, summaries: Mapping[str, Summary], rubric: Rubric) -> None:
+def print_summary(terminal: Terminal, summaries: Mapping[str, Summary]) -> None:
     terminal.heading("Summary", "bold underline")
     for title, summary in summaries.items():
-        mark, colour = _mark(summary)
+        mark, colour = mark_of(summary)
         terminal.say(summary.text, colour, 2, f"{mark:<7}{title + ':':<14}")
+
+
+def print_hidden_points(terminal: Terminal, rubric: Rubric) -> None:
     if hidden := sum(rule.points for rule in rubric.suites if rule.name != "public"):
         terminal.say(f"The grader also runs tests that you do not have, worth {count(hidden, 'point')}.", indent=2)

@@ -2,15 +2,13 @@
 
 import dataclasses
 import functools
-import io
-import zipfile
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from harness.assignment.model import Assignment, Handout
 from harness.atomic import write_atomically
 from harness.errors import InputError
-from harness.files import Files, covers, read_files
+from harness.files import Files, covers, read_files, zipped
 from harness.intake.collect import read_submission
 from harness.intake.files.archives import is_archive
 from harness.intake.files.expected_files import ExpectedFiles, has_form_of
@@ -107,8 +105,4 @@ def missing_files(files: Files, assignment: Assignment) -> list[str]:
 def pack(files: Files, path: Path, token: bool) -> None:
     if token:
         files = {**files, TOKEN_REQUEST_FILE: _TOKEN_REQUEST_TEXT}
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    write_atomically(path, buffer.getvalue())
+    write_atomically(path, zipped(files))

@@ -13,7 +13,7 @@ from harness.results import adjustments
 from harness.results.adjustments import AdjustmentRequest
 from harness.results.deadlines import due_date, extension_days
 from harness.results.grade_changes import describe_change
-from harness.results.model import Action, Adjustment, Cause, Result, Status
+from harness.results.model import Action, Adjustment, Result, Status
 from harness.results.store import Store
 from harness.results.wording import describe_adjustment, format_time
 from harness.text import printable
@@ -85,7 +85,7 @@ def _advice(args: argparse.Namespace, result: Result, rubric: Rubric) -> list[st
     if args.extend and rubric.deadline:
         due = due_date(rubric.deadline, extension_days(result.adjustments))
         lines.append(f"The deadline is now {format_time(due)} ({rubric.deadline.timezone}).")
-    if result.hold and result.hold.cause is Cause.OUTDATED:
+    if result.hold and result.hold.cause.needs_only_grading:
         lines.append(result.hold.reason)
     elif result.status in (Status.HELD, Status.MISSING):
         unset = ", ".join(name for name, part in result.parts.items() if part.earned is None)

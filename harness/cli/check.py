@@ -3,20 +3,26 @@
 import argparse
 from pathlib import Path
 
-from harness.assignment.find import describe_assignment, find_assignment, load_assignment
-from harness.assignment.model import RUBRIC_FILE, Assignment, Rubric
+from harness.assignment.find import describe_assignment, find_students_assignment
+from harness.assignment.model import Assignment, Rubric
 from harness.checking.changed_files import notes_on_changes
 from harness.checking.handout_grader import check_files
 from harness.checking.public_copy import public_copy
-from harness.checking.report import TITLES, Summary, print_parts, print_summary, summarise
+from harness.checking.report import (
+    TITLES,
+    Summary,
+    checked_parts,
+    print_hidden_points,
+    print_parts,
+    print_summary,
+    summarise_check,
+)
 from harness.checking.work_folder import find_work, missing_files, pack, read_work
 from harness.cli import options
 from harness.errors import Exit, GraderFault, InputError
 from harness.files import Files
 from harness.reports.terminal.printer import Terminal
 from harness.text import listed
-
-_TOO_SLOW = Summary("not finished, as your code used up all its time. Look for slow code or an endless loop", True)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Exit:
     terminal = Terminal()
-    assignment = _assignment(args)
+    assignment = find_students_assignment(args.assignment, args.folder)
     _check_usage(args, assignment.rubric)
     source = find_work(assignment, args.folder)
     terminal.say(describe_assignment(assignment))
@@ -55,17 +61,6 @@ def run(args: argparse.Namespace) -> Exit:
     return Exit.FAILED if any(summary.failed for summary in summaries.values()) else Exit.DONE
 
 
-def _assignment(args: argparse.Namespace) -> Assignment:
-    if args.folder and not args.folder.exists():
-        raise InputError(f"{args.folder}: no such file or folder.")
-    if args.folder and args.assignment is None:
-        start = args.folder.resolve()
-        for folder in (start, *start.parents):
-            if (folder / RUBRIC_FILE).is_file():
-                return load_assignment(folder)
-    return find_assignment(args.assignment)
-
-
 def _check_usage(args: argparse.Namespace, rubric: Rubric) -> None:
     if args.token and not args.zip:
         raise InputError("--token goes with --zip: harness check --zip submission.zip --token")
@@ -78,22 +73,14 @@ def _check_usage(args: argparse.Namespace, rubric: Rubric) -> None:
 
 def _check(terminal: Terminal, assignment: Assignment, files: Files, source: Path) -> dict[str, Summary]:
     rubric = assignment.rubric
-    parts = tuple(part for part in TITLES if part in rubric.points)
     with public_copy(assignment) as handout:
-        outcome = check_files(handout, files, parts, hidden=[assignment.root, source.resolve()])
+        outcome = check_files(handout, files, checked_parts(rubric), hidden=[assignment.root, source.resolve()])
     print_parts(terminal, outcome.details, rubric)
     if outcome.fault:
         raise GraderFault(outcome.held)
-    unfinished = _TOO_SLOW if outcome.out_of_time else Summary(f"not finished. {outcome.held}", True)
-    summaries = {}
-    for part in parts:
-        if part in outcome.details:
-            summaries[TITLES[part]] = summarise(part, outcome.details[part], rubric)
-        else:
-            summaries[TITLES[part]] = unfinished
-    if missing := [name for name in missing_files(files, assignment) if name in rubric.submitted]:
-        summaries["Files"] = Summary(f"missing: {listed(missing)}", failed=True)
-    print_summary(terminal, summaries, rubric)
+    summaries = summarise_check(outcome, files, assignment)
+    print_summary(terminal, summaries)
+    print_hidden_points(terminal, rubric)
     return summaries
 
 

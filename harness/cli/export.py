@@ -7,10 +7,10 @@ from harness.atomic import write_atomically
 from harness.cli.options import add_assignment, add_results, open_results, user_path
 from harness.errors import Exit, InputError
 from harness.intake.roster.roster import Roster
-from harness.reports.gradebooks.column import Column, find_column, parse_number
-from harness.reports.gradebooks.fill import fill
+from harness.reports.gradebooks.column import find_column, parse_number
+from harness.reports.gradebooks.fill import describe_scaling, fill
 from harness.reports.terminal.printer import Terminal
-from harness.results.wording import count, points
+from harness.results.wording import count
 
 
 def _maximum(text: str) -> Fraction:
@@ -31,17 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add_results(parser)
     add_assignment(parser)
-
-
-def _scaling(column: Column, possible: Fraction) -> str:
-    if column.maximum is None:
-        return (
-            f"The file gives no maximum for this column, so the grades are out of {points(possible)}, as in the "
-            "rubric. To scale them, use --out-of."
-        )
-    if column.maximum == possible:
-        return f"The column's maximum is {points(possible)}, as in the rubric."
-    return f"Grades were scaled from the rubric's {points(possible)} points to the column's {points(column.maximum)}."
 
 
 def run(args: argparse.Namespace) -> Exit:
@@ -66,7 +55,7 @@ def run(args: argparse.Namespace) -> Exit:
     terminal.say(f"Wrote {args.out}, to import into {column.system.value}.", "bold")
     share = f"{len(filled.cells)} of {count(len(book.students), 'student')}"
     terminal.say(f"Filled '{column.title}' with the grades of {store.rubric.name}, for {share}.")
-    terminal.say(_scaling(column, sum(store.rubric.points.values(), Fraction(0))))
+    terminal.say(describe_scaling(column, store.rubric.total_points))
     for heading, students in filled.remarks.items():
         terminal.section(f"{heading} ({len(students)})", students)
     return Exit.DONE

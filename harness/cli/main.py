@@ -15,6 +15,7 @@ COMMANDS = {
     "grade": "Grade a submission, a folder of submissions, or an LMS download",
     "demo": "Grade the bundled example class",
     "check": "For students: run the public tests, your own tests and the style check",
+    "submit": "For students: upload your work to the course's server",
     "verify": "Build the bug set and check an assignment before it is released",
     "handout": "Write what students receive",
     "release": "Spend a release token and print what it reveals",
@@ -25,6 +26,9 @@ COMMANDS = {
     "adjust": "Set a mark by hand, add a bonus or penalty, extend a deadline, or excuse a student",
     "feedback": "Write one page per student, to hand back",
     "export": "Fill in a column of the LMS's own gradebook file",
+    "serve": "Run a course's submit server",
+    "links": "Write everyone's link for signing in to the server",
+    "backup": "Copy a course, with all that its server has stored, into a zip",
     "new": "Start an assignment, blank or from a bundled one",
     "doctor": "Say, by trying it, what this machine isolates",
 }

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from harness.results.store import Store
 
+_HIGHEST_PORT = 65535
+
 
 def user_path(text: str) -> Path:
     """A path on the command line. It need not exist, but its links must not form a loop."""
@@ -51,6 +53,16 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
     return int(text)
+
+
+def port(text: str) -> int:
+    if not text.isdecimal() or int(text) > _HIGHEST_PORT:
+        raise argparse.ArgumentTypeError(f"expected a number from 0 to {_HIGHEST_PORT}, not {text!r}")
+    return int(text)
+
+
+def add_course(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("course", type=user_path, metavar="COURSE", help="the folder that holds course.yaml")
 
 
 def add_assignment_check(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,6 @@
 """results.json. Each entry names its visibility and its formats, since the defaults would show it, and as HTML."""
 
-import io
-import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 import msgspec
@@ -15,7 +13,7 @@ from harness.records import Verdict
 from harness.reports.terminal.failure import print_failure
 from harness.reports.terminal.one_grade import print_total
 from harness.reports.terminal.one_part import print_bugs, print_own_tests, print_part
-from harness.reports.terminal.printer import Terminal
+from harness.reports.terminal.printer import Terminal, printed
 from harness.results.costs import FailedTest, part_costs, worth_of_tests
 from harness.results.deadlines import in_utc
 from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
@@ -32,7 +30,6 @@ from harness.text import printable
 _NOW = "visible"
 _LATER = "after_published"
 _STATUSES = {True: "passed", False: "failed", None: None}
-_NO_WRAPPING = 100_000
 _TITLES = PART_TITLES | {"student_tests": "Your tests"}
 _NOT_A_GRADE = "NOT GRADED. This upload has no grade yet, and any 0 shown for it is not a score."
 _FOR_STAFF = (
@@ -76,17 +73,6 @@ def encode(report: Report) -> bytes:
     return msgspec.json.format(msgspec.json.encode(report), indent=1) + b"\n"
 
 
-def _printed(write: Callable[[Terminal], object]) -> str:
-    """What would be printed, so with control characters spelled out and long values cut."""
-    terminal = Terminal()
-    console = terminal.console
-    console.file = io.StringIO()
-    console.width = _NO_WRAPPING
-    console.record = True
-    write(terminal)
-    return textwrap.dedent(console.export_text()).strip("\n")
-
-
 def _paragraphs(*paragraphs: str) -> str:
     text = "\n\n".join(filter(None, paragraphs))
     return "\n".join(map(printable, text.split("\n")))
@@ -109,7 +95,7 @@ def _scored(entry: GradescopeTest, earned: Fraction, possible: Fraction) -> Grad
 
 
 def _test_entry(part: str, test: CheckedTest, visibility: str, cost: str = "") -> GradescopeTest:
-    failure = _printed(lambda terminal: print_failure(terminal, test.failure, indent=0))
+    failure = printed(lambda terminal: print_failure(terminal, test.failure, indent=0))
     output = "\n".join(filter(None, [printable(test.title), failure, cost]))
     return _entry(f"{_TITLES[part]}: {test.name}", visibility, output, test.verdict is Verdict.PASSED)
 
@@ -144,7 +130,7 @@ def _part_entries(name: str, part: Part, visibility: str, rubric: Rubric) -> Ite
     if isinstance(part.details, SuiteDetails) and part.details.counted_tests:
         yield from _suite_entries(name, part, visibility, rubric)
     else:
-        output = _printed(lambda terminal: print_part(terminal, part, rubric))
+        output = printed(lambda terminal: print_part(terminal, part, rubric))
         yield _scored(_entry(_TITLES[name], visibility, output), part.earned, part.possible)
 
 
@@ -161,7 +147,7 @@ def _own_tests_entry(details: StudentTestsDetails) -> GradescopeTest:
             terminal.say(f"{withheld} are withheld until the grades are published.", indent=2)
 
     passed = details.rule is ScoringRule.SCORED and not details.failing
-    return _entry(f"{_TITLES['student_tests']}, on your own code", _NOW, _printed(write), passed)
+    return _entry(f"{_TITLES['student_tests']}, on your own code", _NOW, printed(write), passed)
 
 
 def _entries_shown_now(result: Result, rubric: Rubric) -> Iterator[GradescopeTest]:
@@ -179,7 +165,7 @@ def _entries_shown_later(result: Result, rubric: Rubric) -> list[GradescopeTest]
     entries = [entry for name in hidden for entry in _part_entries(name, result.parts[name], _LATER, rubric)]
     changes = [line.amount for line in sum_lines(result) if not line.is_subtotal]
     if changes:
-        output = _printed(lambda terminal: print_total(terminal, result))
+        output = printed(lambda terminal: print_total(terminal, result))
         visibility = _LATER if hidden else _NOW  # A penalty is a share of the total, and so would give the total away.
         if result.steps[1:]:
             entry = _entry("Penalties", visibility, output, passed=False)

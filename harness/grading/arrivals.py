@@ -17,7 +17,7 @@ from harness.results.work import MendedCopy, Work
 def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tuple[dict[str, Work], list[str]]:
     """The work of each student in `submissions` as it now stands, and warnings."""
     submissions = [_storable(submission) for submission in submissions]
-    same_as = _known_by_another_id({student: work.submission for student, work in known.items()}, submissions)
+    same_as = known_by_another_id({student: work.submission for student, work in known.items()}, submissions)
     works = {}
     warnings = []
     for new in submissions:
@@ -42,6 +42,15 @@ def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tup
     return works, warnings
 
 
+def with_submission(work: Work | None, submission: Submission) -> Work:
+    """The student's work with this submission, whatever it held before. Their ids and any mended copy stay."""
+    submission = _storable(submission)
+    if work is None:
+        return Work(submission=submission)
+    known = work.submission
+    return replace(work, submission=dataclasses.replace(submission, name=known.name, aliases=known.aliases))
+
+
 def _storable(submission: Submission) -> Submission:
     """The submission as it will be read back, so that an unchanged one compares equal."""
     student = submission.student.encode("utf-8", "backslashreplace").decode()  # A file name need not be valid text.
@@ -50,7 +59,7 @@ def _storable(submission: Submission) -> Submission:
     )
 
 
-def _known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Submission]) -> dict[str, str]:
+def known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Submission]) -> dict[str, str]:
     """Match ids such as a login and an LMS's number, where a roster has tied them together beyond doubt."""
     arriving = {new.student for new in arrivals}
     absent: dict[str, set[str]] = {}  # The known students who are not arriving, by each of their ids.

@@ -3,20 +3,21 @@
 import contextlib
 import functools
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from harness.assignment.model import Assignment
+from harness.fingerprint import file_fingerprint
 from harness.grading.grader_setup import GraderSetup
 from harness.grading.job import Job, Outcome
-from harness.grading.keys import engine_key, part_keys, recording_key
+from harness.grading.keys import assignment_version, engine_key, part_keys, recording_key
 from harness.parts.student_tests.bug_set import BugSet, load_bug_set
 from harness.parts.suites.recording import Recording, load_recording, save_recording
 from harness.parts.suites.suite_files import SuiteFiles
-from harness.results.details import CheckedTest, SuiteDetails
+from harness.results.details import CheckedTest, Details, SuiteDetails
 
 if TYPE_CHECKING:
     from harness.grading.submission_grader import SubmissionGrader
@@ -50,12 +51,16 @@ class AssignmentGrader:
         self._fresh = fresh
         self._shortcuts = shortcuts_are_on()
         self._recordings: dict[str, Recording] = {}
+        self._tests: dict[str, dict[str, CheckedTest]] = {}
         self._stack = contextlib.ExitStack()
 
     def __enter__(self) -> "AssignmentGrader":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._stack.close()
 
     @functools.cached_property
@@ -83,6 +88,17 @@ class AssignmentGrader:
     def keys(self) -> dict[str, str]:
         """By part, a fingerprint of all beside the submission that can change its details."""
         return part_keys(self.assignment, self._suites, self._bug_set, self.engine)
+
+    @functools.cached_property
+    def version(self) -> str:
+        """A fingerprint of all on the assignment's side that can change a result."""
+        return assignment_version(self.assignment, self.keys)
+
+    def try_reference(self) -> None:
+        """Run every suite on the reference, unless that is cached. Raises if nobody could be graded."""
+        self.require_ready()
+        self._require_display(self._suites)
+        self._record(self._suites)
 
     def require_ready(self) -> None:
         """Raises InputError if the assignment cannot be graded yet, as when its bug set is missing or stale."""
@@ -122,12 +138,32 @@ class AssignmentGrader:
         for name in self._still_to_record(parts):
             self._keep_recording(name, self._submission_grader.record(name))
 
-    @functools.cache  # noqa: B019
     def _current_tests(self, suite: str) -> dict[str, CheckedTest]:
         from harness.runner.verdicts import blank_tests
 
-        self._record([suite])
-        return blank_tests(self._recordings[suite].cases, self._suites[suite].rule)
+        if suite not in self._tests:
+            self._record([suite])
+            self._tests[suite] = blank_tests(self._recordings[suite].cases, self._suites[suite].rule)
+        return self._tests[suite]
+
+    def still_current(
+        self,
+        details: Mapping[str, Details],
+        keys: Mapping[str, str],
+        file_fingerprint: Callable[[str], str] = file_fingerprint,
+    ) -> dict[str, Details]:
+        """Of details that were found under these `keys`, those that no change to the assignment has touched."""
+        kept = {}
+        for part, found in details.items():
+            has_same_key = part in self.keys and keys.get(part) == self.keys[part]
+            outside_files = found.outside_files if isinstance(found, SuiteDetails) else {}
+            if has_same_key and all(file_fingerprint(path) == digest for path, digest in outside_files.items()):
+                kept[part] = found
+        return kept
+
+    def reweigh_all(self, details: Mapping[str, Details]) -> dict[str, Details]:
+        suites = {part: self.reweigh(part, found) for part, found in details.items() if isinstance(found, SuiteDetails)}
+        return {**details, **suites}
 
     def reweigh(self, part: str, details: SuiteDetails) -> SuiteDetails:
         """The same verdicts with today's weights. No student code runs."""

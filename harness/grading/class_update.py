@@ -2,14 +2,13 @@
 
 import errno
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from harness import __version__
-from harness.assignment.model import Assignment
 from harness.errors import InputError
 from harness.fingerprint import file_fingerprint, fingerprint, with_exact_data
 from harness.grading import arrivals
@@ -62,7 +61,7 @@ class ClassUpdate:
         self._cross_check = cross_check
         self._file_fingerprint = functools.cache(file_fingerprint)
         self._keys = dict(grader.keys)
-        self._version = _assignment_version(self._assignment, self._keys)
+        self._version = grader.version
         self._inspector = FileInspector(self._assignment)
         self._adjustments = store.adjustments()
         self._results: dict[str, Result] = {}
@@ -107,6 +106,24 @@ class ClassUpdate:
         for work in works.values():
             self._accept(work)
 
+    def introduce(self, person: Submission) -> None:
+        """Add a student who has submitted nothing, or bring the name and the ids of a known one up to date."""
+        known = {}
+        if work := self._works.get(person.student):
+            known[person.student] = work
+        works, _ = arrivals.receive(known, [person])
+        self._accept(works[person.student])
+
+    def put(self, submission: Submission) -> None:
+        """Make this the student's submission, even if the stored one is newer."""
+        self._accept(arrivals.with_submission(self._works.get(submission.student), submission))
+
+    def stored_work(self, student: str) -> Work | None:
+        return self._works.get(student)
+
+    def stored_result(self, student: str) -> Result | None:
+        return self._results.get(student)
+
     def mend(self, student: str, copy: Submission) -> None:
         self._accept(arrivals.mend(self._work_of(student), copy))
 
@@ -136,12 +153,20 @@ class ClassUpdate:
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
         """Grade and store each result as it arrives. Yields how many jobs are done, and out of how many."""
+        return self.run_with(lambda jobs: self._grader.grade_all(jobs, workers, scheduler))
+
+    def jobs(self) -> list[Job]:
+        """What `run` would have to grade."""
+        return [task.job for task in self._tasks().values()]
+
+    def run_with(self, grade: Callable[[list[Job]], Iterable[Outcome]]) -> Iterator[tuple[int, int]]:
+        """As `run`, with `grade` to give the outcome of each job."""
         tasks = self._tasks()
         total = len(tasks)
         # The jobs come first: if the assignment turns out to be broken, the stored grades are still untouched.
         if tasks:
             yield 0, total
-            for outcome in self._grader.grade_all([task.job for task in tasks.values()], workers, scheduler):
+            for outcome in grade([task.job for task in tasks.values()]):
                 self.unprotected.update(dict.fromkeys(outcome.unprotected))
                 for student in tasks.pop(outcome.key).students:
                     self.ran.add(student)
@@ -192,17 +217,7 @@ class ClassUpdate:
         old = self._results.get(student)
         if old is None or self._fresh or old.graded_with.files != fingerprint(self._works[student].files):
             return {}
-        kept = {}
-        for part, details in details_of(old).items():
-            has_same_key = part in self._keys and old.graded_with.parts.get(part) == self._keys[part]
-            if has_same_key and self._has_same_outside_files(details):
-                kept[part] = details
-        return kept
-
-    def _has_same_outside_files(self, details: Details) -> bool:
-        if not isinstance(details, SuiteDetails):
-            return True
-        return all(self._file_fingerprint(path) == digest for path, digest in details.outside_files.items())
+        return self._grader.still_current(details_of(old), old.graded_with.parts, self._file_fingerprint)
 
     def _update_result(self, student: str, outcome: Outcome | None) -> None:
         work = self._works[student]
@@ -210,7 +225,7 @@ class ClassUpdate:
         details = {}
         hold = None
         if _can_be_run(work):
-            details = {part: self._reweighed(part, kept) for part, kept in self._current_details(student).items()}
+            details = self._grader.reweigh_all(self._current_details(student))
             if outcome:
                 details.update(outcome.details)
             if self._assignment.rubric.points.keys() - details.keys():
@@ -222,9 +237,6 @@ class ClassUpdate:
             self._save(work, result)
         if hold and hold.cause is Cause.FAULT:
             self.faults.add(student)
-
-    def _reweighed(self, part: str, details: Details) -> Details:
-        return self._grader.reweigh(part, details) if isinstance(details, SuiteDetails) else details
 
     def _score(self, work: Work, details: Mapping[str, Details], hold: Hold | None) -> Result:
         submission = work.submission
@@ -310,9 +322,3 @@ def _hold(outcome: Outcome | None, old: Result | None) -> Hold:
     if outcome is None or not outcome.held:
         return Hold(cause=Cause.FAULT, reason="A fault of the harness: grading ended without all of the parts.")
     return Hold(cause=Cause.FAULT if outcome.fault else Cause.GRADING, reason=outcome.held)
-
-
-def _assignment_version(assignment: Assignment, keys: Mapping[str, str]) -> str:
-    # The keys leave out weights, which are in the rubric and in the suites' marks.
-    suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
-    return fingerprint(json_files.encode(assignment.rubric, exact=True), json_files.encode(keys), suites)

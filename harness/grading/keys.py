@@ -10,6 +10,7 @@ from harness.fingerprint import fingerprint, with_exact_data
 from harness.grading.versions import versions_for
 from harness.parts.student_tests.bug_set import BugSet
 from harness.parts.suites.suite_files import SuiteFiles
+from harness.results import json_files
 
 
 def engine_key(rubric: Rubric, shortcuts: bool) -> str:
@@ -34,6 +35,13 @@ def part_keys(
             key = fingerprint(key, "must_pass: false", assignment.read([STARTER_FOLDER]))
         keys["student_tests"] = key
     return keys
+
+
+def assignment_version(assignment: Assignment, keys: Mapping[str, str]) -> str:
+    """Covers all on the assignment's side that can change a result. `keys` are those of its parts."""
+    # The keys leave out weights, which are in the rubric and in the suites' marks.
+    suites = assignment.read(suite.folder for suite in assignment.rubric.suites)
+    return fingerprint(json_files.encode(assignment.rubric, exact=True), json_files.encode(keys), suites)
 
 
 def recording_key(assignment: Assignment, source: SuiteFiles, engine: str) -> str:

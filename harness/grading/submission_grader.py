@@ -5,6 +5,7 @@ import functools
 import importlib.metadata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -29,6 +30,8 @@ from harness.sandbox import isolation
 from harness.sandbox.sandbox import Sandbox
 from harness.sandbox.time_budget import OutOfTime, TimeBudget
 
+_Grader = TypeVar("_Grader", bound="SubmissionGrader")
+
 
 class SubmissionGrader:
     """A grader with one sandbox, which grades submissions one after another."""
@@ -45,7 +48,7 @@ class SubmissionGrader:
         self._sandbox: Sandbox | None = None
         self._suites: dict[str, Suite] = {}
 
-    def __enter__(self) -> "SubmissionGrader":
+    def __enter__(self: _Grader) -> _Grader:
         return self
 
     def __exit__(self, *_: object) -> None:

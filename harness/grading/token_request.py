@@ -1,8 +1,9 @@
 """The use case of `harness release`: spend a student's release token, and say what it reveals."""
 
+import contextlib
 import dataclasses
 import functools
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -14,9 +15,10 @@ from harness.fingerprint import fingerprint
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
 from harness.results import tokens
+from harness.results.deadlines import in_utc
 from harness.results.details import SuiteDetails
 from harness.results.token_ledger import TokenLedger
-from harness.results.tokens import TokenReply, TokenRequest
+from harness.results.tokens import Spend, TokenReply, TokenRequest
 
 _TOO_SLOW = "your code took so long that the tests could not finish. Look for slow code or an endless loop."
 _NO_VERDICT = "your code does something that the grader cannot judge. Please tell your instructor."
@@ -46,25 +48,51 @@ def request_token(
 
     Raises CannotJudge or GraderFault, having spent nothing and logged the cause for the instructor.
     """
-    ledger = TokenLedger(results, student)
-    grader = AssignmentGrader(_suites_only(assignment), cache=results / "cache", hidden=[results, source])
+    with AssignmentGrader(_suites_only(assignment), cache=results / "cache", hidden=[results, source]) as grader:
+        return request_shared_token(grader, results, [student], files, at)
+
+
+def request_shared_token(
+    grader: AssignmentGrader,
+    results: Path,
+    partners: Collection[str],
+    files: Files,
+    at: datetime | None,
+    *,
+    may_be_resumed: bool = False,
+) -> TokenReply:
+    """As `request_token`, for students who share their tokens. Each one's ledger records the spend.
+
+    If `may_be_resumed`, a spend at this same time on these same files is taken to be this very request's, whose
+    reply was lost.
+    """
+    ledgers = [TokenLedger(results, student) for student in sorted(partners)]  # One order, or locks could deadlock.
     run_suite = functools.partial(_suite_details, grader, files)
-    with ledger.locked() as spends, grader:
+    with contextlib.ExitStack() as locks:
+        stored = [locks.enter_context(ledger.locked()) for ledger in ledgers]
+        spends = tokens.shared_spends(stored)
         try:
             request = request_for(grader.assignment, grader.keys, files, at or datetime.now().astimezone())
-            reply = tokens.answer_request(spends, request, assignment.rubric.tokens, run_suite)
+            if may_be_resumed:
+                spends = tuple(spend for spend in spends if not _is_spend_of(request, spend))
+            reply = tokens.answer_request(spends, request, grader.assignment.rubric.tokens, run_suite)
         except CannotJudge as held:
-            ledger.log(str(held))
+            ledgers[0].log(str(held))
             raise
         except Exception as error:  # Its message may name a hidden test.
-            log = ledger.log(str(error) if isinstance(error, HarnessError) else repr(error))
+            log = ledgers[0].log(str(error) if isinstance(error, HarnessError) else repr(error))
             raise GraderFault(
                 f"the tests could not be run, through no fault of the submission. {tokens.NOTHING_SPENT} "
                 f"The instructor will find the cause in {log}."
             ) from None
-        if reply.spends != spends:
-            ledger.save(reply.spends)
+        for ledger, before in zip(ledgers, stored, strict=True):
+            if reply.spends != before:
+                ledger.save(reply.spends)
     return reply
+
+
+def _is_spend_of(request: TokenRequest, spend: Spend) -> bool:
+    return spend.at == in_utc(request.at) and spend.files == request.files
 
 
 def course_time(when: datetime, rubric: Rubric) -> datetime:

@@ -16,8 +16,8 @@ _DECIDING_LIBRARIES = ("pytest", "ruff")  # Another version of these could give 
 def harness_on_disk() -> str:
     """The version, with a fingerprint of the code: two checkouts can differ under one version number."""
     paths = {path.relative_to(PACKAGE).as_posix(): path for path in PACKAGE.rglob("*.py")}
-    examples = ("bundled/", "authoring/template/")
-    code = {name: path.read_bytes() for name, path in paths.items() if not name.startswith(examples)}
+    not_grading = ("bundled/", "authoring/template/", "server/")
+    code = {name: path.read_bytes() for name, path in paths.items() if not name.startswith(not_grading)}
     return f"{__version__} (code {fingerprint(code)[:12]})"
 
 

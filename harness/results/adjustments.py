@@ -30,9 +30,23 @@ class AdjustmentRequest:
     action: Action
     amount: Fraction = Fraction(0)
     part: str = ""
+    made_by: str = ""  # This and the next are as in an Adjustment.
+    server_extension: int | None = None
 
 
-def request_set(text: str, rubric: Rubric) -> AdjustmentRequest:
+@dataclass(frozen=True)
+class FieldNames:
+    """What errors call the places where the numbers were typed."""
+
+    set: str = "--set"
+    add: str = "--add"
+    extend: str = "--extend"
+
+
+_FLAGS = FieldNames()
+
+
+def request_set(text: str, rubric: Rubric, names: FieldNames = _FLAGS) -> AdjustmentRequest:
     """Check the value of `--set`, such as "style=4"."""
     part, equals, number = (piece.strip() for piece in text.partition("="))
     worth = rubric.points | {TOTAL: rubric.total_points}
@@ -41,33 +55,39 @@ def request_set(text: str, rubric: Rubric) -> AdjustmentRequest:
         raise InputError(f"--set takes PART=POINTS, such as {example}, not '{text}'.")
     if part not in worth:
         raise InputError(f"{rubric.name} has no part '{part}'.{suggestion(part, worth)}")
-    amount = _number(number, f"--set {part}")
+    amount = _number(number, f"{names.set} {part}")
     if not 0 <= amount <= worth[part]:
         raise InputError(
-            f"--set {part} takes 0 to {points(worth[part])} points, not {number}. For a bonus or a penalty, use --add."
+            f"{names.set} {part} takes 0 to {points(worth[part])} points, not {number}. "
+            f"For a bonus or a penalty, use {names.add}."
         )
     return AdjustmentRequest(Action.SET, amount, part)
 
 
-def request_add(text: str, rubric: Rubric) -> AdjustmentRequest:
+def request_add(text: str, rubric: Rubric, names: FieldNames = _FLAGS) -> AdjustmentRequest:
     """Check the value of `--add`: a bonus or a penalty, in points."""
-    amount = _number(text, "--add")
+    amount = _number(text, names.add)
     whole = rubric.total_points
     if not amount:
-        raise InputError("--add 0 would change nothing. A bonus is above 0, and a penalty below.")
+        raise InputError(f"{names.add} 0 would change nothing. A bonus is above 0, and a penalty below.")
     if abs(amount) > whole:
-        raise InputError(f"--add {text} is more than the whole assignment's {points(whole)} points.")
+        raise InputError(f"{names.add} {text} is more than the whole assignment's {points(whole)} points.")
     return AdjustmentRequest(Action.ADD, amount)
 
 
-def request_extend(text: str, rubric: Rubric) -> AdjustmentRequest:
+def request_extend(text: str, rubric: Rubric, names: FieldNames = _FLAGS) -> AdjustmentRequest:
     """Check the value of `--extend`: a number of days."""
-    days = _number(text, "--extend")
-    if not 0 < days <= _MAX_DAYS:
-        raise InputError(f"--extend takes a number of days above 0 and up to {_MAX_DAYS}, not {text}.")
+    days = read_days(text, names.extend)
     if rubric.deadline is None:
         raise InputError(f"{rubric.name} has no deadline to extend. Add one to rubric.yaml, and grade again.")
     return AdjustmentRequest(Action.EXTEND, days)
+
+
+def read_days(text: str, field: str) -> Fraction:
+    days = _number(text, field)
+    if not 0 < days <= _MAX_DAYS:
+        raise InputError(f"{field} takes a number of days above 0 and up to {_MAX_DAYS}, not {text}.")
+    return days
 
 
 def _number(text: str, option: str) -> Fraction:
@@ -94,6 +114,8 @@ def add(
         amount=request.amount,
         reason=reason,
         made_at=now,
+        made_by=request.made_by,
+        server_extension=request.server_extension,
     )
     ledger.append(adjustment)
     return adjustment, True
@@ -107,7 +129,8 @@ def _repeated(in_force: Iterable[Adjustment], request: AdjustmentRequest, reason
     if request.action is Action.SET:
         alike = alike[-1:]  # The latest has overridden the others.
     for earlier in alike:
-        if earlier.amount == request.amount and earlier.reason == reason:
+        is_same_grant = earlier.server_extension == request.server_extension
+        if earlier.amount == request.amount and earlier.reason == reason and is_same_grant:
             return earlier
     return None
 

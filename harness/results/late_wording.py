@@ -4,14 +4,14 @@ from zoneinfo import ZoneInfo
 
 from harness.assignment.model import Deadline
 from harness.results.deadlines import due_date, extension_days, in_utc, is_past_last_day
-from harness.results.model import Cause, Lateness, Result
+from harness.results.model import Lateness, Result
 from harness.results.wording import count, format_time, points
 
 
 def describe_lateness(result: Result, deadline: Deadline | None) -> str:
     """It is nothing if lateness was not worked out, or not under this deadline."""
     late = result.lateness
-    is_outdated = result.hold is not None and result.hold.cause is Cause.OUTDATED
+    is_outdated = result.hold is not None and result.hold.cause.needs_only_grading
     if late is None or deadline is None or is_outdated:
         return ""
     sentences = [_times(late, deadline)]

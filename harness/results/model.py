@@ -40,6 +40,12 @@ class Cause(enum.Enum):
     GRADING = "grading"  # Such as running out of time.
     FAULT = "fault"  # Of the harness, the assignment or the machine.
     OUTDATED = "outdated"  # The assignment has changed, and the regrade stopped before it reached this student.
+    QUEUED = "queued"  # The server has an upload that may change the grade, and has yet to grade it.
+
+    @property
+    def needs_only_grading(self) -> bool:
+        """Whether the hold ends once grading catches up. Such a hold is never stored."""
+        return self in (Cause.OUTDATED, Cause.QUEUED)
 
 
 class Hold(Record, frozen=True, kw_only=True):
@@ -86,6 +92,8 @@ class Adjustment(Record, frozen=True, kw_only=True):
     reason: str
     made_at: datetime
     withdrawn: bool = False
+    made_by: str = ""  # Who was signed in to the server. Empty for the command line.
+    server_extension: int | None = None  # The server's own number for the extension that this one stands for.
 
 
 class Concern(enum.Enum):

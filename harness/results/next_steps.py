@@ -12,6 +12,7 @@ _FOR_INSTRUCTOR = {
     ),
     Cause.FAULT: "Fix the cause and run `harness grade` again, which retries this student.",
     Cause.OUTDATED: "No submission needs to be named: the stored files are graded.",
+    Cause.QUEUED: "Keep `harness serve` running, and the grade follows.",
 }
 _FOR_STUDENT = {
     Cause.INTAKE: (
@@ -25,6 +26,7 @@ _FOR_STUDENT = {
         "The fault is the grader's and not yours, so do not hand in again. Ask your instructor to grade it once more."
     ),
     Cause.OUTDATED: "The class is being graded again, so you need do nothing. Your instructor will send new feedback.",
+    Cause.QUEUED: "Your work is waiting to be graded, so you need do nothing. Look again later.",
 }
 
 
@@ -33,7 +35,7 @@ def next_step_for_instructor(result: Result) -> str:
     if result.status is not Status.HELD:
         return ""
     cause = _cause(result)
-    if cause is Cause.OUTDATED:
+    if cause.needs_only_grading:
         return _FOR_INSTRUCTOR[cause]
     unset = [name for name, part in result.parts.items() if part.earned is None]
     if len(unset) == len(result.parts):

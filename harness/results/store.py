@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -26,8 +26,10 @@ _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
 _AUDIT_FILE = "audit.json"
 _UNFINISHED_FILE = "unfinished.json"
+_QUEUED_FILE = "queued.json"
 _STUDENTS_FOLDER = "students"
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
+_QUEUED = "An upload is waiting in the server's queue."
 
 
 class StoredAssignment(Record, frozen=True, kw_only=True):
@@ -52,6 +54,13 @@ class _Unfinished(Record, frozen=True, kw_only=True):
 
     format: int = FORMAT
     before: tuple[Result, ...] | None = None
+
+
+class _Queued(Record, frozen=True, kw_only=True):
+    """The content of queued.json, which exists only while the server has uploads to grade."""
+
+    format: int = FORMAT
+    students: tuple[str, ...]
 
 
 class Store:
@@ -94,6 +103,7 @@ class Store:
             _ADJUSTMENTS_FILE,
             _AUDIT_FILE,
             _UNFINISHED_FILE,
+            _QUEUED_FILE,
             _STUDENTS_FOLDER,
             "tokens",
         )
@@ -130,14 +140,15 @@ class Store:
         )
 
     @contextlib.contextmanager
-    def lock(self, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Be the only writer of grades. `waiting` is called if another command must finish first."""
-        with file_lock(self.root / ".lock", waiting):
+    def lock(self, waiting: Callable[[], None] = lambda: None, seconds: float | None = None) -> Iterator[None]:
+        """Be the only writer of grades. The arguments are those of `file_lock`."""
+        with file_lock(self.root / ".lock", waiting, seconds):
             self._clear_caches()  # That command may have changed anything.
             yield
 
     def _clear_caches(self) -> None:
-        """Make the two cached properties read the disk again."""
+        """Make the cached properties read the disk again."""
+        vars(self).pop("queued", None)
         vars(self).pop("stored_assignment", None)
         vars(self).pop("_folder_names", None)
 
@@ -198,15 +209,24 @@ class Store:
         return find_student(student, self.read_all())
 
     def held_if_outdated(self, result: Result) -> Result:
-        """The result, or a held one if it was graded under an earlier version of the assignment.
+        """The result, or a held one if a newer upload or a newer version of the assignment has overtaken it.
 
-        That way no report mixes two versions.
+        That way no report mixes two versions, or calls a student missing whose work is in the queue.
         """
-        if result.status is not Status.GRADED or result.graded_with.assignment == self.stored_assignment.version:
+        if result.student in self.queued and result.status is not Status.EXCUSED:
+            hold = Hold(cause=Cause.QUEUED, reason=_QUEUED)
+        elif result.status is Status.GRADED and result.graded_with.assignment != self.stored_assignment.version:
+            hold = Hold(cause=Cause.OUTDATED, reason=_OUTDATED)
+        else:
             return result
         parts = {name: Part(possible=possible) for name, possible in self.rubric.points.items()}
-        hold = Hold(cause=Cause.OUTDATED, reason=_OUTDATED)
         return replace(result, status=Status.HELD, hold=hold, parts=parts, total=None, steps=())
+
+    @cached_property
+    def queued(self) -> frozenset[str]:
+        """The students for whom the server has an upload that may change the grade."""
+        found = json_files.load(self.root / _QUEUED_FILE, _Queued, "Delete it, and start `harness serve`.")
+        return frozenset(found.students if found else ())
 
     def result_in(self, folder: Path) -> Result | None:
         """The result in a student's folder, just as it is stored."""
@@ -269,6 +289,13 @@ class Store:
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
 
+    def save_queued(self, students: Collection[str]) -> None:
+        if students:
+            json_files.save(self.root / _QUEUED_FILE, _Queued(students=tuple(sorted(students))))
+        else:
+            (self.root / _QUEUED_FILE).unlink(missing_ok=True)
+        self.queued = frozenset(students)
+
     def save_audit(self, audit: Audit) -> None:
         json_files.save(self.root / _AUDIT_FILE, audit)
 
@@ -277,6 +304,9 @@ class Store:
         for pattern in (".*.tmp", "cache/.*.tmp", "students/**/.*.tmp"):
             for draft in list(self.root.glob(pattern)):
                 draft.unlink(missing_ok=True)
+
+    def remove(self, student: str) -> None:
+        _mirror(self.folder(student), {})
 
     def clear(self) -> None:
         """Forget every student."""

@@ -45,8 +45,11 @@ class TokenLedger:
         """The tokens spent so far. No other call reads or changes them until the block ends."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(self._path(".lock")):
-            found = json_files.load(self._path(".json"), _LedgerFile, _REMEDY)
-            yield found.spends if found else ()
+            yield self.spends()
+
+    def spends(self) -> tuple[Spend, ...]:
+        found = json_files.load(self._path(".json"), _LedgerFile, _REMEDY)
+        return found.spends if found else ()
 
     def save(self, spends: Sequence[Spend]) -> None:
         content = _LedgerFile(student=self._student, spends=tuple(spends))

@@ -1,6 +1,6 @@
 """Release tokens: who may spend one, what it reveals, and when it returns. Pure: every time is passed in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated
@@ -54,6 +54,15 @@ class TokenReply:
     answered: bool
     text: str  # For the student.
     spends: tuple[Spend, ...]
+
+
+def shared_spends(ledgers: Iterable[Sequence[Spend]]) -> tuple[Spend, ...]:
+    """The tokens that partners have spent between them. One that stands in several ledgers counts once."""
+    shared: list[Spend] = []
+    for ledger in ledgers:
+        known = {(spend.at, spend.files) for spend in shared}
+        shared += [spend for spend in ledger if (spend.at, spend.files) not in known]
+    return tuple(shared)
 
 
 def tokens_left(spends: Sequence[Spend], now: datetime, rule: TokenRule) -> int:

@@ -8,7 +8,7 @@ from harness.assignment.model import Deadline
 from harness.assignment.rubric.yaml_values import YamlValue, at_most
 from harness.text import suggestion
 
-_DUE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:T| +)(\d\d?):(\d\d)(?::(\d\d))?", re.ASCII)
+_TIME = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)(?:T| +)(\d\d?):(\d\d)(?::(\d\d))?", re.ASCII)
 
 
 def read_deadline(entry: YamlValue | None) -> Deadline | None:
@@ -16,17 +16,17 @@ def read_deadline(entry: YamlValue | None) -> Deadline | None:
         return None
     readers = {
         "due": lambda due: due,  # Read below, once the zone is known.
-        "timezone": _timezone,
+        "timezone": read_timezone,
         "percent_per_day": at_most(100, YamlValue.number),
         "max_days": at_most(36500, YamlValue.whole),
         "grace_minutes": at_most(10**6, YamlValue.whole),
     }
     values = entry.fields(readers, required=["due", "timezone"])
-    due = _due(values.pop("due"), values["timezone"])
+    due = read_time(values.pop("due"), values["timezone"])
     return Deadline(due=due, **values)
 
 
-def _timezone(entry: YamlValue) -> str:
+def read_timezone(entry: YamlValue) -> str:
     name = entry.text()
     try:
         zoneinfo.ZoneInfo(name)
@@ -37,8 +37,8 @@ def _timezone(entry: YamlValue) -> str:
     return name
 
 
-def _due(entry: YamlValue, timezone: str) -> datetime:
-    match = _DUE.fullmatch(entry.text())
+def read_time(entry: YamlValue, timezone: str) -> datetime:
+    match = _TIME.fullmatch(entry.text())
     if not match:
         raise entry.expected("a date and a 24-hour time with no zone, such as 2027-03-01 23:59")
     year, month, day, hour, minute, second = (int(digits or 0) for digits in match.groups())

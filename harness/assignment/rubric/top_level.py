@@ -19,7 +19,7 @@ from harness.assignment.rubric.limits import read_limits
 from harness.assignment.rubric.parts import read_student_tests, read_suite
 from harness.assignment.rubric.style import read_style
 from harness.assignment.rubric.tokens import read_tokens
-from harness.assignment.rubric.yaml_values import YamlValue, read_yaml
+from harness.assignment.rubric.yaml_values import YamlValue, read_yaml, refuse_newer_format
 from harness.files import Files, read_files
 from harness.pytest_support.notebooks.script import is_source, python_of
 
@@ -35,7 +35,7 @@ def read_rubric(root: Path) -> Rubric:
     Any mistake is an InputError that gives its line.
     """
     whole = read_yaml(root / RUBRIC_FILE)
-    _check_format(whole)
+    refuse_newer_format(whole, FORMAT)
     top = whole.mapping(_KEYS, required=_REQUIRED_KEYS)
     handout = "handout" in top and top["handout"].flag()
     folder = root / (HANDOUT_GRADER_FOLDER if handout else REFERENCE_FOLDER)
@@ -69,13 +69,6 @@ def read_rubric(root: Path) -> Rubric:
         handout=handout,
         given=read_given(top.get("given"), sources, provided),
     )
-
-
-def _check_format(whole: YamlValue) -> None:
-    """Refuse a newer format. This comes first, since one may have keys that we do not know."""
-    entry = whole.mapping().get("format")
-    if entry and entry.positive_whole() > FORMAT:
-        raise entry.error(f"format {entry.whole()} is newer than this harness reads ({FORMAT}). Upgrade the harness.")
 
 
 def _python_files(files: Files) -> Files:

@@ -107,17 +107,21 @@ class YamlValue:
 
     def items(self) -> list["YamlValue"]:
         """The texts of a list, none of them twice."""
-        if not self.is_list and not self.is_empty:
-            raise self.expected("a list, such as [a, b]")
         items: dict[str, YamlValue] = {}
-        for node in self._contents():
-            item = self._child(self.key, node, node)
+        for item in self.elements():
+            node = item.node
             if not isinstance(node, yaml.ScalarNode) or not node.value.strip():
                 raise item.error(f"each item of {self._title} must be a single name.")
             if node.value.strip() in items:
                 raise item.error(f"{node.value!r} is listed twice under {self._title}.")
             items[item.text()] = item
         return list(items.values())
+
+    def elements(self) -> list["YamlValue"]:
+        """The values of a list, of whatever kinds."""
+        if not self.is_list and not self.is_empty:
+            raise self.expected("a list, such as [a, b]")
+        return [self._child(self.key, node, node) for node in self._contents()]
 
     def one_or_more(self) -> list["YamlValue"]:
         """Like `items`, but a single value needs no brackets."""
@@ -208,6 +212,13 @@ def read_yaml(file: Path) -> YamlValue:
     if node is None:
         raise InputError(f"{file}:1: the file is empty.")
     return YamlValue(file, "", 1, node)
+
+
+def refuse_newer_format(whole: YamlValue, newest: int) -> None:
+    """Call this first, since a newer format may have keys that we do not know."""
+    entry = whole.mapping().get("format")
+    if entry and entry.positive_whole() > newest:
+        raise entry.error(f"format {entry.whole()} is newer than this harness reads ({newest}). Upgrade the harness.")
 
 
 def _syntax_problem(error: yaml.MarkedYAMLError) -> str:

@@ -39,9 +39,7 @@ _T = TypeVar("_T")
 
 @contextlib.contextmanager
 def connect(address: str) -> Iterator["Cluster"]:
-    _check_address(address)
-    if importlib.util.find_spec("distributed") is None:
-        raise InputError("--scheduler needs Dask, which is not installed. Run: pip install 'grading-harness[cluster]'")
+    require_usable(address)
     from distributed import Client
 
     class QuietClient(Client):
@@ -62,6 +60,13 @@ def connect(address: str) -> Iterator["Cluster"]:
     with contextlib.closing(Cluster(client, address)) as cluster:
         cluster.require_workers()
         yield cluster
+
+
+def require_usable(address: str) -> None:
+    """Raise InputError for all that can be known without connecting."""
+    _check_address(address)
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError("--scheduler needs Dask, which is not installed. Run: pip install 'grading-harness[cluster]'")
 
 
 def _check_address(address: str) -> None:

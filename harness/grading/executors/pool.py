@@ -133,7 +133,7 @@ def _give_up(task: Task) -> Outcome:
 
 def _work(connection: Connection, setup: GraderSetup) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The main process answers Ctrl-C, and ends this one.
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=end_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, OSError):
         try:
             with setup.open() as grader:
@@ -156,7 +156,7 @@ def _serve(connection: Connection, grader: SubmissionGrader) -> None:
             connection.send(grader.record(message))
 
 
-def _end_with_parent() -> None:
+def end_with_parent() -> None:
     parent = multiprocessing.parent_process()
     assert parent is not None
     parent.join()

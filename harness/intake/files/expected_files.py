@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from harness.assignment.model import HANDOUT_GRADER_FOLDER, SUITES, Assignment, library_name
 from harness.assignment.starter import starter_files
-from harness.files import module_name, read_files
+from harness.files import module_name
 from harness.intake.files.archives import is_archive
 from harness.intake.files.listing import FileEntry, PathParts
 from harness.pytest_support.notebooks.cells import SUFFIX, is_notebook
@@ -119,14 +119,15 @@ class ExpectedFiles:
         self._assignment = assignment
         self.rubric = assignment.rubric
         names = [name.strip("/") for name in self.rubric.submitted]
-        self.packages = [name for name in names if (assignment.sources_folder / name).is_dir()]
+        solution = assignment.saved_solution_files()
+        self.packages = [name for name in names if any(path.startswith(f"{name}/") for path in solution)]
         if self.rubric.student_tests:
             names.append(self.rubric.student_tests.file)
         self.names = list(dict.fromkeys(names))  # All that the student writes.
         self.files = [name for name in self.names if name not in self.packages]
         self.provided = assignment.provided_files()
         self.top_names = {module_name(name.split("/")[0]) for name in (*self.names, *self.provided)}
-        self._package_files = list(read_files(assignment.sources_folder, self.packages))
+        self._package_files = list(assignment.source_files(self.packages))
         self._targets_by_file_name: dict[str, list[str]] = {}  # The deepest first.
         for target in sorted([*self.files, *self.provided], key=lambda target: -target.count("/")):
             file_name = target.lower().rpartition("/")[2]

@@ -147,3 +147,14 @@ def fill(book: Roster, column: Column, results: Sequence[Result], missing_zero: 
     for who in book.without_id():
         filled.remark("In the gradebook with no id, and left as they are", who)
     return filled
+
+
+def describe_scaling(column: Column, possible: Fraction) -> str:
+    if column.maximum is None:
+        return (
+            f"The file gives no maximum for this column, so the grades are out of {points(possible)}, as in the "
+            "rubric. To scale them, use --out-of."
+        )
+    if column.maximum == possible:
+        return f"The column's maximum is {points(possible)}, as in the rubric."
+    return f"Grades were scaled from the rubric's {points(possible)} points to the column's {points(column.maximum)}."

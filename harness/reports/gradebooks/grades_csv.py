@@ -14,8 +14,12 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Some spreadsheets rea
 
 
 def grades_csv(results: Iterable[Result]) -> bytes:
+    return csv_file([COLUMNS, *map(_row, results)])
+
+
+def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows([COLUMNS, *map(_row, results)])
+    csv.writer(text).writerows(rows)
     return text.getvalue().encode("utf-8")
 
 
@@ -29,19 +33,19 @@ def _row(result: Result) -> Sequence[str]:
     days_late = str(result.lateness.days) if result.lateness else ""
     adjustments = [f"{describe_adjustment(made)}: {made.reason}" for made in result.adjustments]
     return (
-        _text(result.student),
-        _text(result.name),
+        spreadsheet_text(result.student),
+        spreadsheet_text(result.name),
         result.status.value,
         *(earned[name] for name in PARTS),
         points(result.total, result.possible),
         possible,
         days_late,
-        _text(" | ".join(adjustments)),
-        _text(" | ".join(result.attention)),
+        spreadsheet_text(" | ".join(adjustments)),
+        spreadsheet_text(" | ".join(result.attention)),
     )
 
 
-def _text(cell: str) -> str:
+def spreadsheet_text(cell: str) -> str:
     """Text that no spreadsheet runs as a formula, whichever separator it assumes."""
     pieces = printable(cell).split(";")
     return ";".join(map(_quote_formula, pieces))

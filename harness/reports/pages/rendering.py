@@ -5,6 +5,7 @@ import contextlib
 import functools
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
@@ -17,28 +18,43 @@ from harness.results import part_wording, wording
 # Every page holds this, so that `harness feedback` can tell which files are its own to replace.
 SIGNATURE = '<meta name="generator" content="grading-harness">'
 
-_TEMPLATES = Path(__file__).with_name("templates")
+TEMPLATES = Path(__file__).with_name("templates")
 
 
-def render(template: str, scripts: Sequence[str] = (), **values: object) -> bytes:
-    """A whole page. `scripts` names the files, in the templates' folder, that make up the one script it may run."""
-    style, style_hash = _inline("page.css")
-    code = ""
-    code_hash = "'none'"
-    if scripts:
-        code, code_hash = _inline(*scripts)
-    policy = (
-        f"default-src 'none'; style-src {style_hash}; script-src {code_hash}; "
-        "img-src data:; base-uri 'none'; form-action 'none'"
-    )
-    page = _environment().get_template(template).render(values, policy=Markup(policy), style=style, script=code)
-    return page.encode("utf-8")
+@dataclass(frozen=True)
+class Renderer:
+    """Where a kind of page finds its files, and what its policy allows."""
+
+    folders: tuple[Path, ...] = (TEMPLATES,)  # Of templates, styles and scripts.
+    styles: tuple[str, ...] = ("page.css",)
+    requests: str = "form-action 'none'"  # The policy on what a page may send.
+
+    def policy(self, scripts: Sequence[str] = ()) -> str:
+        _, style_hash = _inline(self.folders, *self.styles)
+        _, code_hash = _inline(self.folders, *scripts)
+        return (
+            f"default-src 'none'; style-src {style_hash}; script-src {code_hash}; "
+            f"img-src data:; base-uri 'none'; {self.requests}"
+        )
+
+    def render(self, template: str, scripts: Sequence[str] = (), **values: object) -> bytes:
+        """A whole page. `scripts` names the files that make up the one script it may run."""
+        style, _ = _inline(self.folders, *self.styles)
+        code, _ = _inline(self.folders, *scripts)
+        found = _environment(self.folders).get_template(template)
+        return found.render(values, policy=Markup(self.policy(scripts)), style=style, script=code).encode("utf-8")
+
+
+render = Renderer().render
 
 
 @functools.cache
-def _inline(*names: str) -> tuple[Markup, str]:
+def _inline(folders: tuple[Path, ...], *names: str) -> tuple[Markup, str]:
     """The files' text to put in a page, and the hash by which the policy allows it."""
-    text = "".join((_TEMPLATES / name).read_text(encoding="utf-8") for name in names)
+    if not names:
+        return Markup(), "'none'"
+    paths = [folder / name for name in names for folder in folders if (folder / name).is_file()]
+    text = "".join(path.read_text(encoding="utf-8") for path in paths)
     digest = base64.b64encode(hashlib.sha256(text.encode("utf-8")).digest()).decode("ascii")
     return Markup(text), f"'sha256-{digest}'"
 
@@ -51,9 +67,9 @@ def _finalize(value: object) -> object:
 
 
 @functools.cache
-def _environment() -> jinja2.Environment:
+def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
+        loader=jinja2.FileSystemLoader(folders),
         autoescape=True,
         finalize=_finalize,
         undefined=jinja2.StrictUndefined,

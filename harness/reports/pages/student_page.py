@@ -52,8 +52,8 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         sum_lines=sum_lines(result),
         lateness=describe_lateness(result, rubric.deadline),
         findings_without_cost=findings_without_cost,
-        without_cost=_without_cost,
-        alike=_alike,
+        without_cost=without_cost,
+        alike=alike,
     )
 
 
@@ -61,11 +61,11 @@ def _submitted_first(files: Files, rubric: Rubric) -> list[str]:
     return sorted(files, key=lambda name: (not name.startswith(rubric.submitted), name))
 
 
-def _without_cost(tests: Iterable[CheckedTest]) -> list[FailedTest]:
+def without_cost(tests: Iterable[CheckedTest]) -> list[FailedTest]:
     return [FailedTest(test) for test in tests]
 
 
-def _alike(tests: Iterable[FailedTest]) -> list[list[FailedTest]]:
+def alike(tests: Iterable[FailedTest]) -> list[list[FailedTest]]:
     """The tests in groups that failed in the same words. After a syntax error, those need saying only once."""
     groups: dict[tuple[Verdict, Failure | None], list[FailedTest]] = {}
     for failed in tests:

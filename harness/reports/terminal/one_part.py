@@ -102,7 +102,7 @@ def print_own_tests(terminal: Terminal, details: StudentTestsDetails) -> None:
         terminal.say()
     for file, lines in details.unrun_lines.items():
         if lines:
-            terminal.say(f"Lines of {file} that these tests never run: {_ranges(lines)}", indent=2)
+            terminal.say(f"Lines of {file} that these tests never run: {line_ranges(lines)}", indent=2)
 
 
 def _print_tests(terminal: Terminal, tests: Iterable[CheckedTest]) -> None:
@@ -138,7 +138,7 @@ def print_notes(terminal: Terminal, notes: tuple[str, ...]) -> None:
         terminal.say(note, indent=2, label="note: ")
 
 
-def _ranges(numbers: tuple[int, ...]) -> str:
+def line_ranges(numbers: tuple[int, ...]) -> str:
     """As in "3, 7-9"."""
     runs: list[list[int]] = []
     for number in sorted(numbers):

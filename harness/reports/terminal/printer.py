@@ -1,8 +1,10 @@
 """Printing in which students' text stays text: no control sequences, reordering marks or markup."""
 
+import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -87,3 +89,14 @@ class Terminal:
             line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
             line.rstrip()
             self.console.print(line, soft_wrap=True)
+
+
+def printed(write: Callable[[Terminal], object]) -> str:
+    """What would be printed, so with control characters spelled out and long values cut."""
+    terminal = Terminal()
+    console = terminal.console
+    console.file = io.StringIO()
+    console.width = _UNLIMITED_COLUMNS
+    console.record = True
+    write(terminal)
+    return textwrap.dedent(console.export_text()).strip("\n")

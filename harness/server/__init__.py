@@ -1,0 +1,1 @@
+"""The submit server. It needs the `server` extra, and the students' wheel leaves it out."""

@@ -1,0 +1,78 @@
+"""Brings an assignment's results folder up to date with the database. It runs no student code.
+
+Everything here may be done twice, so a crash at any point only means that it is done again.
+"""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from harness.grading.assignment_grader import AssignmentGrader
+from harness.grading.class_update import ClassUpdate
+from harness.reports import publish
+from harness.results.grade_changes import GradeChange
+from harness.results.store import GRADES_FILE, Store
+from harness.results.wording import count
+from harness.server import history
+from harness.server.background.choosing import AttemptChooser
+from harness.server.background.enrolling import copy_extensions, enrol, placeholder
+from harness.server.course_folder import change_stamp
+from harness.server.gradings import GradingBook
+from harness.server.models import CourseAssignment, Standing
+from harness.text import first_few
+
+_MOST_CHANGES_LISTED = 50
+
+
+def results_stamp(assignment: CourseAssignment) -> str:
+    """It changes when a command changes the grades."""
+    names = ("assignment.json", "adjustments.json", GRADES_FILE)
+    return change_stamp(*(assignment.results / name for name in names))
+
+
+def file_grades(assignment: CourseAssignment, store: Store, grader: AssignmentGrader) -> None:
+    """The caller holds the store's lock.
+
+    After a change to the assignment, the old grades stand until every new one is known, and then all move at once.
+    """
+    standings = enrol(assignment, store)
+    changed = copy_extensions(assignment, store, standings)
+    update = ClassUpdate(store, grader)
+    for standing in standings:
+        update.introduce(placeholder(standing.person, standing.result_id))
+    book = GradingBook(assignment, grader.version)
+    chooser = AttemptChooser(assignment, grader.assignment.rubric, update, book, store.adjustments())
+    for standing in standings:
+        chooser.choose(standing)
+    unknown = [job for job in update.jobs() if not book.want_job(job)]
+
+    was_waiting = store.queued
+    store.save_queued(chooser.waiting | was_waiting)  # Nobody is released before their new grade is stored.
+    if unknown:
+        store.save_queued(store.queued | {standing.result_id for standing in chooser.moved})
+        publish.publish(store, store.read_all(), changed | (store.queued - was_waiting))
+    else:
+        for _ in update.run_with(lambda jobs: map(book.outcome, jobs)):
+            pass
+        store.save_queued(chooser.waiting)
+        publish.publish(store, update.results, changed | update.changed | (store.queued ^ was_waiting))
+        store.mark_finished()
+    with transaction.atomic():
+        if not unknown:
+            Standing.objects.bulk_update(chooser.moved, ["attempt"])
+        if not unknown and (assignment.is_regrading or assignment.published_view):
+            _record_changes(assignment, [one for one in update.grade_changes if one.student not in store.queued])
+        assignment.update(
+            filed_revision=assignment.revision,
+            filed_stamp=results_stamp(assignment),
+            filed_version=store.stored_assignment.version,
+            is_regrading=bool(unknown),
+            filing_problem="",
+        )
+
+
+def _record_changes(assignment: CourseAssignment, changes: Sequence[GradeChange]) -> None:
+    if changes:
+        lines = [f"{change.student}: {change.change}: {'; '.join(change.reasons)}" for change in changes]
+        heading = f"{count(len(changes), 'grade')} moved."
+        history.record(history.SERVER, "\n".join([heading, *first_few(lines, _MOST_CHANGES_LISTED)]), assignment)

@@ -1,0 +1,116 @@
+"""Copies course.yaml and the roster into the database, at the start and whenever they change."""
+
+import threading
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F
+
+from harness.errors import InputError
+from harness.results.wording import count
+from harness.server import history
+from harness.server.course_file import AssignmentEntry, CourseFile, read_course_file
+from harness.server.course_folder import change_stamp
+from harness.server.django_setup import course_folder
+from harness.server.extensions import apply_accommodations
+from harness.server.members import Member, read_members
+from harness.server.models import Course, CourseAssignment, Person
+from harness.text import listed
+
+
+def sync_course() -> CourseFile:
+    """Raises InputError, and changes nothing, if either file cannot be used."""
+    course = read_course_file(course_folder())
+    members, rows_without_id = read_members(course)
+    values = {
+        "name": course.name,
+        "timezone": course.timezone,
+        "late_days": course.late_days,
+        "problem": "",
+        "rows_without_id": rows_without_id,
+    }
+    with transaction.atomic():
+        if not Course.objects.filter(**values).exists():  # A start with nothing to write works on a full disk.
+            Course.objects.update_or_create(pk=1, defaults=values)
+        _sync_people(members)
+        _sync_assignments(course.assignments)
+    return course
+
+
+class CourseWatcher:
+    """Syncs the course again once its files have changed. While they are broken, the last good ones hold."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._files = [course_folder().course_file]
+        self._stamp = ""
+
+    def sync_if_changed(self) -> None:
+        with self._lock:
+            if change_stamp(*self._files) == self._stamp:
+                return
+            course_file = course_folder().course_file
+            course_stamp = change_stamp(course_file)  # Stamps come before reading, so that no edit is missed.
+            try:
+                roster = read_course_file(course_folder()).roster
+                self._files = [course_file, roster]
+                stamp = f"{course_stamp} {change_stamp(roster)}"
+                sync_course()
+            except (InputError, OSError) as error:
+                # The cure may lie in any file, so no stamp is kept.
+                self._stamp = ""
+                if not Course.objects.filter(problem=str(error)).exists():
+                    Course.objects.update(problem=str(error))
+            else:
+                self._stamp = stamp
+
+
+def _sync_people(members: Sequence[Member]) -> None:
+    known = {person.key: person for person in Person.objects.all()}
+    changes: dict[str, list[str]] = {"added": [], "changed": [], "removed": []}
+    for member in members:
+        values = {
+            "role": member.role.value,
+            "name": member.name,
+            "email": member.email,
+            "aliases": list(member.aliases),
+            "group": member.group,
+            "group_key": member.group.casefold(),
+            "is_active": True,
+        }
+        person = known.pop(member.key, None)
+        if person is None:
+            Person.objects.create(key=member.key, **values)
+            changes["added"].append(member.key)
+        elif any(getattr(person, name) != value for name, value in values.items()):
+            Person.objects.filter(pk=person.pk).update(**values)
+            changes["changed" if person.is_active else "added"].append(member.key)
+    for person in known.values():
+        if person.is_active:
+            Person.objects.filter(pk=person.pk).update(is_active=False)
+            changes["removed"].append(person.key)
+    for verb, keys in changes.items():
+        if keys:
+            history.record(
+                history.SERVER, f"The roster or the staff list {verb} {count(len(keys), 'id')}: {listed(keys)}."
+            )
+    if any(changes.values()):
+        CourseAssignment.objects.update(revision=F("revision") + 1)
+
+
+def _sync_assignments(entries: Sequence[AssignmentEntry]) -> None:
+    for position, entry in enumerate(entries):
+        values = {
+            "position": position,
+            "is_listed": True,
+            "opens": entry.opens.isoformat() if entry.opens else "",
+            "has_groups": entry.groups,
+            "takes_uploads": entry.uploads,
+        }
+        if CourseAssignment.objects.filter(folder=entry.folder, **values).exists():
+            continue
+        assignment, is_new = CourseAssignment.objects.update_or_create(folder=entry.folder, defaults=values)
+        if is_new:
+            apply_accommodations(assignment)
+    folders = [entry.folder for entry in entries]
+    CourseAssignment.objects.filter(is_listed=True).exclude(folder__in=folders).update(is_listed=False)
