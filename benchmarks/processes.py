@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import psutil
 
@@ -92,15 +92,18 @@ def _environment() -> dict[str, str]:
     return kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "COLUMNS": "200"}
 
 
-def run(command: Command, meanwhile: Callable[[psutil.Popen], None] = lambda process: None) -> Finished:
+def start(command: Command, log: IO[bytes]) -> psutil.Popen:
     words = [sys.executable, "-m", *map(str, command.words)]
-    environment = _environment()
+    with _pinned(command.cores):
+        return psutil.Popen(
+            words, cwd=command.folder, env=_environment(), stdin=subprocess.DEVNULL, stdout=log, stderr=log
+        )
+
+
+def run(command: Command, meanwhile: Callable[[psutil.Popen], None] = lambda process: None) -> Finished:
     with tempfile.TemporaryFile() as log:
-        with _pinned(command.cores):
-            began = time.perf_counter()
-            process = psutil.Popen(
-                words, cwd=command.folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
-            )
+        began = time.perf_counter()
+        process = start(command, log)
         with process:
             if sys.platform == "linux" and command.memory_cap:
                 process.rlimit(psutil.RLIMIT_AS, (command.memory_cap, command.memory_cap))
@@ -109,7 +112,8 @@ def run(command: Command, meanwhile: Callable[[psutil.Popen], None] = lambda pro
         log.seek(0)
         output = log.read().decode("utf-8", "replace")
     if process.returncode not in command.statuses:
-        raise BenchmarkError(f"`{' '.join(words[2:])}` ended with status {process.returncode}:\n{output[-2000:]}")
+        words = " ".join(map(str, command.words))
+        raise BenchmarkError(f"`{words}` ended with status {process.returncode}:\n{output[-2000:]}")
     return Finished(seconds, output, process.returncode)
 
 
@@ -120,7 +124,7 @@ def watch(command: Command) -> Footprint:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 footprint.own_seconds = sum(process.cpu_times()[:2])
-                own, *others = map(_memory, [process, *process.children(recursive=True)])
+                own, *others = map(memory_of, [process, *process.children(recursive=True)])
                 footprint.peak = max(footprint.peak, own + sum(others))
                 footprint.own_peak = max(footprint.own_peak, own)
             time.sleep(_SAMPLE_SECONDS)
@@ -129,7 +133,7 @@ def watch(command: Command) -> Footprint:
     return footprint
 
 
-def _memory(process: psutil.Process) -> int:
+def memory_of(process: psutil.Process) -> int:
     """PSS counts a page that forks share once. RSS, which counts it for each, is the cautious stand-in."""
     with contextlib.suppress(psutil.NoSuchProcess):
         if sys.platform == "linux":

@@ -20,6 +20,13 @@ _TRIVIAL_TESTS = "".join(f"def test_{number}():\n    assert {number} + 1 > {numb
 _UNITS_AT_A_TIME = 2
 
 
+def cold_pytest_seconds(empty_folder: Path) -> float:
+    """One measurement of the unit."""
+    (empty_folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
+    (empty_folder / "test_trivial.py").write_text(_TRIVIAL_TESTS, encoding="utf-8")
+    return run(Command(["pytest", "-q"], empty_folder, cores=1)).seconds
+
+
 @dataclass(frozen=True)
 class Plan:
     few: int = 10  # Three sizes of class.
@@ -56,10 +63,7 @@ class Trials:
 
     def measure_unit(self) -> None:
         for _ in range(_UNITS_AT_A_TIME):
-            folder = self._new_folder()
-            (folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
-            (folder / "test_trivial.py").write_text(_TRIVIAL_TESTS, encoding="utf-8")
-            self.units.append(run(Command(["pytest", "-q"], folder, cores=1)).seconds)
+            self.units.append(cold_pytest_seconds(self._new_folder()))
 
     def _class(self, size: int) -> Path:
         folder = self._scratch / f"class-{size}"

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from harness.assignment.model import Assignment
 from harness.fingerprint import file_fingerprint
+from harness.grading.executors.machine import core_count
 from harness.grading.grader_setup import GraderSetup
 from harness.grading.job import Job, Outcome
 from harness.grading.keys import assignment_version, engine_key, part_keys, recording_key
@@ -188,8 +189,6 @@ class AssignmentGrader:
         self, jobs: Iterable[Job], workers: int | None = None, scheduler: str | None = None
     ) -> Iterator[Outcome]:
         """One outcome for each job, in any order."""
-        from harness.grading.executors.pool import core_count
-
         jobs = list(jobs)
         parts = {part for job in jobs for part in job.all_parts}
         size = min(workers or core_count(), len(jobs))

@@ -9,7 +9,8 @@ from harness.assignment.model import Assignment
 from harness.calls.values import Named
 from harness.errors import InputError
 from harness.grading.assignment_grader import shortcuts_are_on
-from harness.grading.executors.pool import Pool, core_count
+from harness.grading.executors.machine import core_count
+from harness.grading.executors.pool import Pool
 from harness.grading.grader_setup import GraderSetup
 from harness.insight.comparison import Comparison, Task, compare_all
 from harness.probing.prober import Prober

@@ -11,8 +11,7 @@ from django.core import checks
 from django.db import DatabaseError
 
 from harness.errors import GraderFault, InputError
-from harness.grading.executors.dask_client import require_usable
-from harness.grading.executors.pool import core_count
+from harness.grading.executors.machine import core_count
 from harness.reports.terminal.printer import Terminal
 from harness.results.file_lock import StillLocked, file_lock
 from harness.sandbox import isolation
@@ -71,6 +70,8 @@ def serve(folder: CourseFolder, options: ServeOptions, when_ready: Callable[[Sit
     """Returns after Ctrl-C or SIGTERM. `when_ready` takes the place of the hint on how to sign in."""
     require_isolation_for_others(options.host, _given_url(options))
     if options.scheduler:
+        from harness.grading.executors.dask_client import require_usable  # Slow to import.
+
         require_usable(options.scheduler)
     read_course_file(folder)  # A mistake there comes before any about the port.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -15,6 +15,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from harness.errors import GraderFault, HarnessError
+from harness.grading.executors.machine import end_with_parent
 from harness.grading.grader_setup import GraderSetup
 from harness.grading.job import Job, Outcome, fault_outcome
 from harness.grading.submission_grader import SubmissionGrader
@@ -23,12 +24,6 @@ from harness.parts.suites.recording import Recording
 T = TypeVar("T")
 Errand = Callable[[SubmissionGrader], T]  # Any other work. It must pickle, and return something.
 Task = Job | str | Errand[Any]  # A submission to grade, the name of a suite to record, or an errand.
-
-
-def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class Pool:
@@ -154,10 +149,3 @@ def _serve(connection: Connection, grader: SubmissionGrader) -> None:
             connection.send(message(grader))
         else:
             connection.send(grader.record(message))
-
-
-def end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

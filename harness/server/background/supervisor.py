@@ -9,13 +9,13 @@ import threading
 from collections.abc import Iterator, Sequence
 from multiprocessing.process import BaseProcess
 
-from harness.grading.executors.pool import end_with_parent
+from harness.grading.executors.machine import end_with_parent
 from harness.server.background.duties import Duties
 from harness.server.course_folder import CourseFolder
 from harness.server.django_setup import configure
 
 _WATCH_SECONDS = 1
-_NICENESS = 10  # So that pages and receipts stay quick while every core is grading.
+_NICENESS = 5  # So that pages and receipts stay quick while every core is grading.
 
 _log = logging.getLogger(__name__)
 
@@ -49,14 +49,14 @@ def background_processes(folder: CourseFolder, workers: Sequence[Duties]) -> Ite
 def _start(folder: CourseFolder, number: int, duties: Duties | None) -> BaseProcess:
     process = multiprocessing.get_context("spawn").Process(target=_main, args=(folder, number, duties), daemon=True)
     process.start()
+    if hasattr(os, "setpriority") and process.pid:  # From here, so that it covers the process's imports.
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
     return process
 
 
 def _main(folder: CourseFolder, number: int, duties: Duties | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The server answers Ctrl-C, and ends this process.
     threading.Thread(target=end_with_parent, daemon=True).start()
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     os.environ.pop("DISPLAY", None)  # On a laptop, a check may open its windows on the desktop. Not here.
     configure(folder)
     if duties:

@@ -32,7 +32,7 @@ def plain_page(
     request: HttpRequest,
     template: str,
     course_name: str,
-    person: Person | None = None,
+    me: Person | None = None,
     scripts: Sequence[str] = (),
     status: HTTPStatus = HTTPStatus.OK,
     **values: object,
@@ -43,7 +43,7 @@ def plain_page(
         template,
         scripts,
         assignment=course_name,  # The reports end each title with this.
-        me=person,
+        me=me,
         messages=[str(message) for message in messages.get_messages(request)],
         csrf_token=functools.partial(get_token, request),
         url=_url,

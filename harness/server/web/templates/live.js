@@ -14,7 +14,8 @@ async function refresh() {
   try {
     const response = await fetch(location.href);
     if (!response.ok) return pollAfter(SECONDS_AFTER_FAILURE);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const html = await response.text();
+    const page = new DOMParser().parseFromString(html.slice(html.indexOf("<main")), "text/html");
     document.querySelectorAll("[data-live]").forEach((part) => update(part, page.getElementById(part.id)));
     pollAfter(Number(page.querySelector("main").dataset.poll));
   } catch {
