@@ -7,7 +7,7 @@ class Exit(enum.IntEnum):
     """The exit status of a command."""
 
     DONE = 0
-    FAILED = 1  # `check` or `verify` found a failure, or `release` was declined.
+    FAILED = 1  # `check` or `verify` found a failure, or a token was declined.
     BAD_INPUT = 2
     FAULT = 3
     INTERRUPTED = 130

@@ -1,6 +1,8 @@
 """Copies course.yaml and the roster into the database, at the start and whenever they change."""
 
+import math
 import threading
+import time
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -16,6 +18,8 @@ from harness.server.extensions import apply_accommodations
 from harness.server.members import Member, read_members
 from harness.server.models import Course, CourseAssignment, Person
 from harness.text import listed
+
+_RETRY_SECONDS = 3
 
 
 def sync_course() -> CourseFile:
@@ -44,25 +48,22 @@ class CourseWatcher:
         self._lock = threading.Lock()
         self._files = [course_folder().course_file]
         self._stamp = ""
+        self._retry_at = math.inf
 
     def sync_if_changed(self) -> None:
         with self._lock:
-            if change_stamp(*self._files) == self._stamp:
-                return
-            course_file = course_folder().course_file
-            course_stamp = change_stamp(course_file)  # Stamps come before reading, so that no edit is missed.
-            try:
-                roster = read_course_file(course_folder()).roster
-                self._files = [course_file, roster]
-                stamp = f"{course_stamp} {change_stamp(roster)}"
-                sync_course()
-            except (InputError, OSError) as error:
-                # The cure may lie in any file, so no stamp is kept.
-                self._stamp = ""
-                if not Course.objects.filter(problem=str(error)).exists():
-                    Course.objects.update(problem=str(error))
-            else:
-                self._stamp = stamp
+            while (stamp := change_stamp(*self._files)) != self._stamp or time.monotonic() > self._retry_at:
+                self._sync()
+                self._stamp = stamp  # It is from before the reading, so an edit made meanwhile is not missed.
+
+    def _sync(self) -> None:
+        self._retry_at = math.inf
+        try:
+            self._files = [course_folder().course_file, read_course_file(course_folder()).roster]
+            sync_course()
+        except (InputError, OSError) as error:
+            Course.objects.exclude(problem=str(error)).update(problem=str(error))
+            self._retry_at = time.monotonic() + _RETRY_SECONDS  # The cure may be another file, such as a rubric.
 
 
 def _sync_people(members: Sequence[Member]) -> None:

@@ -17,7 +17,7 @@ from harness.intake.files.archives import MB
 from harness.server.django_setup import Site, current_site
 
 _ARRIVAL_HEADER = "X_HARNESS_ARRIVAL"
-_THREADS = 8
+THREADS = 16
 _CONNECTIONS = 900  # Below the usual limit of 1,024 open files.
 _IDLE_SECONDS = 60
 _OVERSIZE_FACTOR = 3  # An upload up to this many times the limit is read, so that the browser shows our own refusal.
@@ -62,7 +62,7 @@ def make_server(listener: socket.socket, site: Site, *, is_behind_proxy: bool) -
     server: Any = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=_THREADS,
+        threads=THREADS,
         connection_limit=_CONNECTIONS,
         channel_timeout=_IDLE_SECONDS,
         asyncore_use_poll=True,

@@ -66,8 +66,7 @@ class Edition(models.Model):
     folder_fingerprint = models.TextField()
     intake_fingerprint = models.TextField()  # Of all that decides which of an upload's files are graded.
     check_fingerprint = models.TextField()  # Of all that decides what a check says.
-    warnings = models.JSONField(default=list)  # For staff.
-    has_handout = models.BooleanField()
+    handout_problem = models.TextField()  # For staff: why there is no handout, and no text.
     rubric = models.BinaryField()
     text = models.TextField()  # Markdown.
     handout = models.BinaryField()  # A zip.

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
+from harness.assignment.model import Assignment
+from harness.authoring.last_verify import failure_warning
 from harness.results.wording import count
-from harness.server.editions import edition_of, folder_fingerprint
+from harness.server.editions import edition_of, folder_fingerprint, rubric_of
 from harness.server.models import Course, CourseAssignment, Person
 from harness.server.roles import Role
 from harness.text import listed
@@ -33,7 +35,11 @@ def assignment_notices(assignment: CourseAssignment) -> list[str]:
         cause = assignment.edition_problem or "its files are still being read."
         return [f"Students cannot see this assignment yet: {cause}"]
     edition = edition_of(assignment)
-    notices = list(edition.warnings)
+    notices = []
+    if warning := failure_warning(Assignment(assignment.root, rubric_of(assignment))):
+        notices.append(warning)
+    if edition.handout_problem:
+        notices.append(f"Students get no handout and no text: {edition.handout_problem}")
     if assignment.edition_problem:
         notices.append(f"Its earlier files are still in use, since the new ones failed: {assignment.edition_problem}")
     elif not assignment.regrade_asked_by and _has_changed(assignment, edition.folder_fingerprint):

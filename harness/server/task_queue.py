@@ -8,10 +8,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from harness.server.models import Grading, Request, Task
+from harness.server.models import Grading, Reading, Request, Task
 
 _PAUSE_SECONDS = (2, 20)  # After the first failure, and after the second.
 MOST_FAILURES = len(_PAUSE_SECONDS) + 1
+_BEHIND_EVERYONE = timedelta(days=1)
 _TASK_TABLES = (Request, Grading)
 
 
@@ -91,12 +92,20 @@ def release(worker: int, *, was_killed: bool) -> None:
             held.update(worker=None)
 
 
+@transaction.atomic
 def restart() -> None:
     """Put back all that the last server left unfinished, or gave up on."""
     for table in _TASK_TABLES:
         table.objects.filter(is_done=False).update(worker=None, failures=0)
-    run_again(Request.objects.filter(is_done=True, is_token=False).exclude(problem=""))
+    check_again(Request.objects.filter(is_done=True, is_token=False).exclude(problem=""))
     run_again(Grading.objects.filter(is_done=True).exclude(problem=""))
+
+
+def check_again(checks: QuerySet[Request]) -> None:
+    """Read and check these attempts anew. Those that had been checked go after all who are waiting."""
+    Reading.objects.filter(attempt__requests__in=checks).delete()
+    run_again(checks.filter(is_done=False))
+    run_again(checks.filter(is_done=True), turn=timezone.now() + _BEHIND_EVERYONE)
 
 
 def run_again(tasks: QuerySet[Any], **changes: object) -> None:

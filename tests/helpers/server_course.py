@@ -6,6 +6,7 @@ import io
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,10 +17,11 @@ import psutil
 import requests
 from bs4 import BeautifulSoup
 
-from helpers.support import harness, write_tree
+from helpers.support import ROOT, harness, write_tree
 from helpers.tiny_course import ASSIGNMENT, TinyCourse
 from helpers.waiting import wait_until
 
+RELEASED = ROOT / "tests" / "released" / "d67c27a"
 ROSTER = """
     ID,Name,Email,Group
     ada,Ada Quill,ada@example.edu,
@@ -77,11 +79,10 @@ class ServedCourse:
         return self
 
     def create_with_all_parts(self, hours_to_deadline):
-        """With the assignment that `harness new` makes."""
+        """With an assignment that needs no `verify`, since it has its bug set."""
         write_tree(self.folder, {"course.yaml": COURSE, "roster.csv": ROSTER})
-        harness("new", self.week1.folder)
-        self.week1.edit("rubric.yaml", "# deadline:", deadline(hours_to_deadline))
-        harness("verify", cwd=self.week1.folder)
+        shutil.copytree(RELEASED / "assignment", self.week1.folder)
+        self.move_deadline(hours_to_deadline)
         return self
 
     def edit(self, name, old, new):
@@ -89,7 +90,7 @@ class ServedCourse:
 
     def move_deadline(self, hours_from_now):
         rubric = (self.week1.folder / "rubric.yaml").read_text("utf-8")
-        self.week1.edit("rubric.yaml", re.search("deadline: .*", rubric)[0], deadline(hours_from_now))
+        self.week1.edit("rubric.yaml", re.search("deadline:.*(\n  .*)*", rubric)[0], deadline(hours_from_now))
 
     @property
     def log(self):

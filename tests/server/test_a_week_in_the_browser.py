@@ -7,7 +7,7 @@ import sys
 import zipfile
 
 import pytest
-from helpers.server_course import ServedCourse, Visitor
+from helpers.server_course import RELEASED, ServedCourse, Visitor
 from helpers.support import harness, need_program, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TinyCourse
 from helpers.waiting import wait_until
@@ -22,7 +22,7 @@ MOST_TABS = 60
 
 @pytest.fixture
 def course(tmp_path):
-    """Its assignment is the one that `harness new` makes, with all five parts. It was due an hour ago."""
+    """Its assignment has all five parts. It was due an hour ago."""
     with ServedCourse(tmp_path / "course").create_with_all_parts(hours_to_deadline=-1) as course:
         yield course.start()
 
@@ -76,7 +76,7 @@ def upload(page, *paths):
 
 
 def test_a_week(course, new_tab, tmp_path):
-    examples = course.week1.folder / "examples" / "submissions"
+    examples = RELEASED / "results" / "students"
     prof = new_tab(viewport=PHONE)
     prof.goto(course.link("prof"))
     prof.get_by_role("button", name="Sign in as prof").click()
@@ -102,7 +102,7 @@ def test_a_week(course, new_tab, tmp_path):
     write_tree(tmp_path, {"video.zip": bytes(11 * 2**20)})
     upload(ada, tmp_path / "video.zip")
     assert "up to 10 MB" in ada.locator("#files").evaluate("chooser => chooser.validationMessage")
-    upload(ada, *(examples / "ada").iterdir())
+    upload(ada, *(examples / "ada" / "files").iterdir())
     shows(ada, "Attempt 2")
     shows(ada, "nothing to fix")
     press(ada, "button:has-text('Spend a token')")
@@ -110,7 +110,12 @@ def test_a_week(course, new_tab, tmp_path):
     shows(ada, "You have 2 of 3 tokens left. The next one returns at")
     with ada.expect_download() as attempt:
         press(ada, "a:has-text('Download this attempt')")
-    assert sorted(zipfile.ZipFile(attempt.value.path()).namelist()) == ["piggy_bank.py", "student_tests.py"]
+    assert sorted(zipfile.ZipFile(attempt.value.path()).namelist()) == [
+        "change.py",
+        "piggy_bank.py",
+        "receipts.py",
+        "student_tests.py",
+    ]
     press(ada, "a:text-is('Piggy Bank')")
     press(ada, "summary:has-text('Spend late days')")
     tab_to(ada, "input[name=days]")
@@ -119,7 +124,7 @@ def test_a_week(course, new_tab, tmp_path):
     shows(ada, "You spent 1 late day, and have 2 left.")
     expect(ada.locator("#attempts .tag", has_text="on time")).to_have_count(2)
 
-    course.sign_in("ben").upload((examples / "ben" / "piggy_bank.py").read_text("utf-8"), "piggy_bank.py")
+    course.sign_in("ben").upload((examples / "ben" / "files" / "piggy_bank.py").read_text("utf-8"), "piggy_bank.py")
     prof.reload()
     shows(prof, "Graded2")
     shows(prof, "Not submitted: 3 students")
@@ -134,7 +139,7 @@ def test_a_week(course, new_tab, tmp_path):
     prof.get_by_role("button", name="Extend").click()
     shows(prof, "Extended the deadline for ben by 2 days")
     prof.get_by_label("What").select_option("set style")
-    prof.get_by_label("Points").fill("4")
+    prof.get_by_role("textbox", name="Points").fill("4")
     prof.locator("#adjustments").get_by_label("Reason").fill("Read by eye")
     prof.get_by_role("button", name="Adjust").click()
     shows(prof, "Style set to 4: Read by eye by prof")

@@ -150,7 +150,7 @@ def test_regrades_holds_and_work_from_an_lms(course):
     eve.upload(RIGHT)
     eve.wait_for(eve.upload(b"PK\x03\x04 cut short", "work.zip"), "could not use these files")
     course.wait_for_grades(ada="70", eve="held", guest="100", ben=None, **{"ben@example.edu": "70"})
-    assert "Held until a person looks Eve Lund work.zip" in prof.read(OVERVIEW)
+    prof.wait_for(OVERVIEW, "The archive work.zip cannot be read")
     eve_page = prof.student_page("Eve Lund")
     prof.post(f"{eve_page}{prof.find(eve_page, 'Attempt 2')[1:]}set-aside/", aside="yes")
     course.wait_for_grades(eve="100")

@@ -113,7 +113,7 @@ def test_djangos_deployment_check_is_clean_for_the_documented_service(course):
     command = re.search("ExecStart=.*/harness (.*)", documented("ini"))[1]
     arguments = [course.folder if word == "/srv/cs1" else word for word in shlex.split(command)]
     assert "found no issues" in harness(*arguments, "--check").stdout
-    assert "security.W012" in harness("serve", course.folder, "--check", status=1).stdout
+    assert "security.W016" in harness("serve", course.folder, "--check", status=1).stdout
 
 
 def test_signing_in_through_a_provider(course):

@@ -1,16 +1,13 @@
 """Makes an edition from an assignment's folder, and puts it into use."""
 
 import dataclasses
-from datetime import timedelta
 
 from django.db import transaction
-from django.utils import timezone
 
 from harness.assignment.find import load_assignment
 from harness.assignment.model import Assignment, Rubric
 from harness.authoring.handout import TEXT_FILE, handout_files
 from harness.authoring.handout_folder import with_record
-from harness.authoring.last_verify import failure_warning
 from harness.checking.public_copy import public_copy
 from harness.errors import InputError
 from harness.files import zipped
@@ -20,9 +17,7 @@ from harness.results import json_files
 from harness.results.store import Store
 from harness.server import history, task_queue
 from harness.server.editions import StoredRubrics, StoredSnapshots, edition_of, folder_fingerprint
-from harness.server.models import CourseAssignment, Edition, Reading, Request
-
-_BEHIND_STUDENTS = timedelta(days=1)  # Repeated checks take their turn after all who are waiting.
+from harness.server.models import CourseAssignment, Edition, Request
 
 
 def make_edition(listed: CourseAssignment) -> Edition:
@@ -37,12 +32,12 @@ def make_edition(listed: CourseAssignment) -> Edition:
     with public_copy(assignment) as copy:
         public = copy.with_snapshot()
     assert whole.snapshot is not None and public.snapshot is not None
-    warnings = [failure_warning(assignment)]
+    handout_problem = ""
     try:
         handout = with_record(handout_files(assignment), served_as=listed.folder)
     except InputError as error:
         handout = {}
-        warnings.append(f"Students get no handout and no text: {error}")
+        handout_problem = str(error)
     if folder_fingerprint(listed) != before:
         raise InputError("its files changed while they were being read. Try again.")
     return Edition(
@@ -50,8 +45,7 @@ def make_edition(listed: CourseAssignment) -> Edition:
         folder_fingerprint=before,
         intake_fingerprint=_intake_fingerprint(whole),
         check_fingerprint=fingerprint(public.snapshot, _rules_of_a_check(public.rubric)),
-        warnings=list(filter(None, warnings)),
-        has_handout=bool(handout),
+        handout_problem=handout_problem,
         rubric=json_files.encode(StoredRubrics(whole=whole.rubric, public=public.rubric), exact=True),
         text=handout.get(TEXT_FILE, b"").decode(),
         handout=zipped({f"{listed.root.name}/{name}": data for name, data in handout.items()}),
@@ -86,9 +80,7 @@ def use_edition(listed: CourseAssignment, edition: Edition, by: str) -> None:
     checks = Request.objects.filter(attempt__assignment=listed, is_token=False)
     if earlier.intake_fingerprint == edition.intake_fingerprint:
         checks = checks.filter(is_done=True).exclude(problem="")
-    Reading.objects.filter(attempt__requests__in=checks).delete()
-    task_queue.run_again(checks.filter(is_done=False))
-    task_queue.run_again(checks.filter(is_done=True), turn=timezone.now() + _BEHIND_STUDENTS)
+    task_queue.check_again(checks)
     is_changed = earlier.folder_fingerprint != edition.folder_fingerprint
     history.record(by, "Put the changed files into use." if is_changed else "Regraded with the same files.", listed)
     # The one before stays, for a page or a worker that is reading it just now.

@@ -98,11 +98,13 @@ class Worker:
             raise
         except Exception as error:
             self._graders.close()
+            problem = describe_fault(error)
             if self._duties.scheduler:  # However long the cluster is away, nobody is held for it.
-                _log.error("Grading on the cluster has stopped, and will be tried again: %s", describe_fault(error))
-                task_queue.postpone(others, describe_fault(error), _PAUSE_SECONDS)
+                if problem != others[0].problem:
+                    _log.error("Grading on the cluster has stopped, and will be tried again: %s", problem)
+                task_queue.postpone(others, problem, _PAUSE_SECONDS)
             else:
-                self._retry(others[0], describe_fault(error))
+                self._retry(others[0], problem)
 
     def _run_gradings(self, gradings: Sequence[Grading]) -> None:
         if not gradings:

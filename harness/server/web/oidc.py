@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import logging
+import threading
 from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
@@ -14,6 +15,7 @@ from harness.server import links
 from harness.server.course_file import Provider
 from harness.server.django_setup import current_site
 from harness.server.errors import Refusal
+from harness.server.http_server import THREADS
 from harness.server.models import Person
 from harness.server.web import sessions
 from harness.server.web.visit import not_found
@@ -21,6 +23,7 @@ from harness.text import printable
 
 _TIMEOUT_SECONDS = 10
 _RETURNS_A_MINUTE = 600  # From one address, which a lecture hall may share. Each makes us call the provider.
+_CALLS = threading.BoundedSemaphore(THREADS // 2)
 
 _log = logging.getLogger(__name__)
 
@@ -47,20 +50,25 @@ def _client(provider: Provider) -> Any:
 
 
 @contextlib.contextmanager
-def _refusing_failures() -> Iterator[None]:
+def _calling_provider() -> Iterator[None]:
+    """A provider that hangs must not take every thread, and so keep students from uploading."""
+    if not _CALLS.acquire(blocking=False):
+        raise Refusal("Too many people are signing in just now. Try again in a moment.", HTTPStatus.TOO_MANY_REQUESTS)
     try:
         yield
     except Exception as error:  # Authlib, its JOSE library and requests share no root.
         _log.error("Signing in through the provider failed: %s", printable(f"{type(error).__name__}: {error}"))
         advice = "Signing in through your university did not work. Try again, or use your personal link."
         raise Refusal(advice, HTTPStatus.FORBIDDEN) from None
+    finally:
+        _CALLS.release()
 
 
 def start(request: HttpRequest) -> HttpResponse:
     provider = _provider()
     sessions.limit_rate("starts", sessions.address_of(request), _RETURNS_A_MINUTE)
     request.session.flush()  # Each try leaves its state in the cookie, which has little room.
-    with _refusing_failures():
+    with _calling_provider():
         return_address = current_site().url.origin + reverse("oidc_return")
         response: HttpResponse = _client(provider).authorize_redirect(request, return_address)
         return response
@@ -69,7 +77,7 @@ def start(request: HttpRequest) -> HttpResponse:
 def finish(request: HttpRequest) -> HttpResponse:
     provider = _provider()
     sessions.limit_rate("returns", sessions.address_of(request), _RETURNS_A_MINUTE)
-    with _refusing_failures():
+    with _calling_provider():
         claims = _claims(request, provider)
     sessions.sign_in(request, _person_for(claims, provider.claim))
     return HttpResponseRedirect(reverse("home"))

@@ -34,6 +34,7 @@ def home(visit: Visit) -> HttpResponse:
 
 def assignment(visit: Visit, assignment_id: int) -> HttpResponse:
     work = visit.work(assignment_id)
+    visit.request.session.modified = True  # So that the sign-in cannot run out between this page and its upload.
     edition = edition_of(work.assignment)
     checks = Request.objects.filter(attempt__in=work.attempts, is_token=False)
     site = current_site()
@@ -47,7 +48,7 @@ def assignment(visit: Visit, assignment_id: int) -> HttpResponse:
         ["upload.js"],
         work=work,
         names=names,
-        has_handout=edition.has_handout,
+        has_handout=not edition.handout_problem,
         text=_text(edition.pk),
         replies={check.attempt_id: reply_to(check) for check in checks},
         site=site,
@@ -66,7 +67,7 @@ def _text(edition: int) -> Markup:
 def handout(visit: Visit, assignment_id: int) -> HttpResponse:
     work = visit.work(assignment_id)
     edition = edition_of(work.assignment)
-    if not edition.has_handout:
+    if edition.handout_problem:
         raise not_found()
     return download(f"{work.assignment.root.name}.zip", bytes(edition.handout), "application/zip")
 
