@@ -2,11 +2,11 @@
 
 import csv
 import json
-import os
 import shutil
 
 import pytest
 from helpers.engine import make_assignment
+from helpers.long_run import long_run_only
 from helpers.support import ROOT, harness, need_program, write_tree
 
 from harness.assignment.bundled import assignment_files
@@ -106,7 +106,6 @@ FAULTS = {
     "hole": ({"public_tests/test_ages.py": CHECKS.replace("19, 20", "18, 20")}, "+    return age >= 13 and age < 19"),
     "order": ({"public_tests/test_ages.py": ORDERED}, "opposite order"),
     "reference fails": ({"public_tests/test_ages.py": CHECKS.replace("(5)", "(15)")}, "expected False, got True"),
-    "starter passes": ({"public_tests/test_free.py": "def test_free(): pass"}, "test_free passes with them"),
     "weak model": ({"reference/student_tests.py": CHECKS.replace("60", "30")}, "is_teen__forgets_the_old (written)"),
     "broken bug": ({"reference/bugs.py": BUGS.replace("13 <=", "low <=")}, "NameError"),
     "harmless bug": ({"reference/bugs.py": BUGS.replace("50", "500")}, "catches 1 of the bugs"),
@@ -121,12 +120,11 @@ def test_each_fault_of_an_assignment_is_named(tmp_path, fault):
 
 
 @pytest.mark.slow
+@long_run_only
 @pytest.mark.parametrize("folder", [".", "examples/video_poker"])
 def test_the_bundled_assignments_verify_clean_and_are_current(tmp_path, folder):
     if folder != ".":
         need_program("Xvfb")
-    elif not os.environ.get("HARNESS_LONG_TESTS"):
-        pytest.skip("verifying Wacky Poker takes minutes: set HARNESS_LONG_TESTS=1")
     files = assignment_files(ROOT / folder)
     assert "Kept bug_set.json" in harness("verify", cwd=write_tree(tmp_path, files)).stdout
     assert {name for name, data in files.items() if (tmp_path / name).read_bytes() != data} == set()

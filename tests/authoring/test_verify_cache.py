@@ -142,6 +142,7 @@ def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
 def test_a_failure_is_repeated_with_its_exit_status(tmp_path):
     folder = suite_only(tmp_path, {"public_tests/test_free.py": "def test_free(): pass"}).root
     first = harness("verify", cwd=folder, status=1).stdout
+    assert "test_free passes with them" in first
     second = harness("verify", cwd=folder, status=1).stdout
     assert second.startswith(first) and UNCHANGED in second
 

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from helpers.engine import as_files, details_of, failures, make_assignment, plain_verdicts
 from helpers.generated_callbacks import GIVEN, make_solution, make_suite
+from helpers.long_run import sized
 from helpers.pasting import untrue
 from helpers.support import ROOT, harness, write_tree
 
@@ -35,7 +36,7 @@ def test_verdicts_are_those_of_plain_pytest(grader, wrong, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(sized(usual=1, long=2)))
 @pytest.mark.parametrize("awaits", [False, True])
 def test_generated_suites_give_plain_pytests_verdicts(seed, awaits, tmp_path):
     """A suite that runs an event loop is never replayed, so each is also tried without that test."""

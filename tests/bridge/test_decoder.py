@@ -13,6 +13,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from helpers.long_run import sized
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -35,7 +36,7 @@ from harness.bridge.test_side.client import Client, Interrupted
 from harness.runner.events import Done, read_event
 from harness.sandbox.frames import FrameSocket, MalformedMessage
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=sized(usual=100, long=300))
 INTERFACE = Interface(provided=("given_coins",), names={"work": ("f",)}, imported={}, classes=("Thing",), packages=())
 
 

@@ -7,6 +7,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
+from helpers.long_run import long_run_only
 from helpers.support import ROOT
 
 COUNTS = {
@@ -35,6 +36,7 @@ def deal(deck, count):
 
 
 @pytest.mark.slow
+@long_run_only
 def test_the_ranker_gives_the_known_counts_over_all_hands(provided):
     hands = itertools.combinations(deal(provided.PokerDeck(), 52), 5)
     assert {rank.name: count for rank, count in Counter(map(provided.get_poker_rank, hands)).items()} == COUNTS

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from helpers.engine import with_some_bugs
+from helpers.long_run import sized
 from helpers.pasting import is_pasteable, untrue
 from helpers.shown_points import check_results_folder
 from helpers.support import ROOT, harness, write_tree
@@ -28,15 +29,16 @@ def test_the_reference_earns_full_marks(tmp_path):
 
 @pytest.mark.slow
 def test_the_demo_class_has_true_explanations_and_the_same_grades_with_any_number_of_jobs(tmp_path):
-    """Eight jobs keep a small machine busy. Among the first eight students, esi_mensah has an endless loop."""
+    """Eight jobs keep a small machine busy. The fifth student, esi_mensah, has an endless loop."""
+    graded_twice = sized(usual=5, long=8)
     write_tree(tmp_path, with_some_bugs(load_assignment(ROOT), lambda number, bug: number % 50 == 0))
     harness("demo", "--jobs", 8, "--results", 8, cwd=tmp_path)
-    for student in sorted((tmp_path / "examples/submissions").iterdir())[8:]:
+    for student in sorted((tmp_path / "examples/submissions").iterdir())[graded_twice:]:
         shutil.rmtree(student)
     harness("demo", "--jobs", 1, "--results", 1, cwd=tmp_path)
     one, eight = [(tmp_path / name / "grades.csv").read_text(encoding="utf-8-sig") for name in ("1", "8")]
     assert eight.startswith(one)
-    assert one.count(",graded,") == 8
+    assert one.count(",graded,") == graded_twice
     check_results_folder(tmp_path / "8")
 
     pasted = 0

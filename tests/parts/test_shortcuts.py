@@ -3,13 +3,15 @@
 import random
 
 import pytest
-from helpers.engine import as_files, failures, make_assignment, plain_verdicts
+from helpers.engine import as_files, failures, make_assignment, plain_verdicts, with_some_bugs
 from helpers.generated_suites import GIVEN as GIVEN_STATE
 from helpers.generated_suites import make_solution, make_suite
-from helpers.support import ROOT, need_program
+from helpers.long_run import sized
+from helpers.support import need_program
 
 from benchmarks.cohort import make_class
 from harness.assignment.find import example_class, find_assignment
+from harness.assignment.model import Assignment
 from harness.authoring.bugs.operators import own_mutants
 from harness.grading.assignment_grader import SHORTCUTS_SETTING, AssignmentGrader
 from harness.grading.job import Job
@@ -22,6 +24,7 @@ def both_ways(monkeypatch, assignment, jobs):
         monkeypatch.setenv(SHORTCUTS_SETTING, setting)
         with AssignmentGrader(assignment) as grader:
             outcomes = {job.key: grader.grade(job) for job in jobs}
+            assert bool(grader.shortcuts_taken) == (setting == "1")
         assert not any(outcome.held for outcome in outcomes.values())
         found.append({key: essence(outcome.details) for key, outcome in outcomes.items()})
     assert found[0] == found[1]
@@ -38,7 +41,10 @@ def essence(details):
     }
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, 8))])
+MORE_SEEDS = [pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, sized(usual=2, long=8))]
+
+
+@pytest.mark.parametrize("seed", [0, *MORE_SEEDS])
 def test_generated_suites_give_the_same_verdicts_with_shortcuts_without_and_under_pytest(seed, monkeypatch, tmp_path):
     chance = random.Random(seed)
     files = make_suite(chance) | {"reference/given.py": GIVEN_STATE, "reference/work.py": make_solution()}
@@ -70,44 +76,49 @@ def test_the_same_answers_are_not_enough_for_a_suite_that_sees_files(body, tmp_p
         assert failures(grader, {"work.py": "def f(): pass", "notes.txt": ""})
 
 
-def jobs_for(assignment, folder, parts, share=0, shares=1):
-    submissions = collect([folder], assignment).submissions[share::shares]
-    return [Job(submission.student, submission.files, parts) for submission in submissions]
+def jobs_for(assignment, folder, parts, students):
+    submissions = collect([folder], assignment).submissions
+    jobs = [Job(found.student, found.files, parts) for found in submissions if found.student in students]
+    assert len(jobs) == len(students)
+    return jobs
+
+
+SUITES = ("public", "release", "secret")
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["wacky-poker", "video-poker"])
-def test_suites_on_the_example_classes(monkeypatch, name):
-    if name == "video-poker":
-        need_program("Xvfb")
-    assignment = find_assignment(name)
-    suites = ("public", "release", "secret")
-    shares = 3 if name == "wacky-poker" else 1
-    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), suites, shares=shares))
+def test_suites_on_the_example_class_of_video_poker(monkeypatch):
+    need_program("Xvfb")
+    assignment = find_assignment("video-poker")
+    students = ["eli_novak", *sized(usual=[], long=["bruno_teixeira", "chiara_russo", "dev_malhotra", "noor_haidari"])]
+    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), SUITES, students))
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("name", "first", "shares"), [("wacky-poker", 2, 13), ("video-poker", 4, 5)])
-def test_student_tests_on_the_example_classes(monkeypatch, name, first, shares):
-    """The plain way takes a run for each bug, so every few students are enough."""
-    assignment = find_assignment(name)
-    found = both_ways(
-        monkeypatch, assignment, jobs_for(assignment, example_class(assignment), ("student_tests",), first, shares)
-    )
-    assert any(bug.caught for parts in found.values() for f in parts["student_tests"][1] for bug in f.bugs)
-
-
-@pytest.mark.slow
-def test_generated_faults(monkeypatch, tmp_path):
-    assignment = find_assignment(str(ROOT))
-    faulty = make_class(tmp_path / "class", 9, seed=5)
-    jobs = [job for job in jobs_for(assignment, tmp_path / "class", ("release", "secret")) if job.key in faulty]
+def test_suites_on_example_students_generated_faults_and_mutants_of_wacky_poker(monkeypatch, tmp_path):
+    assignment = find_assignment("wacky-poker")
+    others = sized(usual=[], long=["amara_okafor", "grace_whitfield", "jamal_brooks", "mei_zhang"])
+    jobs = jobs_for(assignment, example_class(assignment), SUITES, ["dmitri_volkov", *others])
+    faulty = make_class(tmp_path / "class", sized(usual=3, long=9), seed=5)
+    jobs += jobs_for(assignment, tmp_path / "class", ("release", "secret"), faulty)
     solution = assignment.solution_files()
     for name, source in solution.items():
-        for number, (mutant, _) in enumerate(random.Random(1).sample(list(own_mutants(source.decode())), 3)):
+        mutants = random.Random(1).sample(list(own_mutants(source.decode())), sized(usual=1, long=3))
+        for number, (mutant, _) in enumerate(mutants):
             jobs.append(Job(f"{name} {number}", solution | {name: mutant.encode()}, ("release", "secret")))
     found = both_ways(monkeypatch, assignment, jobs)
     assert all(any(test[1] != "passed" for tests in found[key].values() for test in tests) for key in faulty)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "student"), [("wacky-poker", "carmen_ruiz"), ("video-poker", "noor_haidari")])
+def test_student_tests_on_the_example_classes(monkeypatch, name, student):
+    """The plain way takes a run for each bug, so one student is enough."""
+    whole = find_assignment(name)
+    files = with_some_bugs(whole, lambda number, bug: number % sized(usual=6, long=1) == 0)
+    jobs = jobs_for(whole, example_class(whole), ("student_tests",), [student])
+    found = both_ways(monkeypatch, Assignment(whole.root, whole.rubric, files), jobs)
+    assert any(bug.caught for parts in found.values() for f in parts["student_tests"][1] for bug in f.bugs)
 
 
 GIVEN = "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Coin:\n    cents: int\n"

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 from helpers.engine import details_of, with_some_bugs
+from helpers.long_run import sized
 from helpers.support import ROOT
 
 from harness.assignment.find import load_assignment
@@ -52,10 +53,11 @@ def simple(copies=1):
     return "\n".join(lines) + "\n"
 
 
-def sampled(rubric=WACKY.rubric):
+def sampled(max_calls=WACKY.rubric.student_tests.max_calls):
     """The rules are tried on the bugs of has_pair and a sample of the others."""
     files = with_some_bugs(WACKY, lambda number, bug: bug.function == "has_pair" or number % 16 == 0)
-    return AssignmentGrader(Assignment(ROOT, rubric, files))
+    rule = dataclasses.replace(WACKY.rubric.student_tests, max_calls=max_calls)
+    return AssignmentGrader(Assignment(ROOT, dataclasses.replace(WACKY.rubric, student_tests=rule), files))
 
 
 @pytest.fixture(scope="module")
@@ -90,11 +92,6 @@ def simple_details(grader):
 
 def with_header(body):
     return HEADER + textwrap.dedent(body)
-
-
-@pytest.mark.slow
-def test_the_model_tests_earn_everything(grader):
-    assert points(judged(grader, (ROOT / "reference/student_tests.py").read_bytes())) == 10
 
 
 @pytest.mark.slow
@@ -331,8 +328,9 @@ ORACLE = """
 
 
 @pytest.mark.slow
-def test_an_oracle_counts_and_is_cut_short_past_the_limit(grader):
-    details = judged(grader, with_header(ORACLE.format(count=10**7)))
+def test_an_oracle_counts_and_is_cut_short_past_the_limit():
+    with sampled(max_calls=sized(usual=500, long=WACKY.rubric.student_tests.max_calls)) as grader:
+        details = judged(grader, with_header(ORACLE.format(count=10**7)))
     assert details.rule is ScoringRule.SCORED and "Cut short" in details.notes[0] and len(details.notes) == 1
     assert all(bug.caught for bug in details.functions[0].bugs if not bug.written)
 
@@ -351,8 +349,7 @@ def test_an_oracle_inside_subtests_is_cut_short_too():
                         for _ in range(2):
                             self.assertEqual(has_pair(five), len({card.value for card in five}) < 5)
     """
-    rule = dataclasses.replace(WACKY.rubric.student_tests, max_calls=500)
-    with sampled(dataclasses.replace(WACKY.rubric, student_tests=rule)) as grader:
+    with sampled(max_calls=500) as grader:
         details = judged(grader, with_header(tests))
     assert "Cut short" in details.notes[0] and not details.wrong
     assert {"has_pair__compares_a_card_with_itself", "has_pair__compares_neighbours_only"} <= caught(details)
