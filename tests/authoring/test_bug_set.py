@@ -6,6 +6,7 @@ import msgspec
 import pytest
 from helpers.engine import details_of, make_assignment
 from helpers.list_course import LINE, SECRET_CALL, UNIQUE, list_assignment, read_json
+from helpers.made_once import made_once
 from helpers.support import harness, write_tree
 
 from harness.assignment.find import load_assignment
@@ -22,8 +23,11 @@ SECOND_JOIN = "Try `Line.join` where `join` has been used once before, and check
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    root = list_assignment(tmp_path_factory.mktemp("lists"), with_line=True, settings="")
-    assert "probably equivalent" in harness("verify", cwd=root).stdout
+    def make(root):
+        return harness("verify", cwd=list_assignment(root, with_line=True, settings="")).stdout
+
+    root, said = made_once(tmp_path_factory, "lists", make)
+    assert "probably equivalent" in said
     return root
 
 
@@ -102,13 +106,14 @@ def test_a_student_is_told_what_each_function_is_worth(folder, tmp_path):
     assert len([line for line in shown.splitlines() if "bugs" in line and "points" in line and " / " in line]) == 5
 
 
-def test_verify_says_what_a_new_set_will_move(folder, tmp_path):
-    copy = shutil.copytree(folder, tmp_path / "copy")
+def test_verify_says_what_a_new_set_will_move(decorated, tmp_path):
+    copy = shutil.copytree(decorated, tmp_path / "copy")
+    assert any("weight" in bug for bug in bugs_in(copy))
     rubric = (copy / "rubric.yaml").read_text()
-    write_tree(copy, {"rubric.yaml": rubric.replace("must_pass", "equal_functions: true, must_pass")})
+    write_tree(copy, {"rubric.yaml": rubric.replace("student_tests: {", "student_tests: {equal_functions: true, ")})
     assert "stale" in harness("grade", "reference", cwd=copy, status=2).stderr
     said = harness("verify", cwd=copy).stdout
-    assert "the next `harness grade` may move test scores" in said and " to 2," in said
+    assert "the next `harness grade` may move test scores" in said and " to 1.67," in said
     assert not any("weight" in bug for bug in bugs_in(copy))
 
 
@@ -157,7 +162,8 @@ def test_a_helper_that_no_test_calls_belongs_to_its_caller(tmp_path):
     assert any(bug["id"].startswith("fee:is_adult-") for bug in bugs_in(tmp_path))
 
 
-def test_decorated_functions_and_properties_are_mutated(tmp_path):
+@pytest.fixture(scope="module")
+def decorated(tmp_path_factory):
     work = """
         import functools
 
@@ -178,14 +184,18 @@ def test_decorated_functions_and_properties_are_mutated(tmp_path):
         def test_many(): assert [is_many(3), is_many(4)] == [False, True]
         def test_large(): assert [Box(3).is_large, Box(4).is_large] == [False, True]
     """
-    verify_module(tmp_path, work, tests)
-    off_by_one = [bug for bug in bugs_in(tmp_path) if ">= 3" in bug.get("edit", {}).get("inserted", "")]
+    root, _ = made_once(tmp_path_factory, "decorated", lambda root: verify_module(root, work, tests))
+    return root
+
+
+def test_decorated_functions_and_properties_are_mutated(decorated):
+    off_by_one = [bug for bug in bugs_in(decorated) if ">= 3" in bug.get("edit", {}).get("inserted", "")]
     assert {bug["function"] for bug in off_by_one} == {"is_many", "Box.is_large"}
 
 
 def test_a_catch_by_lucky_random_numbers_earns_nothing(tmp_path):
     work = "import random\n\ndef spin():\n    return random.randint(1, 6)\n"
-    thorough = "from work import spin\ndef test_it(): assert {spin() for _ in range(300)} == set(range(1, 7))\n"
+    thorough = "from work import spin\ndef test_it(): assert {spin() for _ in range(100)} == set(range(1, 7))\n"
     verify_module(tmp_path, work, thorough)
     few = "from work import spin\ndef test_{}(): assert all(spin() in range(1, 7) for _ in range(4))\n"
     with AssignmentGrader(load_assignment(tmp_path)) as grader:

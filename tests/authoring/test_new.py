@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers.made_once import verified_template
 from helpers.support import ROOT, harness, need_program, write_tree
 
 from harness.assignment.bundled import assignment_files
@@ -49,9 +50,8 @@ def test_a_folder_in_use_is_left_alone(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_new_assignment_verifies_and_grades(tmp_path):
-    start_assignment(tmp_path, None)
-    harness("verify", cwd=tmp_path)
+def test_a_new_assignment_verifies_and_grades(tmp_path, tmp_path_factory):
+    verified_template(tmp_path_factory, tmp_path)
     for name in ("piggy_bank.py", "student_tests.py"):
         write_tree(tmp_path / "examples/submissions/model", {name: (tmp_path / "reference" / name).read_bytes()})
     harness("grade", "examples/submissions", cwd=tmp_path)

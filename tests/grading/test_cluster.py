@@ -11,6 +11,7 @@ import sys
 import psutil
 import pytest
 from helpers.loopback_cluster import LoopbackCluster, descendants
+from helpers.made_once import verified_template
 from helpers.support import ROOT, harness, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TYPO, TinyCourse
 from helpers.waiting import Gate, gated, wait_until
@@ -192,12 +193,10 @@ def test_no_workers_or_an_unfit_one_is_a_clear_error(course, cluster, tmp_path):
 
 
 @pytest.mark.slow
-def test_all_five_parts_equal_a_local_run_and_nothing_is_left(cluster, tmp_path):
+def test_all_five_parts_equal_a_local_run_and_nothing_is_left(cluster, tmp_path, tmp_path_factory):
     cluster.add_worker("one", threads=2)
     cluster.add_worker("two", HARNESS_ISOLATION="macos")
-    folder = tmp_path / "bank"
-    harness("new", folder)
-    harness("verify", cwd=folder)
+    folder = verified_template(tmp_path_factory, tmp_path / "bank")
     for number in range(4):
         copy = shutil.copytree(folder / "examples/submissions/ada", folder / f"examples/submissions/copy{number}")
         write_tree(copy, {"piggy_bank.py": (copy / "piggy_bank.py").read_bytes() + b"# %d\n" % number})

@@ -18,6 +18,7 @@ from helpers.list_course import (
     list_assignment,
     read_json,
 )
+from helpers.made_once import made_once
 from helpers.support import harness, write_tree
 
 WRONG = {
@@ -29,12 +30,16 @@ WRONG = {
 HEADER = "from hypothesis import strategies as st\n"
 
 
+def grade_and_audit(folder):
+    grade_programs(list_assignment(folder, with_line=True), RIGHT | WRONG)
+    grades = (folder / "results/grades.csv").read_bytes().decode()
+    return harness("audit", "--out", "found.py", cwd=folder).stdout, grades
+
+
 @pytest.fixture(scope="module")
 def audited(tmp_path_factory):
-    folder = list_assignment(tmp_path_factory.mktemp("audited"), with_line=True)
-    grade_programs(folder, RIGHT | WRONG)
-    grades = (folder / "results/grades.csv").read_bytes()
-    return folder, harness("audit", "--out", "found.py", cwd=folder).stdout, grades
+    folder, (said, grades) = made_once(tmp_path_factory, "audited", grade_and_audit)
+    return folder, said, grades.encode()
 
 
 @pytest.fixture

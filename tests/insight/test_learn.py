@@ -19,6 +19,7 @@ from helpers.list_course import (
     list_assignment,
     read_json,
 )
+from helpers.made_once import made_once
 from helpers.support import harness, write_tree
 
 from harness.assignment.find import load_assignment
@@ -45,15 +46,19 @@ BOTH_PARTS = "public: {points: 5}, student_tests: {points: 5}"
 THREE_TIMES = "Try `unique` where some item of `items` appears three times."
 
 
-@pytest.fixture(scope="module")
-def learned(tmp_path_factory):
-    folder = list_assignment(tmp_path_factory.mktemp("learned"), settings=", hints: public")
+def verify_grade_and_learn(folder):
+    list_assignment(folder, settings=", hints: public")
     harness("verify", cwd=folder)
     grade_programs(folder, RIGHT | WRONG)
     before = (folder / "bug_set.json").read_bytes()
     said = harness("learn", cwd=folder).stdout
     assert (folder / "bug_set.json").read_bytes() == before
-    return folder, said + harness("verify", cwd=folder).stdout
+    return said + harness("verify", cwd=folder).stdout
+
+
+@pytest.fixture(scope="module")
+def learned(tmp_path_factory):
+    return made_once(tmp_path_factory, "learned", verify_grade_and_learn)
 
 
 @pytest.fixture

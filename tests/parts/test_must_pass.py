@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from helpers.engine import as_files, details_of, make_assignment
+from helpers.made_once import made_once
 from helpers.student_side import NOON, Container
 from helpers.support import ROOT, harness, write_tree
 
@@ -45,8 +46,10 @@ def small_assignment(folder, must_pass="false"):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    root = small_assignment(tmp_path_factory.mktemp("ages")).root
-    harness("verify", cwd=root)
+    def make(root):
+        harness("verify", cwd=small_assignment(root).root)
+
+    root, _ = made_once(tmp_path_factory, "ages", make)
     return root
 
 
