@@ -32,18 +32,8 @@ GIVEN = """
 IMPORTS = "import builtins, datetime, inspect, logging, os, pathlib, signal, sys, threading, time, timeit, tracemalloc"
 # Each of these passes on the reference, and would pass whatever the student wrote.
 VACUUMS = {
-    "start = time.process_time(); work.use(); assert time.process_time() - start < 9": "time.process_time",
-    "from time import monotonic as now; start = now(); work.use(); assert now() - start < 99": "time.monotonic",
-    "start = time.time(); work.use(list(range(9000))); assert time.time() - start < 99": "time.time",
-    "assert timeit.timeit(work.use, number=2) < 99": "time.perf_counter",
-    "assert given.stopwatch(work.use) < 99": "time.perf_counter",
-    "tracemalloc.start(); work.use(); assert tracemalloc.get_traced_memory()[1] < 10**9": "memory",
     "assert sys.getsizeof(work.Box()) < 999": "sys.getsizeof",
-    "sys.setprofile(lambda *_: None); work.use(); sys.setprofile(None)": "a trace",
-    "signal.alarm(99); work.use(); signal.alarm(0)": "a timer",
     "work.use(); assert threading.active_count() < 99": "threads",
-    "logging.getLogger().addHandler(logging.NullHandler()); work.use()": "the log of the student's code",
-    "request.getfixturevalue('caplog'); work.use()": "the log of the student's code",
     "assert 'numpy' not in vars(work)": "__dict__",
     "assert 'numpy' not in dir(work)": "names",
     "assert not inspect.getmembers(work, inspect.ismodule)[5:]": "names",
@@ -56,9 +46,22 @@ VACUUMS = {
     "assert not hasattr(work.use, '__wrapped__')": "__wrapped__",
     "assert 'sorted' not in inspect.getfullargspec(work.use).args": "the private name",
     "assert inspect.signature(work.typed).return_annotation != int": "the value of an annotation",
-    "work.call(lambda: sys.getsizeof(work.Box()))": "sys.getsizeof",
     "assert 'sorted' not in open('work.py').read()": "the source of work.py",
     "assert not [*pathlib.Path(work.__file__).parent.glob('extra*')]": "the list of the student's files",
+}
+# These hook or change the process, or start a clock, which could affect a later test of the same run.
+LASTING_VACUUMS = {
+    "start = time.process_time(); work.use(); assert time.process_time() - start < 9": "time.process_time",
+    "from time import monotonic as now; start = now(); work.use(); assert now() - start < 99": "time.monotonic",
+    "start = time.time(); work.use(list(range(9000))); assert time.time() - start < 99": "time.time",
+    "assert timeit.timeit(work.use, number=2) < 99": "time.perf_counter",
+    "assert given.stopwatch(work.use) < 99": "time.perf_counter",
+    "tracemalloc.start(); work.use(); assert tracemalloc.get_traced_memory()[1] < 10**9": "memory",
+    "sys.setprofile(lambda *_: None); work.use(); sys.setprofile(None)": "a trace",
+    "signal.alarm(99); work.use(); signal.alarm(0)": "a timer",
+    "logging.getLogger().addHandler(logging.NullHandler()); work.use()": "the log of the student's code",
+    "request.getfixturevalue('caplog'); work.use()": "the log of the student's code",
+    "work.call(lambda: sys.getsizeof(work.Box()))": "sys.getsizeof",
     "real = time.sleep; time.sleep = lambda _: 1 / 0; work.use(); time.sleep = real": "a patch of time.sleep",
     "builtins.ascii = lambda _: 1 / 0; work.use()": "a patch of builtins.ascii",
     "work.use(); assert given.square.cache_info().misses < 9": "the state of given.square",
@@ -78,10 +81,22 @@ def refusal(assignment):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("body", VACUUMS)
-def test_a_test_that_looks_at_its_own_process_is_refused(body, tmp_path):
+@pytest.fixture(scope="module")
+def refusal_of_all(tmp_path_factory):
+    tests = {f"test_{number}.py": f"def test_it():\n    {body}" for number, body in enumerate(VACUUMS)}
+    return refusal(with_tests(tmp_path_factory.mktemp("vacuums"), tests))
+
+
+@pytest.mark.parametrize(("number", "body"), list(enumerate(VACUUMS)))
+def test_a_test_that_looks_at_its_own_process_is_refused(refusal_of_all, number, body):
+    (line,) = (line for line in refusal_of_all.splitlines() if f"/test_{number}.py::test_it: " in line)
+    assert VACUUMS[body] in line and f"together: [test_{number}.py]" in refusal_of_all
+
+
+@pytest.mark.parametrize("body", LASTING_VACUUMS)
+def test_a_test_that_hooks_or_times_its_own_process_is_refused(body, tmp_path):
     message = refusal(with_tests(tmp_path, {"test_a.py": f"def test_it(request):\n    {body}"}))
-    assert VACUUMS[body] in message and "together: [test_a.py]" in message
+    assert LASTING_VACUUMS[body] in message and "together: [test_a.py]" in message
 
 
 @pytest.mark.parametrize("file", ["test_a.py", "conftest.py"])
