@@ -66,6 +66,7 @@ def is_cached(folder):
     return cached_checks(load_assignment(folder)) is not None
 
 
+@pytest.mark.slow
 def test_a_second_run_repeats_the_first_and_fresh_runs_again(first_run, verified):
     first = first_run[-1]
     assert UNCHANGED not in first
@@ -133,12 +134,14 @@ def test_a_cache_of_another_format_is_not_used(verified):
     assert not is_cached(write_tree(verified, {CACHE_FILE: json.dumps(stored | {"format": 2})}))
 
 
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_no_error(tmp_path):
     folder = suite_only(tmp_path, {CACHE_FOLDER: "A file is in the way."}).root
     assert "ready to release" in harness("verify", cwd=folder).stdout
     assert not is_cached(folder)
 
 
+@pytest.mark.slow
 def test_a_failure_is_repeated_with_its_exit_status(tmp_path):
     folder = suite_only(tmp_path, {"public_tests/test_free.py": "def test_free(): pass"}).root
     first = harness("verify", cwd=folder, status=1).stdout
@@ -147,6 +150,7 @@ def test_a_failure_is_repeated_with_its_exit_status(tmp_path):
     assert second.startswith(first) and UNCHANGED in second
 
 
+@pytest.mark.slow
 def test_a_suite_that_fails_for_a_cause_outside_the_assignment_is_run_again(tmp_path):
     table = tmp_path / "table.txt"
     reads = f"def test_table(): assert double(2) == int(open({str(table)!r}).read())\n"
@@ -165,6 +169,7 @@ def test_an_interrupted_run_leaves_no_cache(verified):
     assert not is_cached(verified)
 
 
+@pytest.mark.slow
 def test_a_run_during_which_a_file_was_edited_is_not_cached(tmp_path):
     for _ in verify_and_cache(suite_only(tmp_path), no_progress):
         write_tree(tmp_path, {"reference/work.py": WORK + "# Edited.\n"})

@@ -71,6 +71,7 @@ def assignment(folder, free_tests):
     return make_assignment(folder, files, ["work.py"]).root
 
 
+@pytest.mark.slow
 def test_the_report_has_what_the_screen_leaves_out_and_is_never_stale(tmp_path):
     report = assignment(tmp_path, 40) / REPORT_FILE
     for _ in ("first run", "from the cache"):
@@ -86,6 +87,7 @@ def test_the_report_has_what_the_screen_leaves_out_and_is_never_stale(tmp_path):
     assert not report.exists()
 
 
+@pytest.mark.slow
 def test_all_is_printed_if_the_report_cannot_be_written(tmp_path):
     (assignment(tmp_path, 40) / REPORT_FILE).mkdir()
     output = harness("verify", cwd=tmp_path, status=1).stdout

@@ -194,6 +194,7 @@ GENERATOR_TESTS = """
 """
 
 
+@pytest.mark.slow
 def test_a_long_generator(tmp_path):
     assignment = small(tmp_path, "def squares(n): return [i * i for i in range(n)]", GENERATOR_TESTS)
     solutions = {
@@ -330,6 +331,7 @@ def burn(seconds):
 """
 
 
+@pytest.mark.slow
 def test_earlier_timeouts_do_not_shorten_a_later_tests_limit(tmp_path):
     tests = "import work\n" + "".join(f"def test_{n}(): assert work.f({n})\n" for n in range(5))
     assignment = small(tmp_path, "def f(n): return True", tests, more="limits: {call_seconds: 0.4}")
@@ -338,6 +340,7 @@ def test_earlier_timeouts_do_not_shorten_a_later_tests_limit(tmp_path):
     assert {name: test.verdict for name, test in found.items()} == {f"test_{n}": Verdict.TIMED_OUT for n in range(4)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["threading.Thread", "__import__('multiprocessing').Process"])
 def test_work_that_is_waited_for_counts_as_work(kind, tmp_path):
     code = (

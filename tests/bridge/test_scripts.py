@@ -99,6 +99,7 @@ def test_a_script_that_the_sandbox_cannot_serve_is_held(grader):
     assert "multiprocessing" in grader.grade(Job("", files, ("public",))).held
 
 
+@pytest.mark.slow
 def test_a_tests_own_timeout_holds(tmp_path):
     test = "import subprocess, sys\ndef test_it(): subprocess.check_call([sys.executable, '-m', 'nap'], timeout=1)"
     with AssignmentGrader(

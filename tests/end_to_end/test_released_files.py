@@ -74,6 +74,7 @@ def judged(result):
     return [verdicts, details["student_tests"]["functions"]]
 
 
+@pytest.mark.slow
 def test_grading_over_the_stored_results_moves_nothing(course):
     assert "No grade moved." in harness("grade", *ASSIGNMENT, cwd=course).stdout
     assert (course / "results/grades.csv").read_bytes() == (RELEASED / "results/grades.csv").read_bytes()
@@ -96,6 +97,7 @@ def test_the_handout_can_be_checked_and_replaced(course):
     assert "Wrote the handout" in harness("handout", "--out", "handout", *ASSIGNMENT, cwd=course).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="Gradescope's containers run Linux")
 def test_gradescope_carries_the_ledger_on_and_gives_the_same_score(course):
     earlier = read_json(course / "gradescope_results.json")

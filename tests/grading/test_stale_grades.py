@@ -18,6 +18,7 @@ FROM_A_FIXTURE = "from twice import double\ndef test_it(number): assert double(n
 FIXTURE = "import pytest\n@pytest.fixture\ndef number(): return {}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["plugin", "data file", "line endings", "outside"])
 def test_a_change_to_any_file_that_a_suite_reads_is_noticed(source, tmp_path):
     course = TinyCourse(tmp_path / "course").start(bo=ABSOLUTE)
@@ -89,6 +90,7 @@ def run_in_shell(course, script, *prefix):
     return done.returncode, " ".join((done.stdout + done.stderr).split())
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits memory in this way")
 def test_a_low_memory_limit_in_the_shell_is_a_hold_until_it_is_raised(tmp_path):
     course = TinyCourse(tmp_path).start(ada=RIGHT)
@@ -103,6 +105,7 @@ def test_a_low_memory_limit_in_the_shell_is_a_hold_until_it_is_raised(tmp_path):
     assert course.grades() == {"ada": "100", "bo": "100"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cleans_up", [False, True])
 def test_a_full_temporary_folder_is_a_hold_until_there_is_room(cleans_up, tmp_path):
     unshare = [need_program("unshare"), "--mount"]

@@ -56,6 +56,7 @@ def totals(folder):
         return {row["student"]: float(row["total"]) for row in csv.DictReader(stream)}
 
 
+@pytest.mark.slow
 def test_each_missed_fault_has_its_smallest_input_both_answers_and_its_students(audited):
     folder, said, _ = audited
     assert "unique([1, 1, 1])\n  The reference returns [1].\n  The code of dee returns [1, 1]." in said
@@ -67,6 +68,7 @@ def test_each_missed_fault_has_its_smallest_input_both_answers_and_its_students(
     assert "each item of items is from 1 to 9" in said
 
 
+@pytest.mark.slow
 def test_only_the_class_report_shows_the_findings_and_no_grade_changes(audited):
     folder, _, grades = audited
     assert (folder / "results/grades.csv").read_bytes() == grades
@@ -74,6 +76,7 @@ def test_only_the_class_report_shows_the_findings_and_no_grade_changes(audited):
     assert pages == [folder / "results/index.html"]
 
 
+@pytest.mark.slow
 def test_the_written_tests_fail_those_students_and_no_other(folder):
     before = totals(folder)
     shutil.copy(folder / "found.py", folder / "secret_tests/test_found.py")
@@ -83,6 +86,7 @@ def test_the_written_tests_fail_those_students_and_no_other(folder):
     assert "out of date" in (folder / "results/index.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("out", "words"),
     [

@@ -17,6 +17,7 @@ def double(number):
 """
 
 
+@pytest.mark.slow
 def test_differences_are_flagged_and_change_no_grade_and_reach_no_student(tmp_path):
     course = TinyCourse(tmp_path).start(ada=RIGHT, bo=ABSOLUTE, cy=TYPO)
     assert "Cross-check of 3 students: plain pytest gives the same" in course.run("grade", "class", "--cross-check")

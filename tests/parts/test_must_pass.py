@@ -81,6 +81,7 @@ OWN_CODE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", OWN_CODE)
 def test_the_score_and_the_count_do_not_depend_on_own_code(grader, fault):
     work, words = OWN_CODE[fault]
@@ -92,6 +93,7 @@ def test_the_score_and_the_count_do_not_depend_on_own_code(grader, fault):
     assert not details.wrong
 
 
+@pytest.mark.slow
 def test_own_code_that_uses_up_the_time_holds_nothing(grader):
     slow = """
         import time
@@ -107,6 +109,7 @@ def test_own_code_that_uses_up_the_time_holds_nothing(grader):
     assert "stopped after 6 seconds" in details.failing[0].failure.message
 
 
+@pytest.mark.slow
 def test_too_many_cases_hold_a_submission_only_if_the_reference_has_them_too(grader):
     many = "@pytest.mark.parametrize('age', range(1 + is_teen(19)))\ndef test_any(age): pass\n"
     assert share_caught(judged(grader, work="def is_teen(age): return 1500", tests=TESTS + many), 3) == 1
@@ -114,6 +117,7 @@ def test_too_many_cases_hold_a_submission_only_if_the_reference_has_them_too(gra
     assert "too many" in grader.grade(Job("student", as_files(files), ("student_tests",))).held
 
 
+@pytest.mark.slow
 def test_tests_that_own_code_skips_are_scored(grader):
     tests = TESTS + "pytestmark = pytest.mark.skipif(is_teen(19) == 'to do', reason='not yet')\n"
     details = judged(grader, work="def is_teen(age): return 'to do'", tests=tests)
@@ -121,6 +125,7 @@ def test_tests_that_own_code_skips_are_scored(grader):
     assert "None of your tests runs on your own code" in details.explanation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("other", ["def greeting(:\n", "", None])
 def test_a_broken_file_that_is_not_a_target_costs_nothing(grader, other):
     details = judged(grader, other=other, tests="from other import greeting\n" + TESTS)
@@ -128,6 +133,7 @@ def test_a_broken_file_that_is_not_a_target_costs_nothing(grader, other):
     assert "your other.py, so it was scored with the starter version" in details.notes[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("work", [WORK, "", "while True: pass\n"])
 @pytest.mark.parametrize("tests", [HEADER, HEADER + SKIPPED])
 def test_a_file_without_tests_is_called_that(grader, work, tests):
@@ -136,6 +142,7 @@ def test_a_file_without_tests_is_called_that(grader, work, tests):
     assert "holds no test that runs" in details.explanation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("last_line", "words"),
     [("def test_more(:\n", "has a syntax error"), ("print(unknown)\n", "on your own code or on a correct solution")],
@@ -147,12 +154,14 @@ def test_a_file_that_cannot_be_run_earns_nothing_and_is_explained(grader, last_l
     assert details.failing[0].failure.where == "student_tests.py, line 5"
 
 
+@pytest.mark.slow
 def test_a_wrong_test_catches_nothing_and_the_others_count(grader):
     details = judged(grader, tests=TESTS + "def test_wrong(): assert is_teen(40)\n")
     assert share_caught(details, 3) == 1
     assert [test.name for test in details.failing] == [test.name for test in details.wrong] == ["test_wrong"]
 
 
+@pytest.mark.slow
 def test_changing_the_key_regrades(folder, tmp_path):
     copy = shutil.copytree(folder, tmp_path / "copy")
     work = write_tree(tmp_path / "ada", submission(work=OFF_BY_ONE))
@@ -165,6 +174,7 @@ def test_changing_the_key_regrades(folder, tmp_path):
     assert points == ["10", "0", "10"]
 
 
+@pytest.mark.slow
 def test_a_handout_tells_the_rule_and_check_follows_it(folder, tmp_path):
     handout = tmp_path / "handout"
     harness("handout", "--out", handout, cwd=folder)
@@ -180,6 +190,7 @@ def test_a_handout_tells_the_rule_and_check_follows_it(folder, tmp_path):
     assert "2 tests passed" in harness("check", cwd=write_tree(handout, submission())).stdout
 
 
+@pytest.mark.slow
 def test_gradescope_shows_the_failure_and_gives_the_points(folder, tmp_path):
     results = Container(tmp_path, folder).use_python().upload(submission(work=OFF_BY_ONE), NOON.isoformat())
     on_own_code = next(test for test in results["tests"] if test["name"].endswith("on your own code"))

@@ -355,6 +355,7 @@ def test_an_oracle_inside_subtests_is_cut_short_too():
     assert {"has_pair__compares_a_card_with_itself", "has_pair__compares_neighbours_only"} <= caught(details)
 
 
+@pytest.mark.slow
 def test_random_tests_always_get_the_same_score(grader):
     first, second = (judged(grader, with_header(ORACLE.format(count=12))) for _ in range(2))
     assert first == second and points(first) > 0

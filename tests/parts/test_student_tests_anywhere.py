@@ -66,7 +66,8 @@ FILES = {
 }
 
 
-@pytest.mark.parametrize("shortcuts", ["1", pytest.param("0", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("shortcuts", ["1", "0"])
 def test_a_bug_is_caught_just_when_pytest_fails_for_it(assignment, monkeypatch, shortcuts):
     monkeypatch.setenv(SHORTCUTS_SETTING, shortcuts)
     with AssignmentGrader(assignment) as grader:
@@ -89,6 +90,7 @@ def test_tracing_is_not_charged_to_the_student_by_grade_or_by_check(assignment, 
         assert details_of(grader, files, "student_tests").rule is ScoringRule.SCORED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("counts", [[100_000], [1000, 1000, 1000]])
 def test_a_file_with_too_many_cases_is_held_before_they_are_built(assignment, counts):
     marks = "".join(f"@pytest.mark.parametrize('n{n}', range({count}))\n" for n, count in enumerate(counts))
@@ -100,6 +102,7 @@ def test_a_file_with_too_many_cases_is_held_before_they_are_built(assignment, co
     assert "more than 18,000 cases" in outcome.held and list(outcome.details) == ["public"]
 
 
+@pytest.mark.slow
 def test_a_bug_that_leaves_a_file_unwritten_is_caught(tmp_path):
     work = "def save():\n    open('note', 'w').close()\n"
     tests = "import os\nfrom work import save\ndef test_it():\n    save()\n    assert os.path.exists('note')\n"

@@ -121,6 +121,7 @@ def test_own_work():
         assert grader.shortcuts_taken == 0  # It saw more than answers.
 
 
+@pytest.mark.slow
 def test_verify_and_grade_ask_for_together_which_then_gives_the_right_grades(tmp_path):
     test = """
         import tracemalloc, work
