@@ -90,8 +90,10 @@ SUITES = ("public", "release", "secret")
 def test_suites_on_the_example_class_of_video_poker(monkeypatch):
     need_program("Xvfb")
     assignment = find_assignment("video-poker")
-    students = ["eli_novak", *sized(usual=[], long=["bruno_teixeira", "chiara_russo", "dev_malhotra", "noor_haidari"])]
-    both_ways(monkeypatch, assignment, jobs_for(assignment, example_class(assignment), SUITES, students))
+    students = ["eli_novak", "noor_haidari", *sized(usual=[], long=["bruno_teixeira", "chiara_russo", "dev_malhotra"])]
+    jobs = jobs_for(assignment, example_class(assignment), SUITES, students)
+    reference = Job("reference", assignment.solution_files(), SUITES)  # No example student gets a shortcut.
+    both_ways(monkeypatch, assignment, [*jobs, reference])
 
 
 @pytest.mark.slow
