@@ -131,9 +131,9 @@ def test_faults_that_todays_suites_cannot_try_are_kept(folder):
 @pytest.mark.slow
 def test_a_fault_in_a_sequence_of_calls_is_learned_for_the_method_that_has_it(tmp_path):
     tests = {"public_tests/test_lists.py": LINE_TESTS, "reference/student_tests.py": LINE_TESTS}
-    make_assignment(tmp_path, {"reference/lists.py": LINE} | tests, ["lists.py"], parts=BOTH_PARTS)
-    harness("verify", cwd=tmp_path)
+    make_assignment(tmp_path, {"reference/lists.py": LINE} | tests, ["lists.py"], parts="public: {points: 5}")
     grade_programs(tmp_path, RIGHT | {"fay": LINE_IGNORES_REPEATS, "gus": LINE.replace("pop(0)", "pop()")})
+    make_assignment(tmp_path, {}, ["lists.py"], parts=BOTH_PARTS)  # Only now, so that grading needs no bug set.
     harness("learn", cwd=tmp_path)
     harness("verify", cwd=tmp_path)
     with AssignmentGrader(load_assignment(tmp_path)) as grader:
