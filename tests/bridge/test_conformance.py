@@ -41,6 +41,7 @@ def test_verdicts_are_those_of_plain_pytest(grader, wrong, tmp_path):
     assert bridged_verdicts(grader, files) == plain
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", [False, True])
 def test_replayed_suites_give_the_same_verdicts(wrong, tmp_path):
     """Without the tests that use files, the suite is replayed instead of being run live."""

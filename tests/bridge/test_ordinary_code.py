@@ -104,6 +104,7 @@ CELL_TESTS = """
 HASH_OF_X = "def __hash__(self): return print('hash') or self.x"
 
 
+@pytest.mark.slow
 def test_hashing_to_copy_a_set_neither_prints_nor_counts_as_an_endless_loop(tmp_path):
     assignment = small(tmp_path, CELLS.format(methods="", container="{cell}"), CELL_TESTS)
     assert_like_pytest(tmp_path, assignment, {"hashed": (CELLS.format(methods=HASH_OF_X, container="[cell]"), set())})
@@ -218,6 +219,12 @@ def doubled(numbers):
 """
 
 
+@pytest.fixture(scope="module")
+def doubling(tmp_path_factory):
+    with AssignmentGrader(small(tmp_path_factory.mktemp("doubling"), DOUBLED, DOUBLED_TESTS)) as grader:
+        yield grader
+
+
 @pytest.mark.parametrize(
     "body",
     [
@@ -229,19 +236,17 @@ def doubled(numbers):
         "assert getpass.getuser() and pathlib.Path.home(); return [2 * n for n in numbers]",
     ],
 )
-def test_pools_and_the_users_name(body, tmp_path):
-    with AssignmentGrader(small(tmp_path, DOUBLED, DOUBLED_TESTS)) as grader:
-        assert not failures(grader, {"work.py": PARALLEL.format(body)})
+def test_pools_and_the_users_name(body, doubling):
+    assert not failures(doubling, {"work.py": PARALLEL.format(body)})
 
 
-def test_touch_creates_a_file_and_a_copy_keeps_its_contents(tmp_path):
+def test_touch_creates_a_file_and_a_copy_keeps_its_contents(doubling):
     body = (
         "import shutil; notes = pathlib.Path('notes'); notes.touch(); assert notes.read_text() == ''\n"
         "    notes.write_text('2'); notes.touch(); copy = shutil.copy2(notes, 'copy'); notes.unlink()\n"
         "    return [int(open(copy).read()) * n for n in numbers]"
     )
-    with AssignmentGrader(small(tmp_path, DOUBLED, DOUBLED_TESTS)) as grader:
-        assert not failures(grader, {"work.py": PARALLEL.format(body)})
+    assert not failures(doubling, {"work.py": PARALLEL.format(body)})
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a sandbox that refuses these")
@@ -253,9 +258,8 @@ def test_touch_creates_a_file_and_a_copy_keeps_its_contents(tmp_path):
         ("deep = []\n    for _ in range(5000): deep = [deep]\n    return deep", "nested too deeply"),
     ],
 )
-def test_what_cannot_be_judged_is_held_and_never_failed(body, cause, tmp_path):
-    with AssignmentGrader(small(tmp_path, DOUBLED, DOUBLED_TESTS)) as grader:
-        outcome = grader.grade(Job("", as_files({"work.py": PARALLEL.format(body)}), ("public",)))
+def test_what_cannot_be_judged_is_held_and_never_failed(body, cause, doubling):
+    outcome = doubling.grade(Job("", as_files({"work.py": PARALLEL.format(body)}), ("public",)))
     assert cause in outcome.held and "test_first" in outcome.held
     assert not (outcome.details or outcome.fault or outcome.out_of_time)
 

@@ -47,6 +47,7 @@ def test_a_run_uses_the_assignment_as_it_was_at_the_start(tmp_path):
         assert grader.keys == keys != AssignmentGrader(load_assignment(tmp_path)).keys
 
 
+@pytest.mark.slow
 def test_fresh_runs_everything_again(tmp_path):
     course = TinyCourse(tmp_path).start(ada=RIGHT, bo=ABSOLUTE)
     course.run("grade", "class")

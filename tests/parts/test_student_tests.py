@@ -266,11 +266,11 @@ STYLES = {
         def test_case(name, text, expected): assert globals()[name](dealt(text)) == expected
     """,
 }
-SLOW_STYLES = ("one test asks and another checks", "answers taken at import", "unittest with setUp and subTest")
+QUICK_STYLES = ("parametrize and import module", "shared state")
 
 
 @pytest.mark.parametrize(
-    "style", [pytest.param(style, marks=[pytest.mark.slow] * (style in SLOW_STYLES)) for style in STYLES]
+    "style", [pytest.param(style, marks=[pytest.mark.slow] * (style not in QUICK_STYLES)) for style in STYLES]
 )
 def test_the_same_checks_earn_the_same_in_any_style(grader, simple_details, style):
     assert caught(judged(grader, HEADER + TABLE + textwrap.dedent(STYLES[style]))) == caught(simple_details)

@@ -7,6 +7,7 @@ import msgspec
 import pytest
 from helpers.engine import as_files, failures, make_assignment
 from helpers.generated_suites import GIVEN, make_solution, make_suite
+from helpers.long_run import sized
 from helpers.pasting import untrue
 from helpers.support import ROOT, write_tree
 
@@ -188,7 +189,7 @@ def test_the_check_of_listed_calls_notices_a_call_that_is_left_out(tmp_path):
     assert [seen["returns"] for _, seen in untrue([failure], tmp_path)] == ["[2]"]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(sized(usual=1, long=2)))
 def test_listed_calls_give_the_actual_value_for_generated_suites_and_faults(tmp_path, seed):
     chance = random.Random(seed)
     files = {"reference/work.py": make_solution(), "reference/given.py": GIVEN}
