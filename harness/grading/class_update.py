@@ -149,7 +149,9 @@ class ClassUpdate:
 
     @property
     def grade_changes(self) -> list[GradeChange]:
-        return changed_grades(self._before, self.results)
+        """To wait in the server's queue is no change of grade."""
+        after = [self._results[one.student] if one.student in self._store.queued else one for one in self.results]
+        return changed_grades(self._before, after)
 
     def run(self, workers: int | None = None, scheduler: str | None = None) -> Iterator[tuple[int, int]]:
         """Grade and store each result as it arrives. Yields how many jobs are done, and out of how many."""

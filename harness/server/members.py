@@ -52,7 +52,7 @@ def _student(row: Student) -> Member:
     return Member(
         key=row.id,
         role=Role.STUDENT,
-        name=row.name,
+        name=" ".join(row.name.split()),
         email=emails[-1] if emails else "",  # A login can look like an address. The e-mail columns come last.
         aliases=tuple(dict.fromkeys(text for text in row.ids if text and text != row.id)),
         group=" ".join(row.group.split()),

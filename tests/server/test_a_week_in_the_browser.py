@@ -148,7 +148,7 @@ def test_a_week(course, new_tab, tmp_path):
     prof.get_by_role("link", name="Preview as this student").click()
     prof.get_by_role("link", name="Piggy Bank").click()
     shows(prof, "with your 2 extra days")
-    expect(prof.get_by_role("button", name="Upload")).to_be_disabled()
+    expect(prof.get_by_role("button", name="Upload", exact=True)).to_be_disabled()
     prof.get_by_role("link", name="End the preview").click()
 
     course.week1.edit("rubric.yaml", "public: {points: 20}", "public: {points: 30}")

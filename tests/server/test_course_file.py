@@ -57,7 +57,7 @@ def test_a_mistake_is_named_with_its_line(course, old, new, message):
 
 
 def test_staff_on_the_roster_are_not_students(course):
-    roster = "ID,Login,Name,Email\n17,TA1,Tam Ito,tam@example.edu\n18,ada,Ada Quill,ada@example.edu\n,,Nils Berg,\n"
+    roster = "ID,Login,Name,Email\n17,TA1,Tam Ito,tam@example.edu\n18,ada,Ada\xa0Quill,ada@example.edu\n,,Nils Berg,\n"
     write_tree(course.folder, {"roster.csv": roster})
     members, without_id = read_members(read(course))
     assert [(one.key, one.role.value, one.name, one.email) for one in members] == [

@@ -61,7 +61,7 @@ def file_grades(assignment: CourseAssignment, store: Store, grader: AssignmentGr
         if not unknown:
             Standing.objects.bulk_update(chooser.moved, ["attempt"])
         if not unknown and (assignment.is_regrading or assignment.published_view):
-            _record_changes(assignment, [one for one in update.grade_changes if one.student not in store.queued])
+            _record_changes(assignment, update.grade_changes)
         assignment.update(
             filed_revision=assignment.revision,
             filed_stamp=results_stamp(assignment),
