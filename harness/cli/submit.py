@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> Exit:
     state = _upload(client, assignment, files, args)
     terminal.say()
     terminal.say(state.text, "bold")
-    terminal.section("Sent", list(files))
+    terminal.section("Sent, as submission.zip", list(files))
     if missing := missing_files(files, assignment):
         terminal.say(f"Missing: {listed(missing)}.", "bold red", indent=2)
     terminal.say()

@@ -13,12 +13,13 @@ from harness.gradescope.container import ContainerPaths
 from harness.gradescope.metadata import History, read_history
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
-from harness.grading.token_request import course_time, request_for
+from harness.grading.token_request import request_for
 from harness.intake.collect import read_submission
 from harness.intake.files.expected_files import ExpectedFiles, normalised_name
 from harness.intake.files.listing import list_folder
 from harness.intake.files.unpack import unpack
 from harness.results import tokens
+from harness.results.deadlines import course_time
 from harness.results.details import Details, SuiteDetails
 from harness.results.model import Result
 from harness.results.scores import score

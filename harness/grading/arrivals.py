@@ -3,7 +3,8 @@
 import dataclasses
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from datetime import tzinfo
 
 from msgspec.structs import replace
 
@@ -14,8 +15,17 @@ from harness.results.wording import format_time
 from harness.results.work import MendedCopy, Work
 
 
-def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tuple[dict[str, Work], list[str]]:
-    """The work of each student in `submissions` as it now stands, and warnings."""
+def receive(
+    known: Mapping[str, Work],
+    submissions: Sequence[Submission],
+    zone: tzinfo | None = None,
+    late_uploads: Container[str] = (),
+) -> tuple[dict[str, Work], list[str]]:
+    """The work of each student in `submissions` as it now stands, and warnings. `zone` is that of naive times.
+
+    The students in `late_uploads` have a late upload to the server stored. Older work replaces that, and the server
+    then weighs the two.
+    """
     submissions = [_storable(submission) for submission in submissions]
     same_as = known_by_another_id({student: work.submission for student, work in known.items()}, submissions)
     works = {}
@@ -30,7 +40,7 @@ def receive(known: Mapping[str, Work], submissions: Sequence[Submission]) -> tup
             warnings.append(f"'{new.student}' was taken to be '{student}', who is already in these results.")
         if new.missing:
             chosen = old
-        elif warning := _warning_if_older(new, old):
+        elif student not in late_uploads and (warning := _warning_if_older(new, old, zone)):
             warnings.append(warning)
             chosen = old
         else:
@@ -93,11 +103,13 @@ def _may_be_one_person(new: Submission, old: Submission) -> bool:
     return new_words <= old_words or old_words <= new_words
 
 
-def _warning_if_older(new: Submission, old: Submission) -> str:
+def _warning_if_older(new: Submission, old: Submission, zone: tzinfo | None) -> str:
     new_time = new.submitted_at
     old_time = old.submitted_at
     if old.missing or new_time is None or old_time is None or new.files == old.files:
         return ""
+    new_time = new_time.replace(tzinfo=new_time.tzinfo or zone)
+    old_time = old_time.replace(tzinfo=old_time.tzinfo or zone)
     if (new_time.tzinfo is None) != (old_time.tzinfo is None) or new_time >= old_time:
         return ""
     return (
@@ -111,7 +123,8 @@ def _with_known_time(new: Submission, old: Submission) -> Submission:
     """The same files, given again without the roster or outside the download, are as late as they were."""
     if old.missing or new.submitted_at is not None or new.files != old.files:
         return new
-    return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=new.marked_late or old.marked_late)
+    marked_late = new.marked_late or old.marked_late
+    return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=marked_late, receipt=old.receipt)
 
 
 def _fuller_name(new: str, old: str) -> str:

@@ -5,6 +5,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
@@ -101,7 +102,12 @@ class ClassUpdate:
             raise InputError(f"{folder} holds the records of '{student}'. Move it out, or give it back its name.")
 
     def receive(self, submissions: Sequence[Submission]) -> None:
-        works, warnings = arrivals.receive(self._works, submissions)
+        deadline = self._assignment.rubric.deadline
+        zone = ZoneInfo(deadline.timezone) if deadline else None
+        late_uploads = {
+            one.student for one in self._results.values() if one.receipt and one.lateness and one.lateness.days
+        }
+        works, warnings = arrivals.receive(self._works, submissions, zone, late_uploads)
         self.warnings += warnings
         for work in works.values():
             self._accept(work)
@@ -258,6 +264,7 @@ class ClassUpdate:
             submitted=bool(mend) or not submission.missing,
             submitted_at=submission.submitted_at,
             marked_late=submission.marked_late,
+            receipt=submission.receipt,
             graded_with=GradedWith(
                 harness=__version__,
                 engine=self._grader.engine,

@@ -6,16 +6,15 @@ import functools
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from harness.assignment.model import Assignment, Rubric
+from harness.assignment.model import Assignment
 from harness.errors import GraderFault, HarnessError, InputError
 from harness.files import Files
 from harness.fingerprint import fingerprint
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
 from harness.results import tokens
-from harness.results.deadlines import in_utc
+from harness.results.deadlines import course_time, in_utc
 from harness.results.details import SuiteDetails
 from harness.results.token_ledger import TokenLedger
 from harness.results.tokens import Spend, TokenReply, TokenRequest
@@ -93,15 +92,6 @@ def request_shared_token(
 
 def _is_spend_of(request: TokenRequest, spend: Spend) -> bool:
     return spend.at == in_utc(request.at) and spend.files == request.files
-
-
-def course_time(when: datetime, rubric: Rubric) -> datetime:
-    """In whole seconds and on the course's clocks. Without a deadline, a naive time is in this machine's zone."""
-    when = when.replace(microsecond=0)
-    if rubric.deadline is None:
-        return when if when.tzinfo else when.astimezone()
-    zone = ZoneInfo(rubric.deadline.timezone)
-    return when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)
 
 
 def request_for(assignment: Assignment, keys: Mapping[str, str], files: Files, at: datetime) -> TokenRequest:

@@ -21,6 +21,7 @@ class Submission:
     submitted_at: datetime | None = None  # The LMS's own time. A naive one is in the course's time zone.
     marked_late: bool = False  # The LMS says late, and may not say by how much.
     aliases: tuple[str, ...] = ()  # Other ids that the roster or the LMS gives this student: login, e-mail, SIS id.
+    receipt: str = ""  # If it was uploaded to the server.
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 from fractions import Fraction
 from zoneinfo import ZoneInfo
 
-from harness.assignment.model import Deadline
+from harness.assignment.model import Deadline, Rubric
 from harness.results.model import Action, Adjustment, Lateness
 
 _DAY = timedelta(days=1)
@@ -47,6 +47,15 @@ def _in_zone(when: datetime, zone: ZoneInfo) -> datetime:
     if when.tzinfo:
         return when.astimezone(zone)
     return when.replace(tzinfo=zone)
+
+
+def course_time(when: datetime, rubric: Rubric) -> datetime:
+    """In whole seconds and on the course's clocks. Without a deadline, a naive time is in this machine's zone."""
+    when = when.replace(microsecond=0)
+    if rubric.deadline is None:
+        return when if when.tzinfo else when.astimezone()
+    zone = ZoneInfo(rubric.deadline.timezone)
+    return when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone)
 
 
 def is_past_last_day(deadline: Deadline, days_late: int) -> bool:

@@ -6,7 +6,7 @@ from harness.assignment.model import Rubric
 from harness.pytest_support.notebooks.script import Place
 from harness.results.details import SuiteDetails
 from harness.results.late_wording import describe_late_rule
-from harness.results.model import Concern, Flag, Result, Status
+from harness.results.model import Action, Concern, Flag, Result, Status
 from harness.text import first_few, listed
 
 _MOST_IN_A_FLAG = 10
@@ -25,6 +25,7 @@ def flags_for(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
         Concern.UNTOUCHED: _untouched_starters(result),
         Concern.UNPARSED: _parse_errors(result),
         Concern.LATE_ZERO: _zero_for_lateness(result, rubric),
+        Concern.EARLY_MARK: _marked_before_upload(result),
     }
     return tuple(Flag(concern=concern, message=text) for concern, text in messages.items() if text)
 
@@ -58,6 +59,19 @@ def _zero_for_lateness(result: Result, rubric: Rubric) -> str:
     return (
         f"The late rule takes all the points. {describe_late_rule(late, rubric.deadline)} "
         "To excuse the delay, use `harness adjust --extend`."
+    )
+
+
+def _marked_before_upload(result: Result) -> str:
+    if not result.receipt or result.submitted_at is None:
+        return ""
+    uploaded = result.submitted_at.replace(microsecond=0)  # As exact as an adjustment's time.
+    latest_marks = {made.part: made for made in result.adjustments if made.action is Action.SET}
+    early = [part for part, mark in latest_marks.items() if mark.made_at < uploaded]
+    if not early:
+        return ""
+    return (
+        f"Set by hand before this upload arrived, and still in force: {listed(early)}. Withdraw that, or set it anew."
     )
 
 

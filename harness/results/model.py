@@ -107,6 +107,7 @@ class Concern(enum.Enum):
     UNTOUCHED = "untouched starter"
     UNPARSED = "does not parse"
     LATE_ZERO = "zero for lateness"
+    EARLY_MARK = "marked before this upload"
 
 
 class Flag(Record, frozen=True, kw_only=True):
@@ -163,6 +164,7 @@ class Result(Record, frozen=True, kw_only=True):
     submitted: bool = True  # False for a student who is only on the roster.
     submitted_at: datetime | None = None  # As the LMS gave it.
     marked_late: bool = False
+    receipt: str = ""  # If the work was uploaded to the server.
     lateness: Lateness | None = None  # None without a deadline or without a time.
     adjustments: tuple[Adjustment, ...] = ()  # Those in force, oldest first.
     graded_with: GradedWith = GradedWith()

@@ -2,7 +2,7 @@
 
 import contextlib
 import shutil
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -26,7 +26,8 @@ _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
 _AUDIT_FILE = "audit.json"
 _UNFINISHED_FILE = "unfinished.json"
-_QUEUED_FILE = "queued.json"
+_QUEUE_FOLDER = "queue"
+_QUEUED_FILE = "students.json"  # In that folder, beside a file for each upload that has only just arrived.
 _STUDENTS_FOLDER = "students"
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
 _QUEUED = "An upload is waiting in the server's queue."
@@ -57,7 +58,7 @@ class _Unfinished(Record, frozen=True, kw_only=True):
 
 
 class _Queued(Record, frozen=True, kw_only=True):
-    """The content of queued.json, which exists only while the server has uploads to grade."""
+    """The content of a file in queue/, which has any only while the server has uploads to grade."""
 
     format: int = FORMAT
     students: tuple[str, ...]
@@ -103,7 +104,7 @@ class Store:
             _ADJUSTMENTS_FILE,
             _AUDIT_FILE,
             _UNFINISHED_FILE,
-            _QUEUED_FILE,
+            _QUEUE_FOLDER,
             _STUDENTS_FOLDER,
             "tokens",
         )
@@ -225,8 +226,16 @@ class Store:
     @cached_property
     def queued(self) -> frozenset[str]:
         """The students for whom the server has an upload that may change the grade."""
-        found = json_files.load(self.root / _QUEUED_FILE, _Queued, "Delete it, and start `harness serve`.")
-        return frozenset(found.students if found else ())
+        # New uploads come first, since the server adds them to the other file before it removes theirs.
+        return frozenset(self.students_of([*self.new_uploads(), self.root / _QUEUE_FOLDER / _QUEUED_FILE]))
+
+    def students_of(self, queue_files: Iterable[Path]) -> set[str]:
+        found = [json_files.load(path, _Queued, "Delete it, and start `harness serve`.") for path in queue_files]
+        return {student for queued in found if queued for student in queued.students}
+
+    def new_uploads(self) -> list[Path]:
+        """A file for each upload that the server has stored, and has yet to look at."""
+        return sorted((self.root / _QUEUE_FOLDER).glob("upload-*.json"))
 
     def result_in(self, folder: Path) -> Result | None:
         """The result in a student's folder, just as it is stored."""
@@ -289,11 +298,16 @@ class Store:
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
 
+    def save_new_upload(self, receipt: str, students: Collection[str]) -> None:
+        """This needs no lock."""
+        json_files.save(self.root / _QUEUE_FOLDER / f"upload-{receipt}.json", _Queued(students=tuple(students)))
+
     def save_queued(self, students: Collection[str]) -> None:
+        path = self.root / _QUEUE_FOLDER / _QUEUED_FILE
         if students:
-            json_files.save(self.root / _QUEUED_FILE, _Queued(students=tuple(sorted(students))))
+            json_files.save(path, _Queued(students=tuple(sorted(students))))
         else:
-            (self.root / _QUEUED_FILE).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
         self.queued = frozenset(students)
 
     def save_audit(self, audit: Audit) -> None:

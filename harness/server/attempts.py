@@ -62,7 +62,16 @@ def store_attempt(work: StudentWork, files: Sequence[tuple[str, bytes]], *, spen
         if spends_token:
             ask_for_token(work, attempt)
         work.assignment.mark_changed()
+        _hold_grades(work, attempt)
     return attempt
+
+
+def _hold_grades(work: StudentWork, attempt: Attempt) -> None:
+    """From the receipt on, no command may report an owner's earlier grade, even if the server stops right now."""
+    if work.person.is_staff:
+        return
+    known = dict(work.assignment.standings.filter(person__in=work.team).values_list("person", "result_id"))
+    work.store.save_new_upload(attempt.receipt, [known.get(member.pk, member.key) for member in work.team])
 
 
 def _by_name(files: Sequence[tuple[str, bytes]]) -> dict[str, bytes]:

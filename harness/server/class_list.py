@@ -7,7 +7,7 @@ from datetime import datetime
 from http import HTTPStatus
 
 from harness.reports.gradebooks.grades_csv import csv_file, spreadsheet_text
-from harness.results.model import Result
+from harness.results.model import Result, Status
 from harness.results.store import Store
 from harness.results.wording import points
 from harness.server.editions import rubric_of
@@ -38,7 +38,7 @@ def students() -> list[Person]:
 
 def class_rows(assignment: CourseAssignment, results: list[Result]) -> list[ClassRow]:
     by_id = {result.student: result for result in results}
-    standings = list(assignment.standings.select_related("person"))
+    standings = list(assignment.standings.select_related("person").defer("outside_work"))
     result_ids = {standing.person_id: standing.result_id for standing in standings}
     arrivals = defaultdict(list)
     for owner, arrived_at in assignment.attempts.values_list("owners", "arrived_at"):
@@ -65,17 +65,24 @@ def settled_results(assignment: CourseAssignment) -> list[Result]:
 
 
 def course_grades_csv() -> bytes:
-    """A row for each student, and a column for each assignment: the total, or else why there is none."""
-    assignments = list(CourseAssignment.objects.filter(is_listed=True).exclude(edition=None))
-    header = ["student", "name", "email"]
-    rows = {person: [person.key, person.name, person.email] for person in students()}
-    for assignment in assignments:
+    """A row for each student, and a column for each assignment: the total, or else why there is none.
+
+    Work of anyone who is not on the roster has a row too, so that no grade is left out unseen.
+    """
+    people = {one.key: [one.key, one.name, one.email, "yes", str(late_days_spent(one))] for one in students()}
+    columns: dict[str, dict[str, str]] = {}
+    for assignment in CourseAssignment.objects.filter(is_listed=True).exclude(edition=None):
         results = settled_results(assignment)
-        header.append(f"{assignment.folder} (of {points(rubric_of(assignment).total_points)})")
-        grades = {row.person: row.result for row in class_rows(assignment, results)}
-        for person, cells in rows.items():
-            cells.append(_grade(grades.get(person)))
-    table = [[*header, "late_days_spent"], *([*cells, str(late_days_spent(person))] for person, cells in rows.items())]
+        grades = columns[f"{assignment.folder} (of {points(rubric_of(assignment).total_points)})"] = {}
+        for row in class_rows(assignment, results):
+            if row.person and row.person.key in people:
+                grades[row.person.key] = _grade(row.result)
+            elif row.result and row.result.status is not Status.MISSING:
+                key = f"{row.result.student} "  # Apart from any student who has that id on the roster.
+                people.setdefault(key, [row.result.student, row.result.name, "", "no", ""])
+                grades[key] = _grade(row.result)
+    table = [["student", "name", "email", "on_roster", "late_days_spent", *columns]]
+    table += [[*cells, *(grades.get(key, "") for grades in columns.values())] for key, cells in people.items()]
     return csv_file([spreadsheet_text(cell) for cell in row] for row in table)
 
 

@@ -6,9 +6,12 @@ The last one that was on time counts, unless a later one scores more after its p
 import enum
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from fractions import Fraction
 
-from harness.results.model import Lateness
+from harness.assignment.model import Deadline
+from harness.results import deadlines
+from harness.server.granted_time import Grant, days_of, was_late
 
 
 class Content(enum.Enum):
@@ -29,10 +32,24 @@ class Candidate:
     percent_off: Fraction = Fraction(0)
 
     @classmethod
-    def of(cls, attempt: int, content: Content, lateness: Lateness | None) -> "Candidate":
-        if lateness is None:
+    def of(
+        cls,
+        attempt: int,
+        content: Content | None,
+        submitted_at: datetime | None,
+        deadline: Deadline | None,
+        grants: Sequence[Grant],
+    ) -> "Candidate":
+        """One that has yet to be read is taken to hold work.
+
+        More time that came after an upload lifts its penalty, but the upload must still score more in order to count.
+        So no extension lowers a grade.
+        """
+        content = content or Content.WORK
+        if deadline is None or submitted_at is None:
             return cls(attempt, content)
-        return cls(attempt, content, bool(lateness.days), lateness.percent)
+        percent_off = deadlines.lateness(deadline, submitted_at, days_of(grants)).percent
+        return cls(attempt, content, was_late(deadline, grants, submitted_at), percent_off)
 
 
 def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -41,9 +58,13 @@ def contenders(candidates: Sequence[Candidate]) -> list[Candidate]:
     An upload of the wrong files never displaces real work.
     """
     with_files = [one for one in candidates if one.content is not Content.NOTHING] or list(candidates)
-    on_time = [one for one in with_files if not one.is_late]
-    late = [one for one in with_files if one.is_late and one.content is Content.WORK and one.percent_off < 100]
-    return (on_time[-1:] + late) or with_files[-1:]
+    rivals: list[Candidate] = []
+    for one in with_files:
+        if not one.is_late:
+            rivals = [one]
+        elif one.content is Content.WORK and one.percent_off < 100:
+            rivals.append(one)
+    return rivals or with_files[-1:]
 
 
 def counting_attempt(

@@ -1,14 +1,17 @@
 """Copies course.yaml and the roster into the database, at the start and whenever they change."""
 
+import dataclasses
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import F
 
 from harness.errors import InputError
+from harness.grading.arrivals import known_by_another_id
+from harness.intake.model import Submission
 from harness.results.wording import count
 from harness.server import history
 from harness.server.course_file import AssignmentEntry, CourseFile, read_course_file
@@ -17,6 +20,7 @@ from harness.server.django_setup import course_folder
 from harness.server.extensions import apply_accommodations
 from harness.server.members import Member, read_members
 from harness.server.models import Course, CourseAssignment, Person
+from harness.server.roles import Role
 from harness.text import listed
 
 _RETRY_SECONDS = 3
@@ -66,10 +70,32 @@ class CourseWatcher:
             self._retry_at = time.monotonic() + _RETRY_SECONDS  # The cure may be another file, such as a rubric.
 
 
+def _under_known_ids(members: Sequence[Member], known: Mapping[str, Person]) -> list[Member]:
+    """A student keeps the id that they were first known by, when the roster gains or loses a kind of id."""
+    students = {key: person for key, person in known.items() if person.role == Role.STUDENT.value}
+    before = {key: Submission(key, person.name, aliases=tuple(person.aliases)) for key, person in students.items()}
+    now = [Submission(member.key, member.name, aliases=member.aliases) for member in members]
+    same_as = known_by_another_id(before, now)
+    renamed = []
+    for member in members:
+        person = students.get(same_as.get(member.key, ""))
+        if person and member.role is Role.STUDENT and member.key not in known and _share_own_id(member, person):
+            aliases = tuple(label for label in (member.key, *member.aliases) if label != person.key)
+            member = dataclasses.replace(member, key=person.key, aliases=aliases)
+        renamed.append(member)
+    return renamed
+
+
+def _share_own_id(member: Member, person: Person) -> bool:
+    """Any other column of ids, such as an adviser's, may be the same for two students."""
+    is_same_address = bool(member.email) and member.email.casefold() == person.email.casefold()
+    return is_same_address or person.key in member.aliases or member.key in person.aliases
+
+
 def _sync_people(members: Sequence[Member]) -> None:
     known = {person.key: person for person in Person.objects.all()}
     changes: dict[str, list[str]] = {"added": [], "changed": [], "removed": []}
-    for member in members:
+    for member in _under_known_ids(members, known):
         values = {
             "role": member.role.value,
             "name": member.name,

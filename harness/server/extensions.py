@@ -7,11 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from harness.results import deadlines
-from harness.results.model import Action, Adjustment
+from harness.results.model import Adjustment
 from harness.results.wording import count
 from harness.server import history
 from harness.server.editions import rubric_of
 from harness.server.errors import Refusal
+from harness.server.granted_time import Grant, grants_in
 from harness.server.models import Course, CourseAssignment, Extension, Person
 
 # A student's feedback shows these, and so markers read them too.
@@ -23,30 +24,36 @@ def total_days(extensions: Iterable[Extension]) -> Fraction:
     return sum((extension.days for extension in extensions), Fraction(0))
 
 
-def days_in_force(extensions: Sequence[Extension], adjustments: Iterable[Adjustment]) -> Fraction:
-    """What one student's extensions come to, given the server's that are in force and all of their adjustments.
+def grants_in_force(extensions: Sequence[Extension], adjustments: Sequence[Adjustment]) -> list[Grant]:
+    """One student's, given the server's extensions that are in force and all of the student's adjustments.
 
     The command line can add an extension, or withdraw the copy of one of the server's.
     """
-    uncopied: dict[int | None, Extension] = {extension.pk: extension for extension in extensions}
-    in_force = set(uncopied)
-    days = Fraction(0)
-    for adjustment in adjustments:
-        uncopied.pop(adjustment.server_extension, None)
-        stands = adjustment.server_extension is None or adjustment.server_extension in in_force
-        if adjustment.action is Action.EXTEND and stands and not adjustment.withdrawn:
-            days += adjustment.amount
-    return days + total_days(uncopied.values())
+    grants = grants_in(made for made in adjustments if made.server_extension is None)
+    withdrawn = {made.server_extension for made in adjustments if made.withdrawn}
+    for one in extensions:
+        if one.pk not in withdrawn:
+            grants.append(Grant(one.days, one.made_at, is_for_everyone=one.person_id is None, reopens=one.reopens))
+    return grants
 
 
 @transaction.atomic
-def grant(assignment: CourseAssignment, person: Person | None, days: Fraction, reason: str, by: Person) -> str:
+def grant(
+    assignment: CourseAssignment,
+    person: Person | None,
+    days: Fraction,
+    reason: str,
+    by: Person,
+    *,
+    reopens: bool = False,
+) -> str:
     """Extend one student's deadline, or without a `person` everyone's. Returns what was done, in words."""
-    same = assignment.extensions.filter(person=person, exact_days=str(days), reason=reason, is_withdrawn=False)
-    if same.exists():  # As after a double click.
+    same = assignment.extensions.filter(person=person, exact_days=str(days), reason=reason, reopens=reopens)
+    if same.filter(is_withdrawn=False).exists():  # As after a double click.
         return "That extension was already given, with the same reason, so it does not count again."
-    _add(assignment, person, Extension.Kind.GRANTED, days, reason, by)
-    text = f"Extended the deadline for {_whom(person)} by {count(days, 'day')}: {reason}"
+    _add(assignment, person, Extension.Kind.GRANTED, days, reason, by, reopens=reopens)
+    verb = "Reopened the uploads, and extended" if reopens else "Extended"
+    text = f"{verb} the deadline for {_whom(person)} by {count(days, 'day')}: {reason}"
     history.record(by, text, assignment)
     return text
 
@@ -62,10 +69,19 @@ def withdraw(extension: Extension, by: Person | str) -> str:
 
 
 def _add(
-    assignment: CourseAssignment, person: Person | None, kind: str, days: Fraction, reason: str, by: Person | str
+    assignment: CourseAssignment,
+    person: Person | None,
+    kind: str,
+    days: Fraction,
+    reason: str,
+    by: Person | str,
+    *,
+    reopens: bool = False,
 ) -> None:
     made_by = history.name_for_record(by)
-    assignment.extensions.create(person=person, kind=kind, exact_days=str(days), reason=reason, made_by=made_by)
+    assignment.extensions.create(
+        person=person, kind=kind, exact_days=str(days), reason=reason, made_by=made_by, reopens=reopens
+    )
     assignment.mark_changed()
 
 

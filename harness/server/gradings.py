@@ -64,6 +64,7 @@ class GradingBook:
         self._version = version
         self._rows = {row.files_fingerprint: row for row in assignment.gradings.defer("work", "findings")}
         self._ranks: dict[str, int] = {}
+        self._ever_graded = set(assignment.gradings.exclude(findings=None).values_list("files_fingerprint", flat=True))
 
     def want(self, key: str, parts: Sequence[str], rank: int, files: Callable[[], Files]) -> bool:
         """Whether the files with this fingerprint are graded on these parts. If not, they are queued."""
@@ -88,6 +89,9 @@ class GradingBook:
             row.rank = rank
             same_row.update(rank=rank)
         return row.is_done
+
+    def was_ever_graded(self, key: str) -> bool:
+        return key in self._ever_graded
 
     def findings(self, key: str) -> Findings:
         """Only for files that `want` has said are graded."""

@@ -83,6 +83,7 @@ class CourseAssignment(models.Model):
     has_groups = models.BooleanField(default=True)
     takes_uploads = models.BooleanField(default=True)
     published_view = models.TextField(default="")  # Empty until the grades are published.
+    published_at = models.DateTimeField(null=True)
 
     edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
     regrade_asked_by = models.TextField(default="")  # Set until the keeper has tried to make a new edition.
@@ -209,7 +210,10 @@ class Standing(models.Model):
     assignment = models.ForeignKey(CourseAssignment, models.PROTECT, related_name="standings")
     person = models.ForeignKey(Person, models.PROTECT, related_name="+")
     result_id = models.TextField()  # It is not the person's key if an LMS's download came first.
-    attempt = models.ForeignKey(Attempt, models.PROTECT, null=True, related_name="+")  # The last that was filed.
+    # Outside work is what `harness grade` was given for them. It vies with their uploads.
+    outside_fingerprint = models.TextField(default="")
+    outside_since = models.DateTimeField(null=True)
+    outside_work = models.BinaryField(null=True)  # Only once there is an upload that could displace it.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "person"], name="one_standing")]
@@ -230,6 +234,7 @@ class Extension(models.Model):
     reason = models.TextField()
     made_by = models.TextField()
     made_at = models.DateTimeField(default=timezone.now)
+    reopens = models.BooleanField(default=False)  # It lets the student upload although the grades are published.
     is_withdrawn = models.BooleanField(default=False)
 
     class Meta:

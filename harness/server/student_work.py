@@ -6,7 +6,6 @@ from functools import cached_property
 
 from django.db.models import F, Q
 
-from harness.grading.token_request import course_time
 from harness.results import deadlines, tokens
 from harness.results.model import Adjustment, Lateness, Result
 from harness.results.store import Store
@@ -14,7 +13,8 @@ from harness.results.token_ledger import TokenLedger
 from harness.server import clocks, counting
 from harness.server.counting import Candidate, Content
 from harness.server.editions import rubric_of
-from harness.server.extensions import days_in_force, total_days
+from harness.server.extensions import grants_in_force
+from harness.server.granted_time import Grant, days_of, is_still_working
 from harness.server.models import Attempt, Course, CourseAssignment, Extension, Person, Standing
 
 
@@ -39,7 +39,7 @@ class StudentWork:
 
     @cached_property
     def standing(self) -> Standing | None:
-        return self.assignment.standings.filter(person=self.person).first()
+        return self.assignment.standings.filter(person=self.person).defer("outside_work").first()
 
     @cached_property
     def result(self) -> Result | None:
@@ -64,8 +64,12 @@ class StudentWork:
         return list(self.assignment.extensions.filter(theirs, is_withdrawn=False))
 
     @cached_property
+    def grants(self) -> list[Grant]:
+        return grants_in_force(self.extensions, self.adjustments)
+
+    @property
     def extension_days(self) -> Fraction:
-        return days_in_force(self.extensions, self.adjustments)
+        return days_of(self.grants)
 
     def due(self, more_days: int = 0) -> datetime | None:
         if self.rubric.deadline is None:
@@ -80,12 +84,11 @@ class StudentWork:
     @cached_property
     def sees_grade(self) -> bool:
         """Feedback may show hidden tests, so a student with more time than the class waits until that is up."""
-        if not self.assignment.published_view or self.person.is_staff:
+        published_at = self.assignment.published_at
+        if published_at is None or self.person.is_staff:
             return False
-        class_days = total_days(extension for extension in self.extensions if extension.person_id is None)
-        lateness = self.lateness(self.now)
-        is_still_working = lateness is not None and not lateness.days and self.extension_days > class_days
-        return not is_still_working
+        deadline = self.rubric.deadline
+        return deadline is None or not is_still_working(deadline, self.grants, published_at, self.now)
 
     @property
     def why_closed(self) -> str:
@@ -114,18 +117,25 @@ class StudentWork:
 
     @cached_property
     def attempts(self) -> list[Attempt]:
-        """From the oldest. Each has the `content` of its reading, or None."""
+        """From the oldest."""
         attempts = self.person.attempts.filter(assignment=self.assignment).select_related("sender")
         return list(attempts.annotate(content=F("reading__content")))
 
+    def content_of(self, attempt: Attempt) -> Content | None:
+        """For one of `attempts`. It is None until that has been read."""
+        content = vars(attempt)["content"]
+        return Content(content) if content else None
+
     @cached_property
     def contenders(self) -> list[int]:
-        """The attempts that could count. One that has yet to be read is taken to hold work."""
+        """The attempts that could count."""
         candidates = []
         for attempt in self.attempts:
-            content = Content(vars(attempt)["content"] or Content.WORK)
-            if not attempt.is_set_aside:
-                candidates.append(Candidate.of(attempt.pk, content, self.lateness(attempt.arrived_at)))
+            content = self.content_of(attempt)
+            if not attempt.is_set_aside and content is not Content.NOTHING:
+                candidates.append(
+                    Candidate.of(attempt.pk, content, attempt.arrived_at, self.rubric.deadline, self.grants)
+                )
         return [candidate.attempt for candidate in counting.contenders(candidates)]
 
     # Tokens
@@ -137,5 +147,5 @@ class StudentWork:
     def describe_tokens_left(self) -> str:
         ledgers = [TokenLedger(self.assignment.results, member.key) for member in self.team]
         spends = tokens.shared_spends(ledger.spends() for ledger in ledgers)
-        now = course_time(clocks.local_time(self.now, self.course, self.assignment), self.rubric)
+        now = deadlines.course_time(clocks.local_time(self.now, self.course, self.assignment), self.rubric)
         return tokens.describe_tokens_left(spends, now, self.rubric.tokens)

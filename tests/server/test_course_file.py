@@ -106,6 +106,21 @@ def test_links_stay_the_same_until_one_is_reissued(course):
     assert [person for person in first if first[person] != second[person]] == ["ben"]
 
 
+def test_a_student_keeps_their_link_when_the_roster_changes_its_ids(course):
+    write_tree(course.folder, {"roster.csv": "Name,Email,Adviser ID\nAda Quill,ada@example.edu,\n"})
+    first = dict(course.links())
+    for roster in ("ID,Name,Email\n17,Ada Quill,ada@example.edu\n", "ID,Name\n17,Ada Quill\n"):
+        write_tree(course.folder, {"roster.csv": roster})
+        assert course.links() == first
+
+
+def test_a_newcomer_does_not_inherit_the_link_of_one_who_left(course):
+    write_tree(course.folder, {"roster.csv": "ID,Adviser ID\nada,9\n"})
+    first = dict(course.links())
+    write_tree(course.folder, {"roster.csv": "ID,Adviser ID\nben,9\n"})
+    assert course.links()["ben"] != first["ada"]
+
+
 def test_links_do_not_overwrite_the_roster(course):
     done = harness("links", course.folder, "--url", course.url, "--out", course.folder / "roster.csv", status=2)
     assert "belongs to the course itself" in done.stderr

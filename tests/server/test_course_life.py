@@ -3,6 +3,7 @@
 import csv
 import io
 import shutil
+import time
 import zipfile
 
 import pytest
@@ -66,7 +67,7 @@ def test_deadlines_late_days_and_extensions(course):
 
     for _ in range(2):  # A double click counts once.
         prof.post(f"{OVERVIEW}extend/", days="1", reason="Snow")
-    course.wait_for_grades(ada="100", ben="0", cy="100")
+    course.wait_for_grades(ada="100", ben="70", cy="100")  # Ben's worse upload does not come to count.
     assert "with your 1 extra day" in ben.read(ASSIGNMENT)
     prof.post(prof.action(OVERVIEW, "Withdraw"))
     course.wait_for_grades(ben="70", cy="90")
@@ -78,8 +79,15 @@ def test_deadlines_late_days_and_extensions(course):
     eve.get(f"{ASSIGNMENT}feedback/", 403)  # Her own deadline is still ahead.
     eve.upload(ABSOLUTE)
     course.wait_for_grades(eve="70")
+    ben_page = prof.student_page("Ben Marsh")
+    prof.post(f"{ben_page}extend/", days="1", reason="Forgiven")
+    ben.post(f"{ASSIGNMENT}upload/", 403, {"files": ("twice.py", RIGHT)})  # He has read the hidden tests.
+    prof.post(f"{ben_page}extend/", days="1", reason="A second chance", reopens="yes")
+    ben.upload(RIGHT)
+    course.wait_for_grades(ben="100")
+    ada.get(f"{ASSIGNMENT}feedback/")
     prof.post(f"{OVERVIEW}unpublish/")
-    ben.get(f"{ASSIGNMENT}feedback/", 403)
+    ada.get(f"{ASSIGNMENT}feedback/", 403)
 
 
 def test_nothing_tells_of_the_hidden_parts_until_they_are_published(course):
@@ -183,7 +191,46 @@ def test_regrades_holds_and_work_from_an_lms(course):
     assert "67.5 / 100" in ben.read("/")
     rows = csv.DictReader(io.StringIO(prof.get("/staff/grades.csv").text))
     grades = {row["student"]: row["week1 (of 100)"] for row in rows}
-    assert grades == {"ada": "100", "ben": "67.5", "cy": "100", "di": "100", "eve": "100"}
+    assert grades == {"ada": "100", "ben": "67.5", "cy": "100", "di": "100", "eve": "100", "guest": "100"}
+
+
+def test_outside_work_marks_and_new_ids_beside_uploads(course):
+    course.move_deadline(-1)
+    course.start()
+    ada, ben, cy, prof = map(course.sign_in, ["ada", "ben", "cy", "prof"])
+    prof.post(f"{prof.student_page('Cy Okoro')}extend/", days="1", reason="Ill")
+    ada.upload(ABSOLUTE)
+    cy.upload(RIGHT)
+    course.wait_for_grades(ada="63", cy="100", di="90")
+
+    course.week1.submit("lms", ada=RIGHT + "# Early.\n", ben=ABSOLUTE, cy=TYPO, **{"7701": RIGHT})
+    times = "ID,Submitted at\n" + "".join(f"{one},2020-01-01 12:00\n" for one in ("ada", "ben", "cy", "7701"))
+    write_tree(course.week1.folder, {"times.csv": times})
+    assert "cy: kept the submission" in course.run("grade", "lms", "--roster", "times.csv")
+    better = ben.upload(RIGHT)
+    course.wait_for_grades(ada="100", ben="90", cy="100", eve="missing", **{"7701": "100"})
+    ben_page = prof.student_page("Ben Marsh")
+    prof.post(f"{ben_page}{better[1:]}set-aside/", aside="yes")
+    course.wait_for_grades(ben="70")
+
+    course.run("adjust", "eve", "--add", "-1", "--reason", "Wrong id")
+    course.edit("roster.csv", "ID,Name,Email,Group", "ID,Name,Email,Group,Canvas ID")
+    course.edit("roster.csv", "eve@example.edu,", "eve@example.edu,,7701")
+    course.edit("roster.csv", "ada@example.edu,", "ada@example.edu,,7702")
+    course.wait_for_grades(ada="100", eve=None, **{"7701": "99", "7702": None})
+    assert "Attempt 1" in ada.read(ASSIGNMENT)
+
+    course.run("adjust", "cy", "--set", "total=5", "--reason", "Unreadable")
+    time.sleep(1)  # An adjustment's time is in whole seconds.
+    last = cy.upload(ABSOLUTE)
+    prof.wait_for(OVERVIEW, "marked before this upload")
+    course.week1.submit("fixed", cy=RIGHT)
+    course.run("grade", "fixed/cy", "--mend", "cy")
+    assert "--unmend cy" in words(prof.post(f"{prof.student_page('Cy Okoro')}{last[1:]}set-aside/", 400, aside="yes"))
+    course.week1.edit("rubric.yaml", "name: Doubling", "name: Twice")
+    prof.post(f"{OVERVIEW}regrade/")
+    ada.wait_for("/", "Twice")
+    wait_until(lambda: "Twice" in (course.week1.results / "index.html").read_text("utf-8"))
 
 
 def test_harness_submit(course, tmp_path):

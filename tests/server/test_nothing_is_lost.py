@@ -11,10 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import requests
 from helpers.loopback_cluster import LoopbackCluster
-from helpers.server_course import ServedCourse, words
-from helpers.support import harness
+from helpers.server_course import ServedCourse, deadline, words
+from helpers.support import harness, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT
 from helpers.waiting import Gate, gated, wait_until
+
+from harness.results.store import Store
 
 pytestmark = pytest.mark.slow
 
@@ -93,6 +95,39 @@ def test_a_token_whose_answer_was_lost_is_not_spent_again(course):
     course.start()
     assert "You have 2 of 3 tokens left" in cy.wait_for(attempt, "One token was spent")
     assert course.spends("cy") == course.spends("di") == spends
+
+
+def test_no_export_gives_zero_to_a_student_with_a_receipt(course, tmp_path):
+    course.start()
+    ada = course.sign_in("ada")
+    course.wait_for_grades(ada="missing")
+    with Store(course.week1.results).lock():  # The keeper can do nothing meanwhile.
+        ada.upload(RIGHT)
+        course.kill()
+    book = write_tree(tmp_path, {"book.csv": "ID,Week 1\nada,\nben,\n"}) / "book.csv"
+    course.run("export", "--into", book, "--column", "Week 1", "--missing-zero", "--out", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8") == "ID,Week 1\nada,\nben,0\n"
+
+
+def test_old_grades_stand_during_a_regrade(course):
+    gate = close_gate_on_release_tests(course)
+    gate.open()
+    course.week1.extend_rubric(deadline(-1))
+    course.start()
+    ada, ben, prof = map(course.sign_in, ["ada", "ben", "prof"])
+    ada.upload(RIGHT)
+    ada.upload(gated("ada", ABSOLUTE))
+    ben.upload(ABSOLUTE)
+    prof.wait_for(prof.student_page("Ada Quill"), "63 / 100")
+    course.wait_for_grades(ada="90", ben="63")
+    gate.close()
+    course.week1.edit("release_tests/test_depth.py", "double(-3) == -6", "double(3) == 6")
+    prof.post("/staff/assignments/1/regrade/")
+    gate.wait_for("ada")
+    assert "A regrade is under way" in prof.read("/staff/assignments/1/")
+    assert course.week1.grades().items() >= {"ada": "90", "ben": "63"}.items()
+    gate.open()
+    course.wait_for_grades(ada="90", ben="90")
 
 
 def test_nobody_waits_for_hidden_parts_or_for_another_student(course):

@@ -149,11 +149,11 @@ def fill(book: Roster, column: Column, results: Sequence[Result], missing_zero: 
     return filled
 
 
-def describe_scaling(column: Column, possible: Fraction) -> str:
+def describe_scaling(column: Column, possible: Fraction, how_to_scale: str = "use --out-of") -> str:
     if column.maximum is None:
         return (
             f"The file gives no maximum for this column, so the grades are out of {points(possible)}, as in the "
-            "rubric. To scale them, use --out-of."
+            f"rubric. To scale them, {how_to_scale}."
         )
     if column.maximum == possible:
         return f"The column's maximum is {points(possible)}, as in the rubric."

@@ -17,6 +17,7 @@ from harness.server.replies import Reply
 from harness.text import listed
 
 _OUR_FAULT = "The grader has a fault, which is not caused by your work. Your upload is stored, and its time stands."
+_NOTHING_TO_CHECK = "This assignment has no public tests, so your code was not run. Test it yourself."
 
 
 def answer(request: Request, graders: ReadyGraders) -> Reply:
@@ -28,7 +29,7 @@ def answer(request: Request, graders: ReadyGraders) -> Reply:
         trouble = f"The grader could not use these files. {submission.held} Fix that, and upload again."
     elif content is Content.NOTHING:
         wanted = listed(ExpectedFiles(whole).names)
-        trouble = f"This upload holds none of the files to submit ({wanted}). Upload those."
+        trouble = f"This upload holds none of the files to submit ({wanted}). Upload those, under those names."
     if request.is_token and trouble:
         return _declined(trouble)
     if request.is_token:
@@ -64,7 +65,7 @@ def _check(request: Request, submission: Submission, graders: ReadyGraders) -> R
         print_summary(terminal, summaries)
 
     return Reply(
-        text=printed(write),
+        text=printed(write) if summaries else _NOTHING_TO_CHECK,
         notes=submission.notes,
         summaries=summaries,
         details=dict(outcome.details),

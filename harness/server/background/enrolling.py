@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, Q
+from msgspec.structs import replace
 
 from harness.grading import arrivals
 from harness.intake.model import Submission
@@ -21,15 +22,47 @@ def enrol(assignment: CourseAssignment, store: Store) -> list[Standing]:
     students = list(Person.objects.filter(Q(is_active=True) | has_uploaded, role=Role.STUDENT.value))
     standings = {standing.person_id: standing for standing in assignment.standings.select_related("person")}
     current = {student.pk for student in students}
-    for person, standing in standings.items():
-        if person not in current:
-            _remove(standing, store)
-    standings = {person: standing for person, standing in standings.items() if person in current}
-    if newcomers := [student for student in students if student.pk not in standings]:
-        taken = {standing.result_id for standing in standings.values()}
-        for standing in _new_standings(assignment, store, newcomers, taken):
-            standings[standing.person_id] = standing
-    return list(standings.values())
+    for leaver in standings.keys() - current:
+        _remove(standings.pop(leaver), store)
+    newcomers = [student for student in students if student.pk not in standings]
+    taken = {standing.result_id for standing in standings.values()}
+    unclaimed = _unclaimed_work(store, taken)
+    empty_handed = [one.person for one in standings.values() if unclaimed and _has_no_work(one, store)]
+    # An LMS's download may have put a student into the results under another of their ids.
+    same_as = arrivals.known_by_another_id(unclaimed, [placeholder(one, one.key) for one in newcomers + empty_handed])
+    for person in empty_handed:
+        if person.key in same_as:
+            _move(standings[person.pk], same_as[person.key], store)
+    created = []
+    for person in newcomers:
+        result_id = same_as.get(person.key, person.key)
+        while result_id in taken:  # Their id is one under which another student's work is kept.
+            result_id += "+"
+        created.append(Standing(assignment=assignment, person=person, result_id=result_id))
+    return [*standings.values(), *Standing.objects.bulk_create(created)]
+
+
+def _unclaimed_work(store: Store, taken: set[str]) -> dict[str, Submission]:
+    claimed = {store.folder(student) for student in taken}
+    works = [store.work_in(folder) for folder in store.folders() if folder not in claimed]
+    return {work.submission.student: work.submission for work in works if work}
+
+
+def _has_no_work(standing: Standing, store: Store) -> bool:
+    work = store.work_in(store.folder(standing.result_id))
+    return work is None or work.submission.missing
+
+
+def _move(standing: Standing, result_id: str, store: Store) -> None:
+    """Tie the student to work that is kept under another id. Their adjustments go with them."""
+    earlier = standing.result_id
+    if ledger := store.adjustments():
+        store.save_adjustments(
+            [replace(made, student=result_id) if made.student == earlier else made for made in ledger]
+        )
+    store.remove(earlier)
+    standing.result_id = result_id
+    standing.save(update_fields=["result_id"])
 
 
 def _remove(standing: Standing, store: Store) -> None:
@@ -38,23 +71,6 @@ def _remove(standing: Standing, store: Store) -> None:
     if result and result.status is Status.MISSING:
         store.remove(standing.result_id)
     standing.delete()
-
-
-def _new_standings(
-    assignment: CourseAssignment, store: Store, newcomers: Sequence[Person], taken: set[str]
-) -> list[Standing]:
-    """An LMS's download may have put a student into the results already, under another of their ids."""
-    stored = [work.submission for work in map(store.work_in, store.folders()) if work]
-    unclaimed = {submission.student: submission for submission in stored if submission.student not in taken}
-    arriving = [placeholder(person, person.key) for person in newcomers]
-    same_as = arrivals.known_by_another_id(unclaimed, arriving)
-    standings = []
-    for person in newcomers:
-        result_id = same_as.get(person.key, person.key)
-        while result_id in taken:  # Their id is one under which another student's work is kept.
-            result_id += "+"
-        standings.append(Standing(assignment=assignment, person=person, result_id=result_id))
-    return Standing.objects.bulk_create(standings)
 
 
 def placeholder(person: Person, result_id: str) -> Submission:
@@ -82,7 +98,7 @@ def _copy(extension: Extension, student: str, copy: Adjustment | None, ledger: l
             request = AdjustmentRequest(
                 Action.EXTEND, extension.days, made_by=extension.made_by, server_extension=extension.pk
             )
-            adjustments.add(ledger, student, request, extension.reason, extension.made_at.replace(microsecond=0))
+            adjustments.add(ledger, student, request, extension.reason, extension.made_at)
     elif extension.is_withdrawn and not copy.withdrawn:
         adjustments.withdraw(ledger, copy.number, student)
     elif copy.withdrawn and not extension.is_withdrawn and extension.person is not None:

@@ -18,7 +18,7 @@ from harness.server.background.choosing import AttemptChooser
 from harness.server.background.enrolling import copy_extensions, enrol, placeholder
 from harness.server.course_folder import change_stamp
 from harness.server.gradings import GradingBook
-from harness.server.models import CourseAssignment, Standing
+from harness.server.models import CourseAssignment
 from harness.text import first_few
 
 _MOST_CHANGES_LISTED = 50
@@ -35,38 +35,41 @@ def file_grades(assignment: CourseAssignment, store: Store, grader: AssignmentGr
 
     After a change to the assignment, the old grades stand until every new one is known, and then all move at once.
     """
+    with transaction.atomic():  # This waits for any upload that has left its file and is yet to be committed.
+        new_uploads = store.new_uploads()
+    was_waiting = store.queued
+    changed = store.students_of(new_uploads)  # Their pages do not say yet that they are waiting.
     standings = enrol(assignment, store)
-    changed = copy_extensions(assignment, store, standings)
+    changed |= copy_extensions(assignment, store, standings)
     update = ClassUpdate(store, grader)
     for standing in standings:
         update.introduce(placeholder(standing.person, standing.result_id))
     book = GradingBook(assignment, grader.version)
-    chooser = AttemptChooser(assignment, grader.assignment.rubric, update, book, store.adjustments())
+    chooser = AttemptChooser(assignment, grader.assignment.rubric, store, update, book)
     for standing in standings:
         chooser.choose(standing)
-    unknown = [job for job in update.jobs() if not book.want_job(job)]
+    ungraded = [job for job in update.jobs() if not book.want_job(job)]
+    is_regrading = bool(ungraded) or chooser.awaits_regrade
 
-    was_waiting = store.queued
-    store.save_queued(chooser.waiting | was_waiting)  # Nobody is released before their new grade is stored.
-    if unknown:
-        store.save_queued(store.queued | {standing.result_id for standing in chooser.moved})
+    store.save_queued(was_waiting | chooser.waiting | chooser.moved)  # Nobody is released before their grade is stored.
+    for path in new_uploads:
+        path.unlink(missing_ok=True)
+    if is_regrading:
         publish.publish(store, store.read_all(), changed | (store.queued - was_waiting))
     else:
         for _ in update.run_with(lambda jobs: map(book.outcome, jobs)):
             pass
         store.save_queued(chooser.waiting)
-        publish.publish(store, update.results, changed | update.changed | (store.queued ^ was_waiting))
+        publish.publish(store, update.results, changed | update.changed | (chooser.waiting ^ was_waiting))
         store.mark_finished()
     with transaction.atomic():
-        if not unknown:
-            Standing.objects.bulk_update(chooser.moved, ["attempt"])
-        if not unknown and (assignment.is_regrading or assignment.published_view):
+        if not is_regrading and (assignment.is_regrading or assignment.published_view):
             _record_changes(assignment, update.grade_changes)
         assignment.update(
             filed_revision=assignment.revision,
             filed_stamp=results_stamp(assignment),
             filed_version=store.stored_assignment.version,
-            is_regrading=bool(unknown),
+            is_regrading=is_regrading,
             filing_problem="",
         )
 

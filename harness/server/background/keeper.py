@@ -11,7 +11,7 @@ from harness.results.store import Store
 from harness.server import history
 from harness.server.background.filing import file_grades, results_stamp
 from harness.server.background.graders import new_assignment_grader
-from harness.server.background.new_edition import make_edition, use_edition
+from harness.server.background.new_edition import make_edition, results_store, use_edition
 from harness.server.background.worker import describe_fault
 from harness.server.course_sync import CourseWatcher
 from harness.server.editions import folder_fingerprint
@@ -53,7 +53,7 @@ class Keeper:
         assignment.refresh_from_db()
         if assignment.edition_id is None or time.monotonic() < self._next_filing.get(assignment.pk, 0):
             return
-        is_filed = assignment.revision == assignment.filed_revision
+        is_filed = assignment.revision == assignment.filed_revision and not Store(assignment.results).new_uploads()
         if not is_filed or assignment.filed_stamp != results_stamp(assignment):
             self._next_filing[assignment.pk] = self._file(assignment) + time.monotonic()
 
@@ -107,7 +107,7 @@ def _renew(assignment: CourseAssignment, by: str) -> bool:
 
 def _file_under_lock(assignment: CourseAssignment) -> None:
     with new_assignment_grader(assignment) as grader:
-        store = Store.create(assignment.results, grader.assignment)
+        store = results_store(assignment, grader.assignment)
         with store.lock(seconds=0):
             stored_version = store.stored_assignment.version
             is_ours = stored_version in ("", assignment.filed_version, grader.version)

@@ -26,7 +26,7 @@ def make_edition(listed: CourseAssignment) -> Edition:
     assignment = load_assignment(listed.root)
     with AssignmentGrader(assignment, listed.results / "cache", listed.private_folders) as grader:
         grader.require_ready()  # Before the assignment claims the results folder.
-        Store.create(listed.results, assignment)
+        results_store(listed, assignment)
         grader.try_reference()
         whole = grader.assignment
     with public_copy(assignment) as copy:
@@ -51,6 +51,13 @@ def make_edition(listed: CourseAssignment) -> Edition:
         handout=zipped({f"{listed.root.name}/{name}": data for name, data in handout.items()}),
         snapshots=json_files.encode(StoredSnapshots(whole=dict(whole.snapshot), public=dict(public.snapshot))),
     )
+
+
+def results_store(listed: CourseAssignment, assignment: Assignment) -> Store:
+    """Once the server has used a results folder it is this assignment's, whatever the rubric's name becomes."""
+    if listed.edition_id and Store.exists(listed.results):
+        return Store(listed.results)
+    return Store.create(listed.results, assignment)
 
 
 def _intake_fingerprint(assignment: Assignment) -> str:

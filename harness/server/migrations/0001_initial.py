@@ -33,6 +33,7 @@ class Migration(migrations.Migration):
                 ("has_groups", models.BooleanField(default=True)),
                 ("takes_uploads", models.BooleanField(default=True)),
                 ("published_view", models.TextField(default="")),
+                ("published_at", models.DateTimeField(null=True)),
                 ("regrade_asked_by", models.TextField(default="")),
                 ("tried_fingerprint", models.TextField(default="")),
                 ("edition_problem", models.TextField(default="")),
@@ -127,6 +128,7 @@ class Migration(migrations.Migration):
                 ("reason", models.TextField()),
                 ("made_by", models.TextField()),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reopens", models.BooleanField(default=False)),
                 ("is_withdrawn", models.BooleanField(default=False)),
                 (
                     "assignment",
@@ -277,18 +279,15 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("result_id", models.TextField()),
+                ("outside_fingerprint", models.TextField(default="")),
+                ("outside_since", models.DateTimeField(null=True)),
+                ("outside_work", models.BinaryField(null=True)),
                 (
                     "assignment",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="standings",
                         to="server.courseassignment",
-                    ),
-                ),
-                (
-                    "attempt",
-                    models.ForeignKey(
-                        null=True, on_delete=django.db.models.deletion.PROTECT, related_name="+", to="server.attempt"
                     ),
                 ),
                 (

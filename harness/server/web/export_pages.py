@@ -55,7 +55,7 @@ def fill_gradebook(visit: Visit, assignment_id: int) -> HttpResponse:
         column=column,
         filled=filled,
         student_count=len(book.students),
-        scaling=describe_scaling(column, rubric_of(assignment).total_points),
+        scaling=describe_scaling(column, rubric_of(assignment).total_points, "go back and give a maximum"),
         name=f"filled-{sent.name}",
         content=base64.b64encode(book.table.with_column(column.index, filled.cells)).decode(),
     )

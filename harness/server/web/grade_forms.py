@@ -56,7 +56,8 @@ def unpublish(visit: Visit, assignment_id: int) -> HttpResponse:
 @transaction.atomic
 def _set_published(visit: Visit, assignment_id: int, view: str, text: str) -> HttpResponse:
     assignment = visit.assignment(assignment_id)
-    assignment.update(published_view=view)
+    published_at = assignment.published_at or visit.now
+    assignment.update(published_view=view, published_at=published_at if view else None)
     history.record(visit.person, text, assignment)
     return done(visit, text, "overview", assignment_id)
 
@@ -75,7 +76,8 @@ def _reason(visit: Visit) -> str:
 
 def _extend(visit: Visit, assignment: CourseAssignment, person: Person | None) -> str:
     days = adjustments.request_extend(visit.field("days"), rubric_of(assignment), _FIELD_NAMES).amount
-    return extensions.grant(assignment, person, days, _reason(visit), visit.person)
+    reopens = bool(person and visit.field("reopens"))
+    return extensions.grant(assignment, person, days, _reason(visit), visit.person, reopens=reopens)
 
 
 def extend_everyone(visit: Visit, assignment_id: int) -> HttpResponse:
@@ -105,6 +107,8 @@ def _result_id(work: StudentWork) -> str:
 
 def _adjustment(visit: Visit, store: Store) -> AdjustmentRequest:
     action, _, part = visit.field("action").partition(" ")
+    if action in (Action.SET.value, Action.ADD.value) and not visit.field("points"):
+        raise Refusal("Give the number of points.")
     if action == Action.SET.value:
         return adjustments.request_set(f"{part}={visit.field('points')}", store.rubric, _FIELD_NAMES)
     if action == Action.ADD.value:
@@ -148,6 +152,9 @@ def set_aside(visit: Visit, assignment_id: int, person_id: int, receipt: str) ->
     attempt = Attempt.objects.filter(receipt=receipt, assignment=work.assignment, owners=work.person).first()
     if attempt is None:
         raise not_found()
+    if work.result and work.result.graded_with.mended:
+        command = f"harness grade --unmend {work.result.student}"
+        raise Refusal(f"Your mended copy is graded, whichever attempt counts. First withdraw it, with `{command}`.")
     attempt.is_set_aside = visit.field("aside") == "yes"
     attempt.save(update_fields=["is_set_aside"])
     work.assignment.mark_changed()

@@ -16,6 +16,7 @@ from harness.results.scores import adjustments_in_force
 from harness.results.store import CLASS_REPORT, Store
 from harness.server import clocks, notices
 from harness.server.class_list import class_rows
+from harness.server.counting import Content
 from harness.server.editions import name_of, rubric_of
 from harness.server.extensions import total_days
 from harness.server.gradings import findings_of, total_for_comparing
@@ -80,6 +81,9 @@ def overview(visit: Visit, assignment_id: int) -> HttpResponse:
         ],
         absent=[row for row in rows if not row.has_submitted and id(row) not in is_excused],
         is_regrading=is_regrading,
+        wrong_files=set(
+            assignment.attempts.filter(reading__content=Content.NOTHING.value).values_list("receipt", flat=True)
+        ),
         class_extensions=assignment.extensions.filter(person=None, is_withdrawn=False),
         events=assignment.events.all()[:5],
         report_link=lambda result: _report_link(assignment, store, result),
