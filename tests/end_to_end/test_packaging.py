@@ -82,11 +82,11 @@ def project(tmp_path):
     return folder
 
 
-def declared_libraries():
-    """The dependencies in pyproject.toml, and those of the extra `cluster`."""
+def declared_libraries(extra):
+    """The dependencies in pyproject.toml, and those of one extra."""
     # Python 3.10 has no tomllib, so the build tool reads the file.
     table = ProjectMetadata(str(ROOT), None).config["project"]
-    requirements = table["dependencies"] + table["optional-dependencies"]["cluster"]
+    requirements = table["dependencies"] + table["optional-dependencies"][extra]
     return [library_name(requirement) for requirement in requirements]
 
 
@@ -97,6 +97,13 @@ def packages_of(library):
     except importlib.metadata.PackageNotFoundError:  # It is for another system.
         return {library}
     return {path.parts[0].removesuffix(".py") for path in paths}
+
+
+def allowed_packages(extra):
+    allowed = {"harness", *sys.stdlib_module_names}
+    for library in declared_libraries(extra):
+        allowed |= packages_of(library)
+    return allowed
 
 
 def imported_packages(path):
@@ -120,15 +127,30 @@ LOADED_FOR_A_LIBRARYS_VALUES = {
 
 
 def test_every_library_that_the_harness_imports_is_declared():
-    allowed = {"harness", *sys.stdlib_module_names}
-    for library in declared_libraries():
-        allowed |= packages_of(library)
+    for_the_core = allowed_packages("cluster")
+    for_the_server = allowed_packages("server")
     undeclared = []
     for path in sorted(PACKAGE.rglob("*.py")):
         if not path.is_relative_to(TEMPLATE):
+            allowed = for_the_server if path.is_relative_to(PACKAGE / "server") else for_the_core
             packages = imported_packages(path) - allowed - LOADED_FOR_A_LIBRARYS_VALUES.get(path.name, set())
             undeclared += [f"{path} imports {package}" for package in packages]
     assert undeclared == []
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "serve cs1",
+        "demo --serve",
+        "links cs1 --url http://localhost --out links.csv",
+        "backup cs1 --out cs1.zip",
+    ],
+)
+def test_without_the_server_extra_its_commands_say_what_to_install(tmp_path, command):
+    without_django = "import runpy, sys; sys.modules['django'] = None; runpy.run_module('harness', run_name='__main__')"
+    said = run(sys.executable, "-c", without_django, *command.split(), cwd=tmp_path, status=2)
+    assert "pip install '.[server]'" in " ".join(said.split())
 
 
 def test_the_students_wheel_is_valid_and_holds_no_assignment():
@@ -137,6 +159,7 @@ def test_the_students_wheel_is_valid_and_holds_no_assignment():
     info = name.removesuffix("-py3-none-any.whl") + ".dist-info"
     assert {path.partition("/")[0] for path in files} == {"harness", info}
     assert [path for path in files if path.endswith(("rubric.yaml", ".pyc"))] == []
+    assert [path for path in files if path.startswith("harness/server/")] == []
     rows = list(csv.reader(files[f"{info}/RECORD"].decode().splitlines()))
     assert {row[0] for row in rows} == set(files)
     for path, digest, size in rows[:-1]:
@@ -181,6 +204,9 @@ def test_the_students_wheel_grades_without_the_libraries_it_leaves_out(tmp_path)
     command = install(tmp_path / "venv", write_tree(tmp_path, {name: wheel}) / name)
     assert "Go to the handout's folder" in run(command, "handout", "--out", "out", cwd=tmp_path, status=2)
     assert "students' copy" in run(command, "new", "week1", cwd=tmp_path, status=2)
-    blockers = {f"{name}.py": "raise ImportError" for name in ("jinja2", "markupsafe", "mutmut", "libcst")}
+    assert "for instructors" in run(command, "serve", "cs1", cwd=tmp_path, status=2)
+    left_out = ("jinja2", "markupsafe", "mutmut", "libcst", "django", "requests")
+    blockers = {f"{name}.py": "raise ImportError" for name in left_out}
     write_tree(next(tmp_path.glob("venv/**/site-packages")), blockers)
+    assert "--link takes" in run(command, "submit", "--link", "nonsense", cwd=tmp_path, status=2)
     assert run(command.with_name("python"), "-c", GRADE, ROOT, cwd=tmp_path).split() == sorted(PARTS)
