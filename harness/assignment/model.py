@@ -154,6 +154,13 @@ class Rubric:
         return next((suite for suite in self.suites if suite.name == name), None)
 
     @property
+    def written_by_students(self) -> tuple[str, ...]:
+        """The submitted files and packages, and the file of their own tests."""
+        if self.student_tests:
+            return (*self.submitted, self.student_tests.file)
+        return self.submitted
+
+    @property
     def points(self) -> dict[str, Fraction]:
         """What each part is worth, in the order of PARTS."""
         points = {suite.name: suite.points for suite in self.suites}

@@ -65,10 +65,6 @@ def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, st
     if text_file:
         read_first = f"Read [{text_file}]({text_file}) first. "
 
-    written = list(rubric.submitted)
-    if rubric.student_tests:
-        written.append(rubric.student_tests.file)
-
     provided = ""
     if rubric.provided:
         names = backquoted(rubric.provided, before_last=" and ")
@@ -81,7 +77,7 @@ def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, st
     return _README.format(
         name=rubric.name,
         read_first=read_first,
-        written=backquoted(written, before_last=" and "),
+        written=backquoted(rubric.written_by_students, before_last=" and "),
         provided=provided,
         needs=" ".join(["pytest", *map(_quoted_for_shell, rubric.libraries)]),
         wheel=wheel_path,

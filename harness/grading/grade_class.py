@@ -14,7 +14,7 @@ from harness.grading.observer import Observer, Publisher
 from harness.intake.model import Submission
 from harness.results.grade_changes import GradeChange
 from harness.results.model import Result, Status
-from harness.results.store import Store, StoredAssignment
+from harness.results.store import CACHE_FOLDER, Store, StoredAssignment
 from harness.text import listed
 
 
@@ -51,7 +51,7 @@ class GradedClass:
 def grade_class(assignment: Assignment, request: GradeRequest, publisher: Publisher, observer: Observer) -> GradedClass:
     root = request.results.resolve()
     hidden = [root, *request.hidden]
-    with AssignmentGrader(assignment, cache=root / "cache", hidden=hidden, fresh=request.fresh) as grader:
+    with AssignmentGrader(assignment, cache=root / CACHE_FOLDER, hidden=hidden, fresh=request.fresh) as grader:
         grader.require_ready()  # Before the assignment claims the folder.
         store = Store.create(request.results, assignment, request.is_demo)
         with store.lock(lambda: observer.waiting_for_lock(store)):

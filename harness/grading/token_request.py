@@ -16,6 +16,7 @@ from harness.grading.job import Job, Outcome
 from harness.results import tokens
 from harness.results.deadlines import course_time, in_utc
 from harness.results.details import SuiteDetails
+from harness.results.store import CACHE_FOLDER
 from harness.results.token_ledger import TokenLedger
 from harness.results.tokens import Spend, TokenReply, TokenRequest
 
@@ -47,7 +48,7 @@ def request_token(
 
     Raises CannotJudge or GraderFault, having spent nothing and logged the cause for the instructor.
     """
-    with AssignmentGrader(_suites_only(assignment), cache=results / "cache", hidden=[results, source]) as grader:
+    with AssignmentGrader(_suites_only(assignment), results / CACHE_FOLDER, hidden=[results, source]) as grader:
         return request_shared_token(grader, results, [student], files, at)
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from datetime import datetime, timezone
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
@@ -21,6 +22,7 @@ from harness.results.work import Work
 
 GRADES_FILE = "grades.csv"
 CLASS_REPORT = "index.html"
+CACHE_FOLDER = "cache"
 DEMO_FOLDER = "demo-results"
 _ASSIGNMENT_FILE = "assignment.json"
 _ADJUSTMENTS_FILE = "adjustments.json"
@@ -29,6 +31,7 @@ _UNFINISHED_FILE = "unfinished.json"
 _QUEUE_FOLDER = "queue"
 _QUEUED_FILE = "students.json"  # In that folder, beside a file for each upload that has only just arrived.
 _STUDENTS_FOLDER = "students"
+_WORK_FILE = "submission.json"  # In a student's folder.
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
 _QUEUED = "An upload is waiting in the server's queue."
 
@@ -193,6 +196,18 @@ class Store:
             return {}
         return read_files(folder)
 
+    def has_any_files(self) -> bool:
+        """Whether any student's files are stored."""
+        return any((self.root / _STUDENTS_FOLDER).glob("*/files"))
+
+    def work_saved_at(self, student: str) -> datetime:
+        return datetime.fromtimestamp((self.folder(student) / _WORK_FILE).stat().st_mtime, timezone.utc)
+
+    @property
+    def change_markers(self) -> list[Path]:
+        """A command that changes the grades writes at least one of these files."""
+        return [self.root / name for name in (_ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, GRADES_FILE)]
+
     def read_all(self) -> list[Result]:
         """Every result, in the order of the ids."""
         results = []
@@ -243,7 +258,7 @@ class Store:
 
     def work_in(self, folder: Path) -> Work | None:
         advice = "Delete it, and grade that student's submission again."
-        return json_files.load(folder / "submission.json", Work, advice)
+        return json_files.load(folder / _WORK_FILE, Work, advice)
 
     def adjustments(self) -> tuple[Adjustment, ...]:
         """All that were ever made, withdrawn ones too."""
@@ -293,7 +308,7 @@ class Store:
         json_files.save(folder / "result.json", result)
 
     def save_work(self, work: Work) -> None:
-        json_files.save(self.folder(work.submission.student) / "submission.json", work)
+        json_files.save(self.folder(work.submission.student) / _WORK_FILE, work)
 
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))
@@ -315,7 +330,7 @@ class Store:
 
     def remove_drafts(self) -> None:
         """Remove the drafts that a killed command left."""
-        for pattern in (".*.tmp", "cache/.*.tmp", "students/**/.*.tmp"):
+        for pattern in (".*.tmp", f"{CACHE_FOLDER}/.*.tmp", "students/**/.*.tmp"):
             for draft in list(self.root.glob(pattern)):
                 draft.unlink(missing_ok=True)
 

@@ -12,7 +12,7 @@ from harness.assignment.bundled import assignment_files
 from harness.atomic import replacing
 from harness.errors import GraderFault, InputError
 from harness.grading.observer import Observer
-from harness.results.store import Store
+from harness.results.store import CACHE_FOLDER, Store
 from harness.server.course_file import read_course_file
 from harness.server.course_folder import RESULTS_FOLDER, CourseFolder
 
@@ -53,7 +53,7 @@ def _stores(parent: Path) -> Iterator[Store]:
 
 def _stored_files(store: Store) -> Iterator[Path]:
     for path in sorted(store.root.rglob("*")):
-        is_cached = path.is_relative_to(store.root / "cache")
+        is_cached = path.is_relative_to(store.root / CACHE_FOLDER)
         is_graded_file = "files" in path.relative_to(store.root).parts
         if not is_cached and (is_graded_file or path.suffix not in (".lock", ".tmp")):
             yield path

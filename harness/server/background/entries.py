@@ -5,7 +5,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import datetime
 
 from harness.assignment.model import Rubric
 from harness.fingerprint import fingerprint
@@ -55,8 +55,7 @@ def remember_outside_work(standing: Standing, stored: Submission, store: Store, 
     elif not (stored.missing or stored.receipt):
         key = fingerprint(files_fingerprint(stored.files), repr((stored.held, stored.submitted_at, stored.marked_late)))
         if key != standing.outside_fingerprint:
-            written = (store.folder(standing.result_id) / "submission.json").stat().st_mtime
-            since = datetime.fromtimestamp(written, timezone.utc)
+            since = store.work_saved_at(standing.result_id)
             changes = {"outside_fingerprint": key, "outside_since": since, "outside_work": None}
         if has_uploads and (changes or standing.outside_work is None):
             changes["outside_work"] = encode_work(stored)

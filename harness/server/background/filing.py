@@ -11,7 +11,7 @@ from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.class_update import ClassUpdate
 from harness.reports import publish
 from harness.results.grade_changes import GradeChange
-from harness.results.store import GRADES_FILE, Store
+from harness.results.store import Store
 from harness.results.wording import count
 from harness.server import history
 from harness.server.background.choosing import AttemptChooser
@@ -26,8 +26,7 @@ _MOST_CHANGES_LISTED = 50
 
 def results_stamp(assignment: CourseAssignment) -> str:
     """It changes when a command changes the grades."""
-    names = ("assignment.json", "adjustments.json", GRADES_FILE)
-    return change_stamp(*(assignment.results / name for name in names))
+    return change_stamp(*Store(assignment.results).change_markers)
 
 
 def file_grades(assignment: CourseAssignment, store: Store, grader: AssignmentGrader) -> None:

@@ -2,12 +2,13 @@
 
 from harness.checking.handout_grader import HandoutGrader
 from harness.grading.assignment_grader import AssignmentGrader
+from harness.results.store import CACHE_FOLDER
 from harness.server.editions import public_part, whole_assignment
 from harness.server.models import CourseAssignment
 
 
 def new_assignment_grader(assignment: CourseAssignment) -> AssignmentGrader:
-    cache = assignment.results / "cache"
+    cache = assignment.results / CACHE_FOLDER
     return AssignmentGrader(whole_assignment(assignment), cache, assignment.private_folders)
 
 

@@ -65,7 +65,7 @@ class Keeper:
         if assignment.edition_id and assignment.attempts.filter(sender__role=Role.STUDENT.value).exists():
             return False
         try:
-            if assignment.edition_id and next(assignment.results.glob("students/*/files"), None):
+            if assignment.edition_id and Store(assignment.results).has_any_files():
                 return False
             return folder_fingerprint(assignment) != assignment.tried_fingerprint
         except OSError:

@@ -14,7 +14,7 @@ from harness.files import zipped
 from harness.fingerprint import fingerprint
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.results import json_files
-from harness.results.store import Store
+from harness.results.store import CACHE_FOLDER, Store
 from harness.server import history, task_queue
 from harness.server.editions import StoredRubrics, StoredSnapshots, edition_of, folder_fingerprint
 from harness.server.models import CourseAssignment, Edition, Request
@@ -24,7 +24,7 @@ def make_edition(listed: CourseAssignment) -> Edition:
     """An unsaved edition. Raises HarnessError if nobody could be graded with the folder as it is."""
     before = folder_fingerprint(listed)
     assignment = load_assignment(listed.root)
-    with AssignmentGrader(assignment, listed.results / "cache", listed.private_folders) as grader:
+    with AssignmentGrader(assignment, listed.results / CACHE_FOLDER, listed.private_folders) as grader:
         grader.require_ready()  # Before the assignment claims the results folder.
         results_store(listed, assignment)
         grader.try_reference()

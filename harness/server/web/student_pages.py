@@ -39,15 +39,11 @@ def assignment(visit: Visit, assignment_id: int) -> HttpResponse:
     checks = Request.objects.filter(attempt__in=work.attempts, is_token=False)
     site = current_site()
     late_days = extensions.late_days_left(work.person, visit.course)
-    names = list(work.rubric.submitted)
-    if work.rubric.student_tests:
-        names.append(work.rubric.student_tests.file)
     return page(
         visit,
         "assignment.html",
         ["upload.js"],
         work=work,
-        names=names,
         has_handout=not edition.handout_problem,
         text=_text(edition.pk),
         replies={check.attempt_id: reply_to(check) for check in checks},
