@@ -92,6 +92,11 @@ def _environment() -> dict[str, str]:
     return kept | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "COLUMNS": "200"}
 
 
+def say(text: str) -> None:
+    """Tell of progress, apart from the report."""
+    print(text, file=sys.stderr, flush=True)
+
+
 def start(command: Command, log: IO[bytes]) -> psutil.Popen:
     words = [sys.executable, "-m", *map(str, command.words)]
     with _pinned(command.cores):

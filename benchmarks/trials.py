@@ -4,7 +4,6 @@ import csv
 import functools
 import shutil
 import statistics
-import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from pathlib import Path
 from benchmarks import ROOT
 from benchmarks.cohort import make_class
 from benchmarks.peer import PeerRun, run_peer
-from benchmarks.processes import BenchmarkError, Command, Footprint, run, watch
+from benchmarks.processes import BenchmarkError, Command, Footprint, run, say, watch
 from harness.assignment.find import load_assignment
 
 _TRIVIAL_TESTS = "".join(f"def test_{number}():\n    assert {number} + 1 > {number}\n\n\n" for number in range(100))
@@ -58,7 +57,7 @@ class Trials:
 
     def _begin(self, work: str) -> None:
         """The unit is measured before each piece of work, so that it follows the machine through the run."""
-        print(f"Measuring {work} ...", file=sys.stderr, flush=True)
+        say(f"Measuring {work} ...")
         self.measure_unit()
 
     def measure_unit(self) -> None:

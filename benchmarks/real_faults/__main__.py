@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.processes import BenchmarkError
+from benchmarks.processes import BenchmarkError, say
 from benchmarks.real_faults.audit import measure_audit
 from benchmarks.real_faults.dataset import Exercise, read_exercise
 from benchmarks.real_faults.report import Measured, report
@@ -49,29 +49,25 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
-
-
 def _measure_all(exercises: Sequence[Exercise], args: argparse.Namespace, cache: Path) -> int:
     cache.mkdir(parents=True, exist_ok=True)
     folder = Path(tempfile.mkdtemp(prefix="run-", dir=cache))
     if args.keep:
-        _say(f"This run's files are in {folder}")
+        say(f"This run's files are in {folder}")
     status = 0
     outcomes = []
     for exercise in exercises:
-        _say(f"Exercise {exercise.number}: ground truth")
+        say(f"Exercise {exercise.number}: ground truth")
         measured = Measured(draw_sample(exercise, cache, args.seed, args.suites))
         outcomes.append(measured)
         for name, measure in _MEASURES.items():
             if name not in args.only:
                 continue
-            _say(f"Exercise {exercise.number}: {name}")
+            say(f"Exercise {exercise.number}: {name}")
             try:
                 setattr(measured, name, measure(measured.sample, folder / f"exercise_{exercise.number}" / name))
             except BenchmarkError as error:  # The other measures may have taken minutes, and still stand.
-                _say(f"Exercise {exercise.number}: {name} could not be measured: {error}")
+                say(f"Exercise {exercise.number}: {name} could not be measured: {error}")
                 status = 1
     print("\n".join(report(outcomes, args.seed)))
     return status
@@ -87,7 +83,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         with tempfile.TemporaryDirectory(prefix="real-faults-") as scratch:
             return _measure_all(exercises, args, (args.keep or Path(scratch)).resolve())
     except (BenchmarkError, OSError) as error:
-        _say(f"{parser.prog}: {error}")
+        say(f"{parser.prog}: {error}")
         return 2
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks import ROOT
 from benchmarks.cohort import make_class
-from benchmarks.processes import MEMORY_KIND, BenchmarkError, Command, hardware, run
+from benchmarks.processes import MEMORY_KIND, BenchmarkError, Command, hardware, run, say
 from benchmarks.report import markdown_table
 from benchmarks.server.browser import Browser, Receipt
 from benchmarks.server.piggy_class import make_piggy_class
@@ -46,10 +46,6 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--poker", action="store_true", help="use Wacky Poker, whose grading takes hours")
     parser.add_argument("--rush-only", action="store_true", help="do not wait for the grades, nor compare them")
     return parser
-
-
-def _say(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)
 
 
 def _make_course(scratch: Path, size: int, poker: bool) -> dict[str, Files]:
@@ -121,7 +117,7 @@ def _speed_row(receipts: Mapping[str, Receipt], unit: float) -> Row:
 
 
 def _grades_row(scratch: Path, served: Mapping[str, object]) -> Row:
-    _say("Grading the same class with `harness grade` ...")
+    say("Grading the same class with `harness grade` ...")
     run(Command(["harness", "grade", "class", "--assignment", "course/work", "--jobs", "2"], scratch, cores=2))
     expected = _read_rows(scratch / "results" / "grades.csv", "student")
     same = sum(served.get(student) == row for student, row in expected.items())
@@ -132,7 +128,7 @@ def _grades_row(scratch: Path, served: Mapping[str, object]) -> Row:
 
 def _measure(scratch: Path, args: argparse.Namespace) -> bool:
     """Print the report, and say whether nothing was lost or wrong."""
-    _say("Making the course ...")
+    say("Making the course ...")
     works = _make_course(scratch, args.students, args.poker)
     units = [cold_pytest_seconds(Path(tempfile.mkdtemp(dir=scratch))) for _ in range(_UNIT_RUNS)]
     unit = statistics.median(units)
@@ -141,13 +137,13 @@ def _measure(scratch: Path, args: argparse.Namespace) -> bool:
         run(Command(["harness", "links", "course", "--url", server.url, "--out", "links.csv"], scratch, cores=2))
         links = _read_rows(scratch / "links.csv", "id")
         browsers = {student: Browser(server.url, links[student]["link"]) for student in works}
-        _say("The class uploads ...")
+        say("The class uploads ...")
         began = time.monotonic()
         receipts = _rush(server, browsers, works)
         kept = sum(_is_kept(browsers[student], receipts[student], works[student]) for student in works)
         served = None
         if not args.rush_only:
-            _say("Waiting for the grades ...")
+            say("Waiting for the grades ...")
             served = _wait_for_grades(scratch / "course" / "results" / "work" / "grades.csv")
         grading_units = (time.monotonic() - began) / unit
     rightness: list[Row] = [("Receipts whose files are kept", f"{kept} of {len(works)}", "all", kept == len(works))]

@@ -7,13 +7,12 @@ import sys
 import pytest
 from helpers.shown_points import check_results_folder
 from helpers.student_side import Container
-from helpers.support import ROOT, harness, write_tree
+from helpers.support import RELEASED, harness, write_tree
 
 from harness.results import json_files
 from harness.results.store import Store
 from harness.results.tokens import TOKEN_REQUEST_FILE
 
-RELEASED = ROOT / "tests/released/d67c27a"
 ASSIGNMENT = ("--assignment", "assignment")
 
 

@@ -17,11 +17,10 @@ import psutil
 import requests
 from bs4 import BeautifulSoup
 
-from helpers.support import ROOT, harness, write_tree
+from helpers.support import RELEASED, harness, write_tree
 from helpers.tiny_course import ASSIGNMENT, TinyCourse
-from helpers.waiting import wait_until
+from helpers.waiting import is_alive, wait_until
 
-RELEASED = ROOT / "tests" / "released" / "d67c27a"
 ROSTER = """
     ID,Name,Email,Group
     ada,Ada Quill,ada@example.edu,
@@ -118,7 +117,7 @@ class ServedCourse:
         family = self.family()
         self.process.kill()
         self.process.wait()
-        wait_until(lambda: not any(map(_is_alive, family)))
+        wait_until(lambda: not any(map(is_alive, family)))
 
     def stop(self):
         self.process.terminate()
@@ -169,12 +168,6 @@ class ServedCourse:
     def spends(self, student):
         ledger = self.week1.results / "tokens" / f"{student}.json"
         return json.loads(ledger.read_bytes())["spends"] if ledger.exists() else []
-
-
-def _is_alive(process):
-    with contextlib.suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 class Visitor:

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+RELEASED = ROOT / "tests/released/d67c27a"
 
 
 def harness(*words, cwd=None, env=None, status=0, timeout=600):

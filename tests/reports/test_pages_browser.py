@@ -4,8 +4,8 @@ import re
 import zlib
 
 import pytest
+from helpers.chromium import PHONE, launch_chromium
 from helpers.page_fixtures import HOSTILE, banned, graded, hostile, new_store, store_of, suite, ungraded
-from helpers.support import need_program
 from playwright.sync_api import sync_playwright
 
 from harness.reports.pages.results_pages import write_pages
@@ -13,14 +13,11 @@ from harness.results.model import Cause, Hold
 
 pytestmark = pytest.mark.slow
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PHONE = {"width": 360, "height": 740}
-
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need_program("chromium"), args=OFFLINE)
+        browser = launch_chromium(playwright)
         yield browser
         browser.close()
 

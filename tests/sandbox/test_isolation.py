@@ -14,6 +14,7 @@ import psutil
 import pytest
 from helpers.engine import make_assignment
 from helpers.support import harness, need_program, write_tree
+from helpers.waiting import is_alive
 
 from harness.sandbox import isolation
 from harness.sandbox.folders import readable_paths
@@ -153,13 +154,6 @@ def test_no_process_or_folder_outlives_a_grader_that_is_killed(tmp_path):
     assert len(family) >= 5
     wait_until(lambda: not any(map(is_alive, family)))
     assert os.listdir(tmp_path / "scratch") == [".keep"]
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def wait_until(condition):

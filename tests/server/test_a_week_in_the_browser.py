@@ -7,16 +7,15 @@ import sys
 import zipfile
 
 import pytest
-from helpers.server_course import RELEASED, ServedCourse, Visitor
-from helpers.support import harness, need_program, write_tree
+from helpers.chromium import PHONE, launch_chromium
+from helpers.server_course import ServedCourse, Visitor
+from helpers.support import RELEASED, harness, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TinyCourse
 from helpers.waiting import wait_until
 from playwright.sync_api import expect, sync_playwright
 
 pytestmark = pytest.mark.slow
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PHONE = {"width": 360, "height": 740}
 MOST_TABS = 60
 
 
@@ -42,7 +41,7 @@ def new_tab(course):
 
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=need_program("chromium"), args=OFFLINE)
+        browser = launch_chromium(playwright)
         yield open_tab
         browser.close()
     assert trouble == []
