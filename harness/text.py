@@ -1,6 +1,7 @@
 """Small helpers for the text of messages."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 _JOINERS = "\u200c\u200d"  # Ordinary in Persian and Indic names, and harmless.
@@ -17,6 +18,11 @@ def _printable_character(character: str) -> str:
     if character.isprintable() or character in _JOINERS:
         return character
     return ascii(character)[1:-1]
+
+
+def fold(title: str) -> str:
+    """A title as it is compared: without letter case, underscores or odd spacing."""
+    return " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
 
 
 def encodable(text: str) -> str:

@@ -18,7 +18,7 @@ from harness.files import Files, covers, read_files
 
 SUITES = ("public", "release", "secret")  # From the least hidden to the most.
 SUITE_FOLDERS = tuple(f"{suite}_tests" for suite in SUITES)
-PARTS = (*SUITES, "style", "student_tests")
+PARTS = (*SUITES, "style", "student_tests")  # Those that the harness can grade.
 RUBRIC_FILE = "rubric.yaml"
 BUG_SET_FILE = "bug_set.json"
 LEARNED_FILE = "learned_bugs.json"
@@ -96,6 +96,15 @@ class StudentTestsRule:
 
 
 @dataclass(frozen=True)
+class HandPart:
+    """A part that a person marks."""
+
+    name: str
+    points: Fraction
+    items: Mapping[str, Fraction] = field(default_factory=dict)  # If there are any, they add up to `points`.
+
+
+@dataclass(frozen=True)
 class Deadline:
     """When work is due, and what lateness costs."""
 
@@ -149,6 +158,7 @@ class Rubric:
     libraries: tuple[str, ...] = ()  # Third-party libraries that submissions need, as pip names them.
     handout: bool = False  # In the students' rubric. `load_assignment` then gives a Handout; nothing else tests this.
     given: tuple[str, ...] = ()  # Code in submitted files that students receive whole, as `game.load_words`.
+    hand_parts: tuple[HandPart, ...] = ()
 
     def suite(self, name: str) -> SuiteRule | None:
         return next((suite for suite in self.suites if suite.name == name), None)
@@ -162,7 +172,12 @@ class Rubric:
 
     @property
     def points(self) -> dict[str, Fraction]:
-        """What each part is worth, in the order of PARTS."""
+        """What each part is worth. Those that are marked by hand come last."""
+        return self.automatic_points | {part.name: part.points for part in self.hand_parts}
+
+    @property
+    def automatic_points(self) -> dict[str, Fraction]:
+        """What each part that the harness grades is worth, in the order of PARTS."""
         points = {suite.name: suite.points for suite in self.suites}
         if self.style:
             points["style"] = self.style.points
@@ -173,6 +188,17 @@ class Rubric:
     @property
     def total_points(self) -> Fraction:
         return sum(self.points.values(), Fraction(0))
+
+    @property
+    def deductible_parts(self) -> list[str]:
+        """The parts that a marker's comment may take points off."""
+        names = [part.name for part in self.hand_parts]
+        if self.style:
+            names.append("style")
+        return names
+
+    def without_hand_parts(self) -> "Rubric":
+        return replace(self, hand_parts=())
 
 
 @dataclass(frozen=True)

@@ -71,6 +71,8 @@ def _parts(rubric: Rubric, starters: Collection[str], style_files: Collection[st
         section["file"] = tests.file
         section["target"] = [name for name in tests.targets if name in starters]
         parts["student_tests"] = section
+    for part in rubric.hand_parts:  # Its items may give the solution away.
+        parts[part.name] = {"points": part.points, "by_hand": True}
     return parts
 
 

@@ -80,7 +80,7 @@ def _check_reference_passes(suite: Suite, recordings: dict[str, Recording]) -> C
 
 def _check_starters_earn_nothing(grader: SubmissionGrader) -> Check:
     starters = starter_files(grader.assignment)
-    parts = list(grader.assignment.rubric.points)
+    parts = list(grader.assignment.rubric.automatic_points)
     earned = []
     for part, details in _grade(grader, starters, parts).items():
         if isinstance(details, SuiteDetails):
@@ -103,7 +103,7 @@ def _check_reference_earns_all(grader: SubmissionGrader) -> Iterator[Check]:
     files = assignment.solution_files()
     if rubric.student_tests:
         files |= assignment.source_files([rubric.student_tests.file])
-    parts: list[str] = [part for part in ("style", "student_tests") if part in rubric.points]
+    parts: list[str] = [part for part in ("style", "student_tests") if part in rubric.automatic_points]
     for details in _grade(grader, files, parts).values():
         if isinstance(details, StyleDetails):
             yield _check_style(grader, details)

@@ -36,7 +36,7 @@ _TOO_SLOW = Summary("not finished, as your code used up all its time. Look for s
 
 
 def checked_parts(rubric: Rubric) -> tuple[str, ...]:
-    return tuple(part for part in TITLES if part in rubric.points)
+    return tuple(part for part in TITLES if part in rubric.automatic_points)
 
 
 def print_parts(terminal: Terminal, details: Mapping[str, Details], rubric: Rubric) -> None:
@@ -128,3 +128,5 @@ def print_summary(terminal: Terminal, summaries: Mapping[str, Summary]) -> None:
 def print_hidden_points(terminal: Terminal, rubric: Rubric) -> None:
     if hidden := sum(rule.points for rule in rubric.suites if rule.name != "public"):
         terminal.say(f"The grader also runs tests that you do not have, worth {count(hidden, 'point')}.", indent=2)
+    for part in rubric.hand_parts:
+        terminal.say(f"A person marks {part.name}, worth {count(part.points, 'point')}.", indent=2)

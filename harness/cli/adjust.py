@@ -90,6 +90,8 @@ def _advice(args: argparse.Namespace, result: Result, rubric: Rubric) -> list[st
     elif result.status in (Status.HELD, Status.MISSING):
         unset = ", ".join(name for name, part in result.parts.items() if part.earned is None)
         lines.append(f"There is no grade yet. To give one, --set {unset}; or --set total=POINTS.")
+    elif result.status is Status.WAITING:
+        lines.append(f"There is no total until this is marked: {', '.join(result.unmarked_parts)}.")
     elif result.status is Status.EXCUSED and not args.excuse:
         lines.append("An excused student has no grade until the excusal is withdrawn.")
     return lines

@@ -8,7 +8,7 @@ from harness.cli.options import add_assignment, add_results, open_results, user_
 from harness.errors import Exit, InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import find_column, parse_number
-from harness.reports.gradebooks.fill import describe_scaling, fill
+from harness.reports.gradebooks.fill import describe_scaling, fill, filled_file
 from harness.reports.terminal.printer import Terminal
 from harness.results.wording import count
 
@@ -29,6 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out-of", type=_maximum, metavar="POINTS", help="the column's maximum, if the file does not give it"
     )
+    parser.add_argument(
+        "--comments",
+        default="",
+        metavar="TITLE",
+        help="a column for the markers' comments (for Moodle: Feedback comments)",
+    )
     add_results(parser)
     add_assignment(parser)
 
@@ -48,9 +54,9 @@ def run(args: argparse.Namespace) -> Exit:
         raise InputError(f"--out would overwrite {args.into}, your record of the grades before. Name a new file.")
     if store.owns(args.out):
         raise InputError(f"{args.out} belongs to the results themselves. Name a new file with --out.")
-    column = find_column(book, args.column, args.out_of)
+    column = find_column(book, args.column, args.out_of, args.comments)
     filled = fill(book, column, results, args.missing_zero)
-    write_atomically(args.out, book.table.with_column(column.index, filled.cells))
+    write_atomically(args.out, filled_file(book, column, filled))
     terminal = Terminal()
     terminal.say(f"Wrote {args.out}, to import into {column.system.value}.", "bold")
     share = f"{len(filled.cells)} of {count(len(book.students), 'student')}"

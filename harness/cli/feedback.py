@@ -40,6 +40,8 @@ def run(args: argparse.Namespace) -> Exit:
     terminal.say(printable(f"Wrote {count(len(results), 'page')} to {args.out}, in the view '{args.view}'."))
     held = [printable(result.student) for result in results if result.status is Status.HELD]
     terminal.section("Held, so their pages show no total", held, "bold yellow", _LISTED)
+    waiting = [printable(result.student) for result in results if result.status is Status.WAITING]
+    terminal.section("Not marked yet, so their pages show no total", waiting, "bold yellow", _LISTED)
     left = "Left from an earlier run, and may show more than this view"
     terminal.section(left, [printable(path.name) for path in others], "bold yellow", _LISTED)
     return Exit.DONE

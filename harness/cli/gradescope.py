@@ -44,6 +44,8 @@ def run(args: argparse.Namespace) -> Exit:
 
 def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
     assignment.refuse_handout("Give the instructor's folder as --assignment.")
+    if not assignment.rubric.automatic_points:
+        raise InputError("every part is marked by hand, which leaves nothing for an autograder to do.")
     if args.minutes not in _MINUTES:
         raise InputError(f"--minutes is {args.minutes}, and Gradescope's timeout is from 1 to {_MINUTES[-1]} minutes.")
     if args.out.suffix.lower() != ".zip" or args.out.is_dir():
@@ -55,7 +57,11 @@ def _check_usage(args: argparse.Namespace, assignment: Assignment) -> None:
 
 def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
     limits = rubric.limits
-    yield f"Make a programming assignment, with the autograder worth {count(rubric.total_points, 'point')}."
+    automatic = rubric.without_hand_parts().total_points
+    yield f"Make a programming assignment, with the autograder worth {count(automatic, 'point')}."
+    if rubric.hand_parts:
+        questions = ", ".join(f"{part.name} ({count(part.points, 'point')})" for part in rubric.hand_parts)
+        yield f"Enable manual grading, with a question for each part that is marked by hand: {questions}."
     yield "Upload the zip under Configure Autograder, with Ubuntu 22.04 or later as the base image."
     if minutes != 10:
         yield f"Set the autograder's timeout to {count(minutes, 'minute')}."
@@ -68,3 +74,5 @@ def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
         )
     if rubric.deadline:
         yield "The score already has the rubric's late penalty. Let Gradescope accept late uploads, and add no other."
+    if rubric.deadline and rubric.hand_parts:
+        yield "That penalty is taken from the autograder's points alone. Take it off the manual questions yourself."

@@ -23,6 +23,7 @@ COMMANDS = {
     "show": "Explain one grade",
     "audit": "Find the faults that the suites miss in the graded class",
     "learn": "Turn the graded class's faults into bugs that score students' tests",
+    "marks": "Write a sheet for marking by hand, or read one back",
     "adjust": "Set a mark by hand, add a bonus or penalty, extend a deadline, or excuse a student",
     "feedback": "Write one page per student, to hand back",
     "export": "Fill in a column of the LMS's own gradebook file",

@@ -16,7 +16,7 @@ from harness.reports.terminal.one_part import print_bugs, print_own_tests, print
 from harness.reports.terminal.printer import Terminal, printed
 from harness.results.costs import FailedTest, part_costs, worth_of_tests
 from harness.results.deadlines import in_utc
-from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, StyleDetails, SuiteDetails
+from harness.results.details import CheckedTest, ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.late_wording import describe_lateness
 from harness.results.model import Part, Result, Status
 from harness.results.part_wording import UNEVEN_COSTS, describe_cost
@@ -180,9 +180,7 @@ def _remarks(result: Result, rubric: Rubric) -> list[str]:
     late = result.lateness
     if late and in_utc(late.submitted_at) > in_utc(late.due):
         remarks.append(describe_lateness(result, rubric.deadline))
-    style = result.parts.get("style", Part()).details
-    has_banned = isinstance(style, StyleDetails) and any(finding.banned for finding in style.findings)
-    if has_banned and rubric.style and rubric.style.banned_penalty:
+    if result.uses_banned and rubric.style and rubric.style.banned_penalty:
         remarks.append(f"A banned construct takes {points(rubric.style.banned_penalty)} off your total. See Style.")
     return remarks
 

@@ -35,7 +35,7 @@ _HOW_TO_ASK = "To spend one, upload the file from: harness check --zip submissio
 def prepare(paths: ContainerPaths) -> None:
     """Try the reference in this image, which also leaves its runs in the cache."""
     assignment = load_assignment(paths.assignment)
-    parts = tuple(part for part in assignment.rubric.points if part != "student_tests")
+    parts = tuple(part for part in assignment.rubric.automatic_points if part != "student_tests")
     with AssignmentGrader(assignment, paths.cache, paths.hidden) as grader:
         outcome = grader.grade(Job("reference", assignment.saved_solution_files(), parts))
     if outcome.held:
@@ -63,7 +63,7 @@ def grade(paths: ContainerPaths) -> None:
 
 def _report(paths: ContainerPaths, history: History | None) -> results_json.Report:
     assignment = load_assignment(paths.assignment)
-    rubric = assignment.rubric
+    rubric = assignment.rubric.without_hand_parts()  # They are left to Gradescope's own manual grading.
     spends = history.spends if history else None
     if rubric.deadline and history is None:
         raise GraderFault("the rubric has a deadline, and the time of the upload is unknown.")
@@ -72,7 +72,7 @@ def _report(paths: ContainerPaths, history: History | None) -> results_json.Repo
         reason = submission.held or "The upload is empty."
         print(f"NOT GRADED: {reason}")
         return results_json.not_graded(spends, f"{reason} Fix that, and upload again.", reason)
-    parts = tuple(part for part in _PART_ORDER if part in rubric.points)
+    parts = tuple(part for part in _PART_ORDER if part in rubric.automatic_points)
     with AssignmentGrader(assignment, paths.cache, paths.hidden) as grader:
         outcome = grader.grade(Job("upload", submission.files, parts))
         keys = grader.keys

@@ -1,6 +1,6 @@
 """The use case of `harness adjust`: record or withdraw an adjustment, and bring the grades and pages up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -49,12 +49,17 @@ def withdraw_adjustment(store: Store, number: int, student: str | None, publishe
 
 
 def _apply(store: Store, ledger: Sequence[Adjustment], publisher: Publisher) -> None:
+    change_grades(store, lambda: adjustments.apply(store, ledger), publisher)
+
+
+def change_grades(store: Store, change: Callable[[], set[str]], publisher: Publisher) -> None:
+    """Make a change that runs no code, and bring the pages up to date. `change` returns whose results it stored."""
     was_unfinished = store.unfinished
     grading_was_stopped = store.results_before_unfinished() is not None  # Only `grade` can finish that.
     if not was_unfinished:
         store.mark_unfinished()
     with publisher.grades_kept_current(store):
-        changed = adjustments.apply(store, ledger)
+        changed = change()
     results = store.read_all()
     if was_unfinished:  # Any page may be out of date.
         changed = {result.student for result in results}

@@ -212,7 +212,7 @@ class ClassUpdate:
         if was_held_in_grading and self._is_settled(student) and not self._fresh:
             return ()  # It would only be held again.
         kept = self._current_details(student)
-        return tuple(part for part in self._assignment.rubric.points if part not in kept)
+        return tuple(part for part in self._assignment.rubric.automatic_points if part not in kept)
 
     def _is_settled(self, student: str) -> bool:
         """Whether an adjustment has dealt with the hold, and neither the files nor the assignment has changed."""
@@ -236,7 +236,7 @@ class ClassUpdate:
             details = self._grader.reweigh_all(self._current_details(student))
             if outcome:
                 details.update(outcome.details)
-            if self._assignment.rubric.points.keys() - details.keys():
+            if self._assignment.rubric.automatic_points.keys() - details.keys():
                 hold = _hold(outcome, old)
         elif work.submission.held:
             hold = Hold(cause=Cause.INTAKE, reason=work.submission.held)
@@ -265,6 +265,7 @@ class ClassUpdate:
             submitted_at=submission.submitted_at,
             marked_late=submission.marked_late,
             receipt=submission.receipt,
+            marking=self._store.marks.marking(submission.student),
             graded_with=GradedWith(
                 harness=__version__,
                 engine=self._grader.engine,

@@ -13,7 +13,7 @@ from harness.grading.class_update import ClassUpdate
 from harness.grading.observer import Observer, Publisher
 from harness.intake.model import Submission
 from harness.results.grade_changes import GradeChange
-from harness.results.model import Result, Status
+from harness.results.model import Result
 from harness.results.store import CACHE_FOLDER, Store, StoredAssignment
 from harness.text import listed
 
@@ -105,7 +105,7 @@ def _keep_demo_apart(store: Store, request: GradeRequest) -> list[str]:
 
 
 def _warn_of_unknown_times(assignment: Assignment, results: Sequence[Result]) -> list[str]:
-    graded = (result for result in results if result.submitted and result.status is Status.GRADED)
+    graded = (result for result in results if result.submitted and result.is_tested)
     untimed = [result.student for result in graded if not (result.submitted_at or result.marked_late)]
     if assignment.rubric.deadline is None or not untimed:
         return []

@@ -10,7 +10,7 @@ from harness.grading.assignment_grader import shortcuts_are_on
 from harness.grading.keys import engine_key, part_keys
 from harness.parts.suites.suite_files import SuiteFiles
 from harness.results.details import SuiteDetails
-from harness.results.model import Result, Status
+from harness.results.model import Result
 from harness.results.store import Store
 from harness.results.wording import count
 
@@ -27,7 +27,7 @@ def graded_programs(store: Store, results: list[Result]) -> list[Program]:
     """Those of the students who have a grade and a verdict from some suite."""
     programs = []
     for result in results:
-        if result.status is Status.GRADED and any(_suites(result)):
+        if result.is_tested and any(_suites(result)):
             failed = [f"{part}_tests/{test.id}" for part, details in _suites(result) for test in details.failed_tests]
             programs.append(Program(result.student, store.files(result.student), frozenset(failed)))
     return programs
@@ -47,7 +47,7 @@ def require_current_verdicts(assignment: Assignment, store: Store, results: list
     keys = part_keys(assignment, suites, None, engine_key(assignment.rubric, shortcuts_are_on()))
     for result in results:
         is_current = all(result.graded_with.parts.get(name) == keys[name] for name in suites)
-        if result.status is Status.GRADED and any(_suites(result)) and not is_current:
+        if result.is_tested and any(_suites(result)) and not is_current:
             raise InputError(
                 f"the suites, the reference or the harness have changed since {store.root} was graded, so it does "
                 "not say what the suites miss now. Run `harness grade` first."

@@ -153,7 +153,8 @@ def apply(store: Store, ledger: Sequence[Adjustment]) -> set[str]:
     for student in {adjustment.student for adjustment in ledger}:
         result = store.result_in(store.folder(student))
         if result and result.adjustments != adjustments_in_force(ledger, student):
-            store.save(score(result, details_of(result), store.rubric, ledger))
+            marked = replace(result, marking=store.marks.marking(student))
+            store.save(score(marked, details_of(result), store.rubric, ledger))
             changed.add(student)
     return changed
 

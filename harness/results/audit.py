@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from harness.assignment.model import SUITES
 from harness.fingerprint import fingerprint
 from harness.records import Record
-from harness.results.model import FORMAT, Result, Status
+from harness.results.model import FORMAT, Result
 
 DISPUTED = "Most of the class disagrees with the reference here. The input may be invalid, or the reference wrong."
 
@@ -50,7 +50,7 @@ class Audit(Record, frozen=True, kw_only=True):
 
 def class_fingerprint(results: Iterable[Result]) -> str:
     """A fingerprint of the graded files and the suites, which tells whether an audit is still current."""
-    graded = [result for result in results if result.status is Status.GRADED]
+    graded = [result for result in results if result.is_tested]
     return fingerprint(*(f"{result.student} {result.graded_with.files} {_suite_keys(result)}" for result in graded))
 
 

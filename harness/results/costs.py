@@ -1,8 +1,9 @@
 """Where the points of one part went, in numbers that add up as they are shown. Pure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from harness.assignment.model import Rubric
 from harness.results.bug_score import function_shares
@@ -16,10 +17,12 @@ from harness.results.details import (
     StyleLoss,
     SuiteDetails,
 )
+from harness.results.hand_scores import charges
 from harness.results.model import Part
 from harness.results.rounding import apportion, rounded
-from harness.results.scores import graded_points, written_weight
+from harness.results.scores import graded_points, points_before_deductions, written_weight
 from harness.results.views import WithheldPart
+from harness.results.wording import describe_comment, out_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class FailedTest:
 
 @dataclass(frozen=True)
 class Loss:
-    """A cost other than a test's or a function's: one style rule in one file, or all that a part lost."""
+    """A cost other than a test's or a function's: a style rule in a file, a mark, a comment, or a whole part's."""
 
     label: str
     cost: Cost
@@ -99,8 +102,8 @@ def part_costs(part: Part, rubric: Rubric) -> PartCosts:
     details = part.details
     if isinstance(details, SuiteDetails):
         return PartCosts(shown, failed=_failed_tests(details, part.possible, lost))
-    if isinstance(details, StyleDetails):
-        return PartCosts(shown, losses=_style_losses(details, part.possible, lost))
+    if part.items or isinstance(details, StyleDetails):
+        return PartCosts(shown, losses=_rounded_losses([*_own_losses(part), *_deductions(part, rubric)], lost))
     if details and details.rule is ScoringRule.SCORED and any(function.bugs for function in details.functions):
         return PartCosts(shown, functions=_function_points(details, rubric, part.possible, shown, lost))
     if not lost.exact:
@@ -136,16 +139,40 @@ def _failed_tests(details: SuiteDetails, possible: Fraction, lost: Cost) -> list
     return list(map(FailedTest, tests, costs))
 
 
-def _style_losses(details: StyleDetails, possible: Fraction, lost: Cost) -> list[Loss]:
-    if not details.losses:  # An older result gives only the share that is left.
-        return [Loss("All the findings", lost, details.findings)] if lost.exact else []
-    costs = _costs([possible * Fraction(loss.share) for loss in details.losses], lost)
-    losses = []
-    for loss, cost in zip(details.losses, costs, strict=True):
-        label = f"{loss.file or 'The whole submission'}: {loss.rule}"
+class _ExactLoss(NamedTuple):
+    label: str
+    amount: Fraction
+    findings: tuple[Finding, ...] = ()
+
+
+def _rounded_losses(losses: Sequence[_ExactLoss], lost: Cost) -> list[Loss]:
+    costs = _costs([loss.amount for loss in losses], lost)
+    return [Loss(loss.label, cost, loss.findings) for loss, cost in zip(losses, costs, strict=True)]
+
+
+def _own_losses(part: Part) -> Iterator[_ExactLoss]:
+    """Those of style's findings, or of the marks."""
+    if isinstance(part.details, StyleDetails):
+        yield from _style_losses(part.details, part.possible)
+    for item in part.items:
+        label = f"{item.name or 'The mark'}: {out_of(item.earned, item.possible)}"
+        yield _ExactLoss(label, item.possible - (item.earned or 0))
+
+
+def _style_losses(details: StyleDetails, possible: Fraction) -> Iterator[_ExactLoss]:
+    share_lost = 1 - Fraction(details.share)
+    if share_lost and not details.losses:  # An older result gives only the share that is left.
+        yield _ExactLoss("All the findings", possible * share_lost, details.findings)
+    for loss in details.losses:
         findings = tuple(finding for finding in details.findings if _is_behind(finding, loss))
-        losses.append(Loss(label, cost, findings))
-    return losses
+        label = f"{loss.file or 'The whole submission'}: {loss.rule}"
+        yield _ExactLoss(label, possible * Fraction(loss.share), findings)
+
+
+def _deductions(part: Part, rubric: Rubric) -> Iterator[_ExactLoss]:
+    before = points_before_deductions(part, rubric) or Fraction(0)
+    for comment, charge in zip(part.deductions, charges(before, part.deductions), strict=True):
+        yield _ExactLoss(f"Comment on {describe_comment(comment)}", charge)
 
 
 def _is_behind(finding: Finding, loss: StyleLoss) -> bool:

@@ -98,6 +98,14 @@ class StyleLoss(Record, frozen=True, kw_only=True):
     share: str  # An exact fraction of the part's points.
 
 
+class UnlistedFindings(Record, frozen=True, kw_only=True):
+    """How many findings of one rule in one file were counted, and are too many to list."""
+
+    file: str
+    rule: str
+    count: int
+
+
 class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="kind"):
     """The style findings of a submission, and the share of the points that they leave."""
 
@@ -105,6 +113,9 @@ class StyleDetails(Record, frozen=True, kw_only=True, tag="style", tag_field="ki
     findings: tuple[Finding, ...] = ()
     losses: tuple[StyleLoss, ...] = ()  # With `share` they add up to 1. Older results have none.
     notes: tuple[str, ...] = ()  # How the share was reached.
+    # With these two the share can be worked out again, once a marker has dismissed a finding.
+    marked_files: tuple[str, ...] = ()  # Those that share the points. Older results have none.
+    unlisted: tuple[UnlistedFindings, ...] = ()
 
 
 class ScoringRule(enum.Enum):

@@ -26,6 +26,7 @@ def flags_for(result: Result, rubric: Rubric) -> tuple[Flag, ...]:
         Concern.UNPARSED: _parse_errors(result),
         Concern.LATE_ZERO: _zero_for_lateness(result, rubric),
         Concern.EARLY_MARK: _marked_before_upload(result),
+        Concern.SECOND_LOOK: _marking_out_of_date(result),
     }
     return tuple(Flag(concern=concern, message=text) for concern, text in messages.items() if text)
 
@@ -73,6 +74,26 @@ def _marked_before_upload(result: Result) -> str:
     return (
         f"Set by hand before this upload arrived, and still in force: {listed(early)}. Withdraw that, or set it anew."
     )
+
+
+def _marking_out_of_date(result: Result) -> str:
+    if not result.has_work:
+        return ""
+    markers = [one.marker for one in result.marking.signatures if one.files != result.files_version]
+    if markers:
+        return f"The files have changed since {listed(markers)} marked them. The marking stands, until a second look."
+    if _dismissed_finding_is_reworded(result):
+        return "A style finding that was dismissed is back in other words. It counts, until a second look."
+    return ""
+
+
+def _dismissed_finding_is_reworded(result: Result) -> bool:
+    style = result.found_style
+    if style is None:
+        return False
+    gone = [dismissal.finding for dismissal in result.marking.dismissals if dismissal.finding not in style.findings]
+    counted = {(found.place, found.rule) for found in result.style_findings}
+    return any((found.place, found.rule) in counted for found in gone)
 
 
 def _untouched_starters(result: Result) -> str:

@@ -6,9 +6,12 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from harness.results.model import Part, Result
+from harness.results import json_files
+from harness.results.model import Part, Result, Status
 from harness.results.wording import points, signed
+from harness.text import listed
 
+_MARKED = "marked by hand"
 _WHY_PART_CHANGED = {
     "style": "the style rules changed",
     "student_tests": "the bugs or rules changed",
@@ -26,7 +29,7 @@ class GradeChange:
 
 def without_details(result: Result) -> Result:
     """A smaller copy of a result, which is still enough to say later how it changed."""
-    parts = {name: replace(part, details=None) for name, part in result.parts.items()}
+    parts = {name: replace(part, details=None, before_dismissals=None) for name, part in result.parts.items()}
     return replace(result, parts=parts)
 
 
@@ -73,7 +76,7 @@ def _reasons(old: Result, new: Result) -> Iterator[str]:
         yield _why_new_files(old, new)
     if old.total is None or new.total is None:
         if not has_new_files:
-            yield new.held or "graded again"
+            yield new.held or _why_status_changed(old, new)
         return
     for name in old.parts | new.parts:
         before = old.parts.get(name, Part())
@@ -84,6 +87,18 @@ def _reasons(old: Result, new: Result) -> Iterator[str]:
                 text += f" ({_why_part_changed(name, old, new)})"
             yield text
     yield from _changed_steps(old, new)
+
+
+def _why_status_changed(old: Result, new: Result) -> str:
+    if new.status is Status.WAITING:
+        return f"not marked: {listed(new.unmarked_parts)}"
+    if old.status is Status.WAITING and _marking_changed(old, new):
+        return _MARKED
+    return "graded again"
+
+
+def _marking_changed(old: Result, new: Result) -> bool:
+    return json_files.encode(old.marking) != json_files.encode(new.marking)
 
 
 def _earned(part: Part) -> str:
@@ -107,6 +122,10 @@ def _why_part_changed(name: str, old: Result, new: Result) -> str:
         return "an adjustment"
     if _differ(old.parts[name].possible, new.parts[name].possible):
         return f"now out of {points(new.parts[name].possible)}"
+    if _marking_changed(old, new) and (name == "style" or new.parts[name].items):
+        return _MARKED
+    if new.parts[name].items:
+        return "its items changed"
     if old.graded_with.assignment == new.graded_with.assignment:
         return "it was run again"
     if old.graded_with.parts.get(name) == new.graded_with.parts.get(name):

@@ -8,8 +8,10 @@ import enum
 from datetime import datetime
 from fractions import Fraction
 
+from harness.assignment.style_rules import BANNED
 from harness.records import Record
 from harness.results.details import Details, Finding, StyleDetails
+from harness.results.marks import NO_MARKING, Comment, Marking, files_version
 
 FORMAT = 1  # The version of every file in a results folder.
 TOTAL = "total"  # Stands for a part's name in an adjustment that sets the whole grade.
@@ -19,9 +21,18 @@ class Status(enum.Enum):
     """Whether a student has a grade. HELD means that a person must look first."""
 
     GRADED = "graded"
+    WAITING = "waiting"  # For a part that is marked by hand. All else is graded.
     MISSING = "missing"
     EXCUSED = "excused"
     HELD = "held"
+
+
+class MarkedItem(Record, frozen=True, kw_only=True):
+    """One item of a part that is marked by hand, or the whole of that part."""
+
+    name: str  # Empty for the whole part.
+    possible: Fraction
+    earned: Fraction | None = None
 
 
 class Part(Record, frozen=True, kw_only=True):
@@ -29,8 +40,16 @@ class Part(Record, frozen=True, kw_only=True):
 
     earned: Fraction | None = None  # None if it was neither graded nor set by hand.
     possible: Fraction = Fraction(0)
-    by_hand: bool = False
+    by_hand: bool = False  # An adjustment has set it.
     details: Details | None = None  # None if it was not graded, or if the view hides it.
+    before_dismissals: StyleDetails | None = None  # What the style check found, if a marker has dismissed some.
+    items: tuple[MarkedItem, ...] = ()  # A part has some if, and only if, it is marked by hand.
+    deductions: tuple[Comment, ...] = ()  # The markers' comments that take points off it.
+
+    @property
+    def found_details(self) -> Details | None:
+        """What grading found, before any marker changed it."""
+        return self.before_dismissals or self.details
 
 
 class Cause(enum.Enum):
@@ -108,6 +127,7 @@ class Concern(enum.Enum):
     UNPARSED = "does not parse"
     LATE_ZERO = "zero for lateness"
     EARLY_MARK = "marked before this upload"
+    SECOND_LOOK = "second look"
 
 
 class Flag(Record, frozen=True, kw_only=True):
@@ -167,6 +187,7 @@ class Result(Record, frozen=True, kw_only=True):
     receipt: str = ""  # If the work was uploaded to the server.
     lateness: Lateness | None = None  # None without a deadline or without a time.
     adjustments: tuple[Adjustment, ...] = ()  # Those in force, oldest first.
+    marking: Marking = NO_MARKING
     graded_with: GradedWith = GradedWith()
     parts: dict[str, Part] = {}  # In the rubric's order.
 
@@ -185,7 +206,45 @@ class Result(Record, frozen=True, kw_only=True):
         flagged = tuple(flag.message for flag in self.flags)
         if self.held:
             return (self.held, *flagged)
+        if self.status is Status.WAITING:
+            return (f"Not marked yet: {', '.join(self.unmarked_parts)}.", *flagged)
         return flagged
+
+    @property
+    def has_work(self) -> bool:
+        """Whether there are files for a marker to read."""
+        return self.submitted and not (self.hold and self.hold.cause is Cause.INTAKE)
+
+    @property
+    def is_tested(self) -> bool:
+        """Whether nothing is left for the harness to grade."""
+        return self.status in (Status.GRADED, Status.WAITING)
+
+    @property
+    def unmarked_parts(self) -> list[str]:
+        """Those that wait for a marker."""
+        return [name for name, part in self.parts.items() if part.items and part.earned is None]
+
+    @property
+    def files_version(self) -> str:
+        return files_version(self.graded_with.files)
+
+    @property
+    def needs_second_look(self) -> bool:
+        return any(flag.concern is Concern.SECOND_LOOK for flag in self.flags)
+
+    @property
+    def found_style(self) -> StyleDetails | None:
+        """What the style check found, dismissed findings too."""
+        style = self.parts.get("style", Part()).found_details
+        return style if isinstance(style, StyleDetails) else None
+
+    @property
+    def uses_banned(self) -> bool:
+        style = self.parts.get("style", Part()).details
+        if not isinstance(style, StyleDetails):
+            return False
+        return any(found.banned for found in style.findings) or any(more.rule == BANNED for more in style.unlisted)
 
     @property
     def has_total_by_hand(self) -> bool:

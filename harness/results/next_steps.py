@@ -1,7 +1,8 @@
-"""What to do about a held submission: one text for the instructor and another for the student."""
+"""What to do about a submission with no total yet: one text for the instructor and another for the student."""
 
 from harness.results.model import Cause, Result, Status
 
+HOW_TO_MARK = "Fill in the sheet from `harness marks --out marks.csv`, or mark on the server's staff pages."
 _FOR_INSTRUCTOR = {
     Cause.INTAKE: (
         "Put the right files in a folder and run `harness grade FOLDER --mend STUDENT`, or grade a new submission."
@@ -31,7 +32,9 @@ _FOR_STUDENT = {
 
 
 def next_step_for_instructor(result: Result) -> str:
-    """It is nothing unless the result is held."""
+    """It is nothing unless the result is held, or waits for a marker."""
+    if result.status is Status.WAITING:
+        return HOW_TO_MARK
     if result.status is not Status.HELD:
         return ""
     cause = _cause(result)
@@ -45,7 +48,9 @@ def next_step_for_instructor(result: Result) -> str:
 
 
 def next_step_for_student(result: Result) -> str:
-    """It is nothing unless the result is held."""
+    """It is nothing unless the result is held, or waits for a marker."""
+    if result.status is Status.WAITING:
+        return "You have no total yet, which is not a zero. It follows once a person has marked your work."
     if result.status is not Status.HELD:
         return ""
     return f"You have no grade yet, which is not a zero. {_FOR_STUDENT[_cause(result)]}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from harness.results.costs import Cost, PartCosts
+from harness.results.costs import Cost, Loss, PartCosts
 from harness.results.details import FunctionBugs, ScoringRule, StudentTestsDetails, SuiteDetails
 from harness.results.model import Part
 from harness.results.views import WithheldPart
@@ -24,6 +24,13 @@ def describe_cost(cost: Cost) -> str:
     return f"cost: {count(cost.shown, 'point')}"
 
 
+def describe_loss(loss: Loss) -> str:
+    """Its label and its cost. An item with full marks has no cost."""
+    if not loss.cost.exact:
+        return loss.label
+    return f"{loss.label} ({describe_cost(loss.cost)})"
+
+
 def describe_mark_by_hand(part: Part, costs: PartCosts) -> str:
     """The mark and what it replaced, or nothing if the part was not set by hand."""
     if not part.by_hand:
@@ -31,7 +38,8 @@ def describe_mark_by_hand(part: Part, costs: PartCosts) -> str:
     mark = f"Set by hand to {points(part.earned, part.possible)}"
     if costs.graded is None:
         return f"{mark}. This part had not been graded."
-    return f"{mark}, in place of the {points(costs.graded)} that grading gave."
+    source = "marking" if part.items else "grading"
+    return f"{mark}, in place of the {points(costs.graded)} that {source} gave."
 
 
 def describe_passes(details: SuiteDetails) -> str:

@@ -6,10 +6,12 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from harness.assignment.model import Rubric, StudentTestsRule
-from harness.results import deadlines
+from harness.results import deadlines, hand_scores
 from harness.results.bug_score import share_caught
 from harness.results.details import Details, StyleDetails, SuiteDetails, total_weight
+from harness.results.dismissals import without_dismissed
 from harness.results.flags import flags_for
+from harness.results.marks import NO_MARKING, Marking
 from harness.results.model import TOTAL, Action, Adjustment, Lateness, Part, Result, Status, Step
 from harness.results.wording import bonus_or_penalty, count, points
 
@@ -39,41 +41,67 @@ def _share_passed(details: SuiteDetails) -> Fraction:
     return total_weight(details.passed_tests) / whole
 
 
-def graded_points(part: Part, rubric: Rubric) -> Fraction | None:
-    """What grading gave a part, even if a mark by hand has replaced that. None if it was not graded."""
-    if not part.by_hand:
-        return part.earned
+def points_before_deductions(part: Part, rubric: Rubric) -> Fraction | None:
+    """What grading or the marks give a part, without the markers' comments. None if it has neither."""
+    if part.items:
+        return hand_scores.points_given(part.items)
     if part.details is None:
         return None
     return part.possible * share(part.details, rubric)
 
 
-def score_parts(details: Mapping[str, Details], rubric: Rubric) -> dict[str, Part]:
-    """Every part of the rubric, with points for those that have details."""
-    parts = {}
-    for name, possible in rubric.points.items():
-        if name in details:
-            earned = possible * share(details[name], rubric)
-            parts[name] = Part(earned=earned, possible=possible, details=details[name])
-        else:
-            parts[name] = Part(possible=possible)
-    return parts
+def graded_points(part: Part, rubric: Rubric) -> Fraction | None:
+    """What grading and marking gave a part, even if an adjustment has replaced that. None if it was not graded."""
+    if not part.by_hand:
+        return part.earned
+    return _points_after_deductions(part, rubric)
+
+
+def _points_after_deductions(part: Part, rubric: Rubric) -> Fraction | None:
+    before = points_before_deductions(part, rubric)
+    if before is None:
+        return None
+    return before - sum(hand_scores.charges(before, part.deductions))
+
+
+def score_parts(
+    details: Mapping[str, Details], rubric: Rubric, marking: Marking = NO_MARKING, version: str = ""
+) -> dict[str, Part]:
+    """Every part of the rubric, with points for those that have details or marks. `version` is that of the files."""
+    parts = {name: Part(possible=worth, details=details.get(name)) for name, worth in rubric.automatic_points.items()}
+    style = details.get("style")
+    if rubric.style and isinstance(style, StyleDetails):
+        reviewed = without_dismissed(style, marking.dismissals, version, rubric.style)
+        if reviewed != style:
+            parts["style"] = replace(parts["style"], details=reviewed, before_dismissals=style)
+    for hand_part in rubric.hand_parts:
+        parts[hand_part.name] = Part(possible=hand_part.points, items=hand_scores.marked_items(hand_part, marking))
+    for name in rubric.deductible_parts:
+        parts[name] = replace(parts[name], deductions=hand_scores.deductions(name, marking))
+    return {name: replace(part, earned=_points_after_deductions(part, rubric)) for name, part in parts.items()}
 
 
 def details_of(result: Result) -> dict[str, Details]:
     """The details of each part that has any, as `score` takes them."""
-    return {name: part.details for name, part in result.parts.items() if part.details is not None}
+    return {name: part.found_details for name, part in result.parts.items() if part.found_details is not None}
+
+
+def with_marking(result: Result, marking: Marking, rubric: Rubric) -> Result:
+    """A result that has been scored, scored again with this marking."""
+    return score(replace(result, marking=marking), details_of(result), rubric, result.adjustments)
 
 
 def score(
     result: Result, details: Mapping[str, Details], rubric: Rubric, adjustments: Sequence[Adjustment] = ()
 ) -> Result:
-    """Work out the parts, the status, the total and the flags. `result` says who submitted, when, and any hold.
+    """Work out the parts, the status, the total and the flags.
 
-    Without a store: `score(Result(student="ada"), outcome.details, rubric)`.
+    `result` says who submitted, when, any hold, and the marking. That must come from the mark book, whose numbers are
+    exact. Without a store: `score(Result(student="ada"), outcome.details, rubric)`.
     """
     in_force = adjustments_in_force(adjustments, result.student)
-    parts = score_parts(details, rubric)
+    marking = result.marking if result.has_work else NO_MARKING
+    parts = score_parts(details, rubric, marking, result.files_version)
     for adjustment in _with_action(in_force, Action.SET):
         if adjustment.part in parts:
             part = parts[adjustment.part]
@@ -102,6 +130,8 @@ def _status(result: Result) -> Status:
         return Status.EXCUSED
     if result.has_total_by_hand or all(part.earned is not None for part in result.parts.values()):
         return Status.GRADED
+    if result.has_work and all(part.earned is not None or part.items for part in result.parts.values()):
+        return Status.WAITING
     if result.submitted:
         return Status.HELD
     return Status.MISSING
@@ -125,8 +155,7 @@ def _steps(result: Result, rubric: Rubric) -> tuple[Step, ...]:
     def add_step(label: str, change: Fraction) -> None:
         steps.append(Step(label=label, change=change, total=so_far() + change))
 
-    uses_banned = any(finding.banned for finding in result.style_findings)
-    if uses_banned and rubric.style and rubric.style.banned_penalty:
+    if result.uses_banned and rubric.style and rubric.style.banned_penalty:
         penalty = min(rubric.style.banned_penalty, earned)
         add_step("Penalty for a banned construct", -penalty)
     late = result.lateness

@@ -16,7 +16,9 @@ from harness.records import Record
 from harness.results import json_files
 from harness.results.audit import Audit
 from harness.results.file_lock import file_lock
+from harness.results.mark_book import MARKS_FOLDER, MarkBook
 from harness.results.model import FORMAT, Adjustment, Cause, Hold, Part, Result, Status
+from harness.results.scores import with_marking
 from harness.results.student_ids import FolderNames, find_student
 from harness.results.work import Work
 
@@ -73,6 +75,7 @@ class Store:
     def __init__(self, root: Path) -> None:
         """Use `open` or `create`."""
         self.root = root
+        self.marks = MarkBook(root)
 
     @classmethod
     def open(cls, root: Path) -> "Store":
@@ -109,6 +112,7 @@ class Store:
             _UNFINISHED_FILE,
             _QUEUE_FOLDER,
             _STUDENTS_FOLDER,
+            MARKS_FOLDER,
             "tokens",
         )
         return any(path.resolve().is_relative_to(self.root.resolve() / name) for name in own)
@@ -206,23 +210,36 @@ class Store:
     @property
     def change_markers(self) -> list[Path]:
         """A command that changes the grades writes at least one of these files."""
-        return [self.root / name for name in (_ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, GRADES_FILE)]
+        return [self.root / name for name in (_ASSIGNMENT_FILE, _ADJUSTMENTS_FILE, GRADES_FILE, MARKS_FOLDER)]
 
     def read_all(self) -> list[Result]:
         """Every result, in the order of the ids."""
         results = []
         for folder in self.folders():
             if result := self.result_in(folder):
-                results.append(self.held_if_outdated(result))
+                results.append(self.as_it_stands(result))
         return sorted(results, key=lambda result: result.student)
 
     def read(self, student: str) -> Result:
         """One result, by id, alias or name. An unknown student is an InputError that suggests others."""
         result = self.result_in(self.folder(student))
         if result and result.student == student:
-            return self.held_if_outdated(result)
+            return self.as_it_stands(result)
         self._clear_caches()  # Asking for the folder has reserved a name.
         return find_student(student, self.read_all())
+
+    def as_it_stands(self, result: Result) -> Result:
+        """A stored result as every report must give it: with the latest marking, and held if it is outdated."""
+        if self.held_if_outdated(result) is result:
+            result = self.with_latest_marking(result)
+        return self.held_if_outdated(result)
+
+    def with_latest_marking(self, result: Result) -> Result:
+        """Markers save without waiting for the grades to be written, so a stored result may be behind."""
+        marking = self.marks.marking(result.student)
+        if json_files.encode(marking) == json_files.encode(result.marking):
+            return result
+        return with_marking(result, marking, self.rubric)
 
     def held_if_outdated(self, result: Result) -> Result:
         """The result, or a held one if a newer upload or a newer version of the assignment has overtaken it.
@@ -231,7 +248,7 @@ class Store:
         """
         if result.student in self.queued and result.status is not Status.EXCUSED:
             hold = Hold(cause=Cause.QUEUED, reason=_QUEUED)
-        elif result.status is Status.GRADED and result.graded_with.assignment != self.stored_assignment.version:
+        elif result.is_tested and result.graded_with.assignment != self.stored_assignment.version:
             hold = Hold(cause=Cause.OUTDATED, reason=_OUTDATED)
         else:
             return result
@@ -342,6 +359,7 @@ class Store:
         for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _AUDIT_FILE, _UNFINISHED_FILE):
             (self.root / name).unlink(missing_ok=True)
         _mirror(self.root / _STUDENTS_FOLDER, {})
+        _mirror(self.marks.folder, {})
         self._clear_caches()
 
 

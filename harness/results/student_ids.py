@@ -24,7 +24,7 @@ class FolderNames:
 
     def name(self, student: str) -> str:
         """The id itself if that is safe and free, and otherwise a coded form. Asking reserves the name."""
-        coded = _coded_name(student)
+        coded = coded_name(student)
         if coded in self._names or not _is_safe_name(student):
             return coded
         if student in self._names:
@@ -35,7 +35,8 @@ class FolderNames:
         return chosen
 
 
-def _coded_name(student: str) -> str:
+def coded_name(student: str) -> str:
+    """A safe file name that depends on the id alone."""
     readable = re.sub(r"[^A-Za-z0-9-]+", "_", student)[:40]
     digest = fingerprint(ascii(student))[:12]
     # No safe name has a tilde, so the two kinds of name cannot meet.

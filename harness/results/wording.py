@@ -3,6 +3,7 @@
 from datetime import datetime
 from fractions import Fraction
 
+from harness.results.marks import Comment
 from harness.results.model import Action, Adjustment
 from harness.results.rounding import rounded
 
@@ -13,6 +14,11 @@ PART_TITLES = {
     "style": "Style",
     "student_tests": "Student's tests",
 }
+
+
+def part_title(name: str) -> str:
+    """A part that is marked by hand has the instructor's own name for it."""
+    return PART_TITLES.get(name) or name[0].upper() + name[1:].replace("_", " ")
 
 
 def points(value: Fraction | None, possible: Fraction | None = None) -> str:
@@ -73,3 +79,8 @@ def describe_adjustment(adjustment: Adjustment) -> str:
     if adjustment.action is Action.EXTEND:
         return f"deadline extended by {count(adjustment.amount, 'day')}"
     return "excused"
+
+
+def describe_comment(comment: Comment) -> str:
+    """As in "deck.py, line 12: Split this function.", on one line."""
+    return f"{comment.place or 'the whole work'}: {' '.join(comment.text.split())}"

@@ -47,7 +47,7 @@ class StudentWork:
         if self.standing is None:
             return None
         found = self.store.result_in(self.store.folder(self.standing.result_id))
-        return self.store.held_if_outdated(found) if found else None
+        return self.store.as_it_stands(found) if found else None
 
     @cached_property
     def adjustments(self) -> list[Adjustment]:

@@ -107,7 +107,7 @@ def test_what_the_csv_module_writes_is_read_back_and_can_be_filled(
 
     roster = load(saved(""))
     assert {student.id: student.name for student in roster.students} == {k: v.strip() for k, v in people.items()}
-    assert roster.table.with_column(2, {student.line: "7.5" for student in roster.students}) == saved("7.5")
+    assert roster.table.with_columns({2: {student.line: "7.5" for student in roster.students}}) == saved("7.5")
 
 
 @SEEDED
@@ -118,7 +118,7 @@ def test_any_bytes_are_refused_or_survive_whole(load, pieces):
     except InputError as error:
         assert "roster.csv" in str(error)
     else:
-        assert roster.table.with_column(0, {}) == b"".join(pieces)
+        assert roster.table.with_columns({}) == b"".join(pieces)
 
 
 def take(folder, files, roster, **rules):

@@ -8,7 +8,7 @@ from helpers.intake_samples import ADA, BO, COLUMNS, CY, DI, PEOPLE, gradebook, 
 from harness.errors import InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import find_column
-from harness.reports.gradebooks.fill import fill
+from harness.reports.gradebooks.fill import fill, filled_file
 from harness.results.model import Result, Status
 
 
@@ -33,7 +33,7 @@ def export(tmp_path):
         book = Roster(tmp_path / "book.csv")
         column = find_column(book, title, out_of)
         filled = fill(book, column, grades, missing_zero)
-        written = book.table.with_column(column.index, filled.cells)
+        written = filled_file(book, column, filled)
         remarks = "\n".join(f"{heading}: {who}" for heading, some in filled.remarks.items() for who in some)
         return written if isinstance(data, bytes) else written.decode(), remarks
 

@@ -12,6 +12,7 @@ from harness.assignment.model import (
     Rubric,
 )
 from harness.assignment.notebook_files import with_bare_notebooks
+from harness.assignment.rubric.by_hand import read_hand_parts
 from harness.assignment.rubric.deadline import read_deadline
 from harness.assignment.rubric.files import check_answers_unlisted, read_file_lists
 from harness.assignment.rubric.given import read_given
@@ -42,9 +43,12 @@ def read_rubric(root: Path) -> Rubric:
     provided, submitted = read_file_lists(top["files"], folder)
     sources = _python_files(with_bare_notebooks(read_files(folder, submitted), folder.name))
 
-    parts = top["parts"].mapping(PARTS)
+    parts = top["parts"].mapping()
     if not parts:
         raise top["parts"].error(f"'parts' is empty. Give at least one of: {', '.join(PARTS)}.")
+    hand_parts = read_hand_parts(parts)
+    for part in hand_parts:
+        del parts[part.name]
     student_tests = None
     if "student_tests" in parts:
         student_tests = read_student_tests(parts["student_tests"], folder, sources)
@@ -68,6 +72,7 @@ def read_rubric(root: Path) -> Rubric:
         libraries=_read_libraries(top.get("libraries")),
         handout=handout,
         given=read_given(top.get("given"), sources, provided),
+        hand_parts=hand_parts,
     )
 
 

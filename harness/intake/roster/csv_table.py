@@ -60,31 +60,34 @@ class Table:
     header: tuple[str, ...]
     rows: tuple[Row, ...]  # Those below the header that hold anything.
 
-    def with_column(self, column: int, values: Mapping[int, str]) -> bytes:
-        """The file with these cells, given by line, replaced. Every other byte stays as it was."""
+    def with_columns(self, columns: Mapping[int, Mapping[int, str]]) -> bytes:
+        """The file with these cells, given by column and then by line, replaced. Every other byte stays as it was."""
         text = self.decoded.text
         pieces = []
         position = 0
         for row in self.rows:
-            if row.line in values:
-                new = self._replacement(row, column, values[row.line])
+            values = {column: cells[row.line] for column, cells in sorted(columns.items()) if row.line in cells}
+            for new in self._replacements(row, values):
                 pieces += [text[position : new.start], new.text]
                 position = new.end
         pieces.append(text[position:])
         return self.decoded.encode("".join(pieces))
 
-    def _replacement(self, row: Row, column: int, value: str) -> "_Replacement":
-        """The edit that puts a value in a cell, quoted as the row's other cells are."""
-        cell_exists = column < len(row.cells)
-        was_quoted = cell_exists and row.cells[column].quoted
+    def _replacements(self, row: Row, values: Mapping[int, str]) -> Iterator["_Replacement"]:
+        """The edits that put values in cells, from the left. Each is quoted as the row's other cells are."""
         all_quoted = all(cell.quoted for cell in row.cells if cell.text)
-        if self.separator in value or all_quoted or was_quoted:
-            value = f'"{value}"'
-        if cell_exists:
-            return _Replacement(row.cells[column].start, row.cells[column].end, value)
+        last_column = len(row.cells) - 1
         row_end = row.cells[-1].end
-        absent_cells = column + 1 - len(row.cells)
-        return _Replacement(row_end, row_end, self.separator * absent_cells + value)
+        for column, value in values.items():
+            cell_exists = column < len(row.cells)
+            was_quoted = cell_exists and row.cells[column].quoted
+            if self.separator in value or '"' in value or all_quoted or was_quoted:
+                value = '"' + value.replace('"', '""') + '"'
+            if cell_exists:
+                yield _Replacement(row.cells[column].start, row.cells[column].end, value)
+            else:
+                yield _Replacement(row_end, row_end, self.separator * (column - last_column) + value)
+                last_column = column
 
 
 class _Replacement(NamedTuple):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from harness.assignment.given import given_code, names_in_module
 from harness.assignment.model import Assignment, StyleRule
 from harness.assignment.starter import starter_files
+from harness.assignment.style_rules import PRIVATE
 from harness.assignment.syntax import FUNCTIONS
 from harness.files import Files
 from harness.parts.style.given_code import GivenFunctions
-from harness.parts.style.rules.table import PRIVATE
 from harness.parts.style.rules.unfinished import same_code
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.source import Source, Unreadable, read_source

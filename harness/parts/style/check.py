@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from harness.assignment.lint_rules import UNREACHABLE
 from harness.assignment.model import Assignment, StyleRule
+from harness.assignment.style_rules import DUPLICATED, INDENTATION, NAMES, UNMARKED, costs_in_force
 from harness.files import Files, covers, module_name
 from harness.parts.style.baseline import Baseline, baseline
 from harness.parts.style.diagnostics import ruff_diagnostics
@@ -20,12 +21,11 @@ from harness.parts.style.rules.duplicates import duplicate_findings
 from harness.parts.style.rules.indentation import indentation_findings
 from harness.parts.style.rules.names import NameFinding, name_findings
 from harness.parts.style.rules.private_state import private_findings
-from harness.parts.style.rules.table import DUPLICATED, INDENTATION, NAMES, UNMARKED, costs_in_force
 from harness.parts.style.rules.unfinished import why_unfinished
 from harness.parts.style.scopes import Scopes
-from harness.parts.style.score import style_score
 from harness.parts.style.source import Source, TooBig, Unreadable, read_source
-from harness.results.details import Finding, StyleDetails
+from harness.results.details import Finding, StyleDetails, UnlistedFindings
+from harness.results.style_score import style_score
 
 _MAX_SHOWN = 20  # For each file and rule.
 _MAX_IMPORT_DEPTH = 20  # Dots in an import beyond these are not followed.
@@ -48,12 +48,17 @@ def check_style(assignment: Assignment, files: Files) -> StyleDetails:
         _findings(parsed, rule, given),
         key=lambda found: (found.file, found.line, found.rule, found.message),
     )
-    score = style_score(given.marked, findings, costs_in_force(rule))
-    notes = list(score.notes)
-    shown = tuple(_in_its_cell(found, parsed) for found in _first_of_each_kind(findings))
-    if len(shown) < len(findings):
-        notes.append(f"{len(findings) - len(shown)} more findings of the same kinds are not listed.")
-    return StyleDetails(share=str(score.share), findings=shown, losses=tuple(score.losses), notes=tuple(notes))
+    listed = tuple(_in_its_cell(found, parsed) for found in _first_of_each_kind(findings))
+    unlisted = tuple(_unlisted(findings))
+    score = style_score(given.marked, listed, unlisted, costs_in_force(rule))
+    return StyleDetails(
+        share=str(score.share),
+        findings=listed,
+        losses=tuple(score.losses),
+        notes=tuple(score.notes),
+        marked_files=tuple(given.marked),
+        unlisted=unlisted,
+    )
 
 
 def _parse(assignment: Assignment, files: Files, given: Baseline) -> _ParsedFiles:
@@ -226,3 +231,9 @@ def _first_of_each_kind(findings: Iterable[Finding]) -> Iterator[Finding]:
         counts[found.file, found.rule] += 1
         if counts[found.file, found.rule] <= _MAX_SHOWN:
             yield found
+
+
+def _unlisted(findings: Iterable[Finding]) -> Iterator[UnlistedFindings]:
+    for (file, rule), count in Counter((found.file, found.rule) for found in findings).items():
+        if count > _MAX_SHOWN:
+            yield UnlistedFindings(file=file, rule=rule, count=count - _MAX_SHOWN)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from harness.assignment.lint_rules import ruff_rules
 from harness.assignment.model import Rubric, StyleRule
 from harness.assignment.style_costs import Cost
+from harness.assignment.style_rules import LINT, NAMES, PRIVATE, TEXTS, costs_in_force
 from harness.parts.style.lint import lint_codes
 from harness.parts.style.rules.standard import MISTAKE_OF_CODE, MISTAKES
-from harness.parts.style.rules.table import LINT, NAMES, PRIVATE, TEXTS, costs_in_force
 from harness.text import backquoted
 
 _ABOUT_DOCSTRINGS_OR_ANNOTATIONS = re.compile(r"(D|ANN)\d")  # The codes of ruff's rules.

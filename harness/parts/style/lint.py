@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from harness.assignment.lint_rules import STANDARD, UNREACHABLE, stable_codes
 from harness.assignment.model import StyleRule
+from harness.assignment.style_rules import INDENTATION, LINT, costs_in_force
 from harness.parts.style.baseline import Baseline
 from harness.parts.style.diagnostics import Diagnostic, ruff_diagnostics
 from harness.parts.style.rules.capitals import RULE_OF_CODE
 from harness.parts.style.rules.notebook_habits import without_notebook_habits
 from harness.parts.style.rules.standard import HIDDEN_BUILT_IN, MISTAKE_OF_CODE, MISTAKES, UNUSED_IMPORT, FileFacts
-from harness.parts.style.rules.table import INDENTATION, LINT, costs_in_force
 from harness.parts.style.rules.unreachable import unreachable_lines
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.source import LONGEST_NAME, Source

@@ -33,12 +33,13 @@ class Column:
     title: str
     maximum: Fraction | None  # None if the file does not say.
     decimal_mark: str
+    comments_index: int | None = None  # Of the column that takes the markers' comments, if one does.
 
 
-def find_column(book: Roster, wanted: str, out_of: Fraction | None = None) -> Column:
+def find_column(book: Roster, wanted: str, out_of: Fraction | None = None, comments: str = "") -> Column:
     """The column with this title, which may leave out the id and points that the LMS adds.
 
-    `out_of` overrides the maximum that the file gives.
+    `out_of` overrides the maximum that the file gives. `comments` is the title of a column for the markers' comments.
     """
     system = detect_lms(book)
     index = _index(book, wanted)
@@ -49,7 +50,19 @@ def find_column(book: Roster, wanted: str, out_of: Fraction | None = None) -> Co
         title=book.table.header[index],
         maximum=out_of or _parse_maximum(stated, describe_column(book, index)),
         decimal_mark=_decimal_mark(book, index, stated),
+        comments_index=_comments_index(book, comments, index) if comments else None,
     )
+
+
+def _comments_index(book: Roster, wanted: str, grade_index: int) -> int:
+    header = book.table.header
+    taken = {*book.columns, grade_index}
+    choices = {index: title for index, title in enumerate(header) if title and index not in taken}
+    found = _best_matches(wanted, choices)
+    if len(found) != 1:
+        titles = listed([f"'{title}'" for title in choices.values()], _MOST_LISTED) or "none"
+        raise InputError(f"{book.table.path} has no one column '{wanted}' for comments. Its other columns: {titles}.")
+    return found[0]
 
 
 def parse_number(text: str) -> Fraction | None:

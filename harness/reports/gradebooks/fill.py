@@ -1,14 +1,18 @@
 """Fills one column of an LMS's own gradebook file, and keeps account of everyone whose cell was not filled."""
 
+import html
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from harness.errors import InputError
+from harness.intake.roster.csv_table import Row
 from harness.intake.roster.matching import Matcher
 from harness.intake.roster.roster import Roster, Student
 from harness.reports.gradebooks.column import Column, parse_number
-from harness.reports.gradebooks.lms_formats import EXCUSED_MARKS, NO_GRADE_YET, above_maximum, is_locked
+from harness.reports.gradebooks.grades_csv import spreadsheet_text
+from harness.reports.gradebooks.lms_formats import EXCUSED_MARKS, NO_GRADE_YET, Lms, above_maximum, is_locked
+from harness.results.marking_wording import comment_lines, mark_lines
 from harness.results.model import Result, Status
 from harness.results.wording import points
 
@@ -18,6 +22,7 @@ class Filled:
     """The cells to write into the column, and what to tell the instructor about them."""
 
     cells: dict[int, str] = field(default_factory=dict)  # By line.
+    comments: dict[int, str] = field(default_factory=dict)  # The same, for the column of comments.
     remarks: dict[str, list[str]] = field(default_factory=dict)  # The students that each heading is about.
 
     def remark(self, heading: str, who: str) -> None:
@@ -103,6 +108,8 @@ def _cell(result: Result, old: str, column: Column, missing_zero: bool, filled: 
         filled.remark(f"Excused, and left as they are: excuse them in {column.system.value} itself", _who(result))
     elif result.status is Status.HELD:
         filled.remark("Held, and left as they are", f"{_who(result)}: {result.held}")
+    elif result.status is Status.WAITING:
+        filled.remark("Not marked yet, and left as they are", _who(result))
     elif result.total is not None:
         return _scaled_grade(result, result.total, column, filled)
     elif not missing_zero:
@@ -140,6 +147,10 @@ def fill(book: Roster, column: Column, results: Sequence[Result], missing_zero: 
         filled.cells[student.line] = new
         if _replaces(old, new):
             filled.remark("An earlier entry was replaced", f"{_who(result)}: {old} is now {new}")
+        if column.comments_index is not None:
+            _fill_comments(result, row, column, filled)
+        elif comment_lines(result):
+            filled.remark("With comments that were left out, as no column was named for them", _who(result))
         if is_locked(book, row):
             filled.remark("Locked in Moodle, which will skip them", _who(result))
         for flag in result.flags:
@@ -147,6 +158,31 @@ def fill(book: Roster, column: Column, results: Sequence[Result], missing_zero: 
     for who in book.without_id():
         filled.remark("In the gradebook with no id, and left as they are", who)
     return filled
+
+
+def _fill_comments(result: Result, row: Row, column: Column, filled: Filled) -> None:
+    text = " | ".join([*mark_lines(result), *comment_lines(result)])
+    if not text:
+        return
+    if column.system is Lms.MOODLE:  # It shows the cell as HTML.
+        text = html.escape(text, quote=False)
+    new = filled.comments[row.line] = spreadsheet_text(text)
+    old = row(column.comments_index)
+    if old not in ("", new):
+        filled.remark("An earlier comment was replaced", f"{_who(result)}: {old}")
+
+
+def filled_file(book: Roster, column: Column, filled: Filled) -> bytes:
+    columns = {column.index: filled.cells}
+    if column.comments_index is not None:
+        columns[column.comments_index] = filled.comments
+    try:
+        return book.table.with_columns(columns)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{book.table.path} is saved as {book.table.decoded.encoding}, which cannot hold the "
+            f"{error.object[error.start]!r} in a comment. Use the file as the LMS wrote it, or save it as CSV UTF-8."
+        ) from None
 
 
 def describe_scaling(column: Column, possible: Fraction, how_to_scale: str = "use --out-of") -> str:

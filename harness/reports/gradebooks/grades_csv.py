@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Sequence
 
 from harness.assignment.model import PARTS
-from harness.results.model import Result, Status
+from harness.results.marking_wording import comment_lines
+from harness.results.model import Result
 from harness.results.wording import describe_adjustment, points
 from harness.text import printable
 
@@ -14,7 +15,16 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Some spreadsheets rea
 
 
 def grades_csv(results: Iterable[Result]) -> bytes:
-    return csv_file([COLUMNS, *map(_row, results)])
+    """The columns about marking come last, and only if the class has any use for them."""
+    results = list(results)
+    hand_parts = list(dict.fromkeys(name for result in results for name in result.parts if name not in PARTS))
+    is_marked = any(
+        result.marking.signatures or any(part.items for part in result.parts.values()) for result in results
+    )
+    if not (hand_parts or is_marked):
+        return csv_file([COLUMNS, *map(_row, results)])
+    rows = [(*_row(result), *_marking_cells(result, hand_parts)) for result in results]
+    return csv_file([(*COLUMNS, *hand_parts, "marked_by", "comments"), *rows])
 
 
 def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
@@ -25,10 +35,8 @@ def csv_file(rows: Iterable[Sequence[str]]) -> bytes:
 
 def _row(result: Result) -> Sequence[str]:
     """The cells in the order of COLUMNS."""
-    earned = dict.fromkeys(PARTS, "")
     possible = ""
-    if result.status is Status.GRADED and result.parts:
-        earned |= {name: points(part.earned, part.possible) for name, part in result.parts.items()}
+    if result.is_tested and result.parts:
         possible = points(result.possible)
     days_late = str(result.lateness.days) if result.lateness else ""
     adjustments = [f"{describe_adjustment(made)}: {made.reason}" for made in result.adjustments]
@@ -36,12 +44,26 @@ def _row(result: Result) -> Sequence[str]:
         spreadsheet_text(result.student),
         spreadsheet_text(result.name),
         result.status.value,
-        *(earned[name] for name in PARTS),
+        *(_earned(result, name) for name in PARTS),
         points(result.total, result.possible),
         possible,
         days_late,
         spreadsheet_text(" | ".join(adjustments)),
         spreadsheet_text(" | ".join(result.attention)),
+    )
+
+
+def _earned(result: Result, name: str) -> str:
+    if not result.is_tested or name not in result.parts:
+        return ""
+    return points(result.parts[name].earned, result.parts[name].possible)
+
+
+def _marking_cells(result: Result, hand_parts: Sequence[str]) -> Sequence[str]:
+    return (
+        *(_earned(result, name) for name in hand_parts),
+        spreadsheet_text(", ".join(result.marking.markers)),
+        spreadsheet_text(" | ".join(comment_lines(result))),
     )
 
 
@@ -54,4 +76,15 @@ def spreadsheet_text(cell: str) -> str:
 def _quote_formula(piece: str) -> str:
     if piece.lstrip(' "').startswith(_FORMULA_STARTS):
         return f"'{piece}"
+    return piece
+
+
+def without_formula_quotes(cell: str) -> str:
+    """A line of text without the apostrophes that `spreadsheet_text` put in."""
+    return ";".join(map(_unquote_formula, cell.split(";")))
+
+
+def _unquote_formula(piece: str) -> str:
+    if _quote_formula(piece[1:]) == piece:
+        return piece[1:]
     return piece

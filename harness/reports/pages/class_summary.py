@@ -1,4 +1,4 @@
-"""What a class's results add up to. Pure; only graded students count, except under `attention`."""
+"""What a class's results add up to. Pure; only those who were tested count, except under `attention`."""
 
 import statistics
 from collections import Counter
@@ -70,6 +70,8 @@ def attention(results: Sequence[Result]) -> list[Attention]:
         elif result.status is Status.HELD:
             reason = result.held or "Not every part has been graded."
             entries.append(("held", reason, next_step_for_instructor(result)))
+        elif result.status is Status.WAITING:
+            entries.append(("waiting", result.attention[0], next_step_for_instructor(result)))
         for entry in entries:
             groups.setdefault(entry, []).append(result)
     found = [Attention(*entry, students) for entry, students in groups.items()]
@@ -124,7 +126,7 @@ def catch_rates(results: Sequence[Result]) -> list[Rate]:
 
 def _scored_student_tests(results: Sequence[Result]) -> Iterator[StudentTestsDetails]:
     for result in results:
-        if result.status is Status.GRADED and "student_tests" in result.parts:
+        if result.is_tested and "student_tests" in result.parts:
             details = result.parts["student_tests"].details
             if isinstance(details, StudentTestsDetails) and details.rule is ScoringRule.SCORED:
                 yield details
@@ -138,5 +140,5 @@ def graded_suites(results: Sequence[Result]) -> Iterator[tuple[Result, str, Suit
     """Each suite of each graded student, with the name of its part."""
     for result in results:
         for name, part in result.parts.items():
-            if result.status is Status.GRADED and isinstance(part.details, SuiteDetails):
+            if result.is_tested and isinstance(part.details, SuiteDetails):
                 yield result, name, part.details

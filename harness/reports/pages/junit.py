@@ -8,7 +8,7 @@ from harness.reports.pages.escaping import abridged, failure_facts, readable
 from harness.results.costs import part_costs
 from harness.results.details import CheckedTest, StudentTestsDetails, StyleDetails, SuiteDetails
 from harness.results.model import Part, Result, Status
-from harness.results.part_wording import describe_cost
+from harness.results.part_wording import describe_loss
 from harness.results.wording import out_of, points
 
 # Every file holds this, so that `harness feedback` can tell which files are its own to replace.
@@ -48,6 +48,8 @@ def _add_grade(root: Element, result: Result) -> None:
         _add_outcome(case, "error", "Nothing was submitted.")
     elif result.status is Status.HELD:
         _add_outcome(case, "error", f"Held: {result.held}")
+    elif result.status is Status.WAITING:
+        _add_outcome(case, "skipped", result.attention[0])
 
 
 def _add_part(root: Element, name: str, part: Part, rubric: Rubric) -> None:
@@ -68,11 +70,12 @@ def _add_part(root: Element, name: str, part: Part, rubric: Rubric) -> None:
 
 def _reasons(part: Part, rubric: Rubric) -> list[str]:
     details = part.details
+    if part.items:
+        return list(map(describe_loss, part_costs(part, rubric).losses))
     if isinstance(details, StyleDetails):
         findings = [found.summary for found in details.findings]
-        losses = part_costs(part, rubric).losses if details.losses else []
-        costs = [f"{loss.label} ({describe_cost(loss.cost)})" for loss in losses]
-        return [*findings, *costs, *details.notes]
+        losses = part_costs(part, rubric).losses if details.losses or part.deductions else []
+        return [*findings, *map(describe_loss, losses), *details.notes]
     if isinstance(details, StudentTestsDetails):
         lines = [details.explanation, *details.notes, *details.bug_notes]
         for function in details.functions:

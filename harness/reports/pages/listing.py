@@ -1,8 +1,8 @@
-"""One submitted file as a student's page shows it: its lines, or a notebook's cells, with the style findings."""
+"""One submitted file as a student's page shows it: its lines, or a notebook's cells, with findings and comments."""
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from harness.pytest_support.notebooks.cells import CODE, BrokenNotebook, is_note
 from harness.pytest_support.notebooks.script import Place, code_cells, has_cells
 from harness.reports.pages.escaping import readable, with_code
 from harness.results.details import Finding
+from harness.results.marks import Comment
 from harness.text import shorten
 
 _MAX_LINES = 3000
@@ -53,8 +54,16 @@ def line_anchor(listings: Mapping[str, Listing], place: str) -> str:
     return ""
 
 
-def list_file(anchor: str, file: str, data: bytes, findings: Iterable[Finding]) -> Listing:
-    text = data.decode("utf-8", "replace").replace("\r\n", "\n")
+def list_file(
+    anchor: str,
+    file: str,
+    data: bytes,
+    findings: Iterable[Finding] = (),
+    comments: Iterable[Comment] = (),
+    to_html: Callable[[str], str] = escape,
+) -> Listing:
+    """`to_html` is given the code of the file or of one cell. No element that it makes may span two lines."""
+    text = _text(data)
     if not text:
         return Listing(file, anchor, remark="This file is empty.")
     if "\0" in text and not file.endswith(".py"):
@@ -63,21 +72,41 @@ def list_file(anchor: str, file: str, data: bytes, findings: Iterable[Finding]) 
     for finding in findings:
         place = Place(finding.line, finding.cell)
         beside[place] = beside.get(place, "") + _finding_html(finding)
+    for comment in comments:
+        place = Place(comment.line, comment.cell)
+        beside[place] = beside.get(place, "") + f'<p class="remark"><b>Marker:</b> {with_code(comment.text)}</p>'
     blocks = []
     line_count = 0
     for cell, source, is_code in _parts(file, data, text):
-        # Not splitlines(): Python does not count a form feed as the end of a line, and the findings' numbers are its.
-        lines = source.removesuffix("\n").split("\n")
+        lines = _split(source)
         shown = lines[: max(_MAX_LINES - line_count, 0)]
         line_count += len(lines)
         if shown and is_code:
-            blocks.append(Block(cell, _lines(anchor, cell, shown, beside), len(shown)))
+            blocks.append(Block(cell, _lines(anchor, cell, shown, beside, to_html), len(shown)))
         elif shown:
             blocks.append(Block(cell, text=readable(shorten(source, _LONGEST_TEXT_CELL))))
     remark = ""
     if line_count > _MAX_LINES:
         remark = f"Only the first {_MAX_LINES} of {line_count} lines are shown."
     return Listing(file, anchor, remark, blocks)
+
+
+def code_lines(file: str, data: bytes) -> dict[Place, str]:
+    """The text of each line that a listing numbers."""
+    found: dict[Place, str] = {}
+    for cell, source, is_code in _parts(file, data, _text(data)):
+        if is_code:
+            found |= {Place(number, cell): line for number, line in enumerate(_split(source), start=1)}
+    return found
+
+
+def _text(data: bytes) -> str:
+    return data.decode("utf-8", "replace").replace("\r\n", "\n")
+
+
+def _split(source: str) -> list[str]:
+    # Not splitlines(): Python does not count a form feed as the end of a line, and the findings' numbers are its.
+    return source.removesuffix("\n").split("\n")
 
 
 def _parts(file: str, data: bytes, text: str) -> list[tuple[int, str, bool]]:
@@ -102,11 +131,13 @@ def _line_id(anchor: str, place: Place) -> str:
     return f"{anchor}-{place.line}"
 
 
-def _lines(anchor: str, cell: int, lines: Iterable[str], beside: Mapping[Place, str]) -> Markup:
+def _lines(
+    anchor: str, cell: int, lines: Iterable[str], beside: Mapping[Place, str], to_html: Callable[[str], str]
+) -> Markup:
     """Each line with its findings. This is most of a page, and a template's loop takes several times as long."""
     text = "\n".join(shorten(line, _MAX_COLUMNS) for line in lines)
     rows = []
-    for number, code in enumerate(escape(readable(text)).split("\n"), start=1):
+    for number, code in enumerate(to_html(readable(text)).split("\n"), start=1):
         place = Place(number, cell)
         rows.append(f'<div id="{_line_id(anchor, place)}"><code>{code}</code>{beside.get(place, "")}</div>\n')
     return Markup("".join(rows))

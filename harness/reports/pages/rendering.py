@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from harness.fingerprint import fingerprint
 from harness.reports.pages.escaping import abridged, failure_facts, readable, with_code
-from harness.results import part_wording, wording
+from harness.results import marking_wording, part_wording, wording
 
 # Every page holds this, so that `harness feedback` can tell which files are its own to replace.
 SIGNATURE = '<meta name="generator" content="grading-harness">'
@@ -84,6 +84,7 @@ def _environment(folders: tuple[Path, ...]) -> jinja2.Environment:
     environment.globals.update(
         words=wording,
         part_words=part_wording,
+        marking_words=marking_wording,
         points=cached(wording.points),
         out_of=cached(wording.out_of),
         abridged=abridged,

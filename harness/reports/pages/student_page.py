@@ -13,6 +13,7 @@ from harness.reports.pages.rendering import render
 from harness.results.costs import FailedTest, findings_without_cost, part_costs
 from harness.results.details import CheckedTest
 from harness.results.late_wording import describe_lateness
+from harness.results.marking_wording import comments_in_order, is_on_earlier_files
 from harness.results.model import Result
 from harness.results.next_steps import next_step_for_instructor, next_step_for_student
 from harness.results.sum_lines import sum_lines
@@ -30,10 +31,13 @@ def feedback_page(result: Result, files: Files, rubric: Rubric, view: View) -> b
 
 
 def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> bytes:
+    comments = comments_in_order(result)
     listings = {}
-    for number, name in enumerate(_submitted_first(files, rubric)):
+    for number, name in enumerate(submitted_first(files, rubric)):
         findings = [finding for finding in result.style_findings if finding.file == name]
-        listings[name] = list_file(f"file{number}", name, files[name], findings)
+        on_this_file = [comment for comment in comments if comment.file == name]
+        on_this_version = [comment for comment in on_this_file if not is_on_earlier_files(comment, result)]
+        listings[name] = list_file(f"file{number}", name, files[name], findings, on_this_version)
     warnings = result.attention
     next_step = next_step_for_instructor(result)
     if not class_report:  # Flags tell the instructor what to do, so no view hands them back.
@@ -48,6 +52,7 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
         listings=list(listings.values()),
         anchor=functools.partial(line_anchor, listings),
         next_step=next_step,
+        comments=comments,
         costs={name: part_costs(part, rubric) for name, part in result.parts.items()},
         sum_lines=sum_lines(result),
         lateness=describe_lateness(result, rubric.deadline),
@@ -57,7 +62,7 @@ def _page(result: Result, files: Files, rubric: Rubric, class_report: str) -> by
     )
 
 
-def _submitted_first(files: Files, rubric: Rubric) -> list[str]:
+def submitted_first(files: Files, rubric: Rubric) -> list[str]:
     return sorted(files, key=lambda name: (not name.startswith(rubric.submitted), name))
 
 

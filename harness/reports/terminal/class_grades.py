@@ -16,12 +16,13 @@ from harness.results.model import Result, Status
 from harness.results.next_steps import next_step_for_instructor
 from harness.results.store import Store
 from harness.results.wording import count, format_time, points, signed
-from harness.text import printable, shorten
+from harness.text import listed, printable, shorten
 
 _MAX_ROWS = 100
 _MAX_NAME = 48  # Characters, in the table.
 _MAX_TROUBLE = 600
 _LOG_EVERY = 100  # Jobs.
+_WAITING = "Waiting."  # At first the whole class is, so not every name is given.
 _HEADINGS = {"student_tests": "own tests"}
 
 
@@ -128,12 +129,12 @@ _EXTRA_COLUMNS = {"late": _days_late, "+/-": _net_change}  # Columns that explai
 
 def _row(result: Result, extras: Sequence[str]) -> list[str]:
     who = shorten(printable(_who(result)), _MAX_NAME)
-    if result.status is not Status.GRADED:
+    if not result.is_tested:
         blanks = [""] * (len(result.parts) + len(extras))
         return [who, *blanks, result.status.value]
     parts = [points(part.earned, part.possible) for part in result.parts.values()]
     extra_cells = [_EXTRA_COLUMNS[title](result) for title in extras]
-    return [who, *parts, *extra_cells, points(result.total, result.possible)]
+    return [who, *parts, *extra_cells, points(result.total, result.possible) or result.status.value]
 
 
 def print_grade_changes(terminal: Terminal, changes: Sequence[GradeChange]) -> None:
@@ -153,7 +154,8 @@ def print_attention(terminal: Terminal, results: Sequence[Result]) -> None:
     lines = []
     for trouble, students in troubles.items():
         one_line = " ".join(trouble.split())
-        lines.append(printable(f"{', '.join(students)}: {one_line}"))
+        who = listed(students) if trouble.startswith(_WAITING) else ", ".join(students)
+        lines.append(printable(f"{who}: {one_line}"))
     terminal.section("Needs attention", lines, "bold yellow")
 
 
@@ -163,6 +165,8 @@ def _trouble(result: Result, text: str) -> str:
         return f"Held. {shown} Next: {next_step_for_instructor(result)}"
     if result.status is Status.MISSING:
         return f"Missing. {shown}"
+    if result.status is Status.WAITING and text == result.attention[0]:
+        return f"{_WAITING} {shown} Next: {next_step_for_instructor(result)}"
     return shown
 
 

@@ -80,7 +80,7 @@ def _print_style(terminal: Terminal, details: StyleDetails, costs: PartCosts) ->
 
 def _print_losses(terminal: Terminal, losses: Iterable[Loss]) -> None:
     for loss in losses:
-        terminal.say(printable(f"{loss.label} ({describe_cost(loss.cost)})"), indent=2)
+        terminal.say(printable(part_wording.describe_loss(loss)), indent=2)
         _print_findings(terminal, loss.findings)
 
 

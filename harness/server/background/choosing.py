@@ -81,7 +81,7 @@ class AttemptChooser:
     def _want(self, entry: Entry, rank: int) -> bool:
         if not entry.files_fingerprint:
             return True
-        parts = list(self._rubric.points)
+        parts = list(self._rubric.automatic_points)
         return self._book.want(entry.files_fingerprint, parts, rank, functools.partial(_files, entry))
 
     def _put_best(self, student: str, stored: Work, rivals: Mapping[Candidate, Entry]) -> None:

@@ -116,7 +116,7 @@ class Worker:
             earlier = findings_of(grading)
             kept = grader.reweigh_all(grader.still_current(earlier.details, earlier.keys))
             parts = tuple(
-                part for part in grader.assignment.rubric.points if part in grading.parts and part not in kept
+                part for part in grader.assignment.rubric.automatic_points if part in grading.parts and part not in kept
             )
             job = Job(str(grading.pk), decode_work(grading.work).files, parts)
             if parts:

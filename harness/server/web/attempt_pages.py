@@ -24,7 +24,8 @@ def attempt(visit: Visit, receipt: str) -> HttpResponse:
     if not is_own:  # Staff see its timing as its sender does.
         work = StudentWork(found.sender, work.assignment, visit.course, visit.now)
     reply = reply_to(check)
-    details = {part: one for part, one in reply.details.items() if part in work.rubric.points} if reply else {}
+    checked = reply.details if reply else {}
+    details = {part: one for part, one in checked.items() if part in work.rubric.automatic_points}
     scored = score_parts(details, work.rubric)
     is_outdated = reply and reply.check_fingerprint not in ("", edition_of(work.assignment).check_fingerprint)
     return page(

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from harness.errors import InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import find_column, parse_number
-from harness.reports.gradebooks.fill import describe_scaling, fill
+from harness.reports.gradebooks.fill import describe_scaling, fill, filled_file
 from harness.reports.gradebooks.grades_csv import grades_csv
 from harness.results.store import GRADES_FILE
 from harness.server.class_list import course_grades_csv, settled_results
@@ -43,8 +43,9 @@ def fill_gradebook(visit: Visit, assignment_id: int) -> HttpResponse:
         path.write_bytes(sent.read())
         try:
             book = Roster(path)
-            column = find_column(book, visit.field("column"), out_of)
+            column = find_column(book, visit.field("column"), out_of, visit.field("comments"))
             filled = fill(book, column, results, missing_zero=bool(visit.field("missing_zero")))
+            content = filled_file(book, column, filled)
         except InputError as error:
             raise Refusal(str(error).replace(str(path), sent.name or path.name)) from None
     return page(
@@ -57,5 +58,5 @@ def fill_gradebook(visit: Visit, assignment_id: int) -> HttpResponse:
         student_count=len(book.students),
         scaling=describe_scaling(column, rubric_of(assignment).total_points, "go back and give a maximum"),
         name=f"filled-{sent.name}",
-        content=base64.b64encode(book.table.with_column(column.index, filled.cells)).decode(),
+        content=base64.b64encode(content).decode(),
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from harness.assignment.model import StyleRule
+from harness.assignment.style_rules import BANNED
 from harness.parts.style.nodes import line_of
-from harness.parts.style.rules.table import BANNED
 from harness.parts.style.scopes import Scopes, text_argument
 from harness.parts.style.source import Unreadable, read_source
 from harness.results.details import Finding

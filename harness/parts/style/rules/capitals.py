@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from harness.assignment.style_rules import INDENTATION, NAMES
 from harness.parts.style.diagnostics import Diagnostic
 from harness.parts.style.rules.names import NameFinding
-from harness.parts.style.rules.table import INDENTATION, NAMES
 from harness.parts.style.source import LONGEST_NAME
 from harness.results.details import Finding
 from harness.text import shorten

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from harness.assignment.style_rules import DUPLICATED
 from harness.assignment.syntax import FUNCTIONS
 from harness.parts.style.nodes import blocks, children, is_text, literal
-from harness.parts.style.rules.table import DUPLICATED
 from harness.parts.style.scopes import Scopes
 from harness.results.details import Finding
 

@@ -7,8 +7,8 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
+from harness.assignment.style_rules import INDENTATION
 from harness.parts.style.nodes import blocks
-from harness.parts.style.rules.table import INDENTATION
 from harness.parts.style.source import Source
 from harness.results.details import Finding
 from harness.results.wording import count

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from harness.assignment.style_rules import NAMES
 from harness.parts.style.nodes import COMPREHENSIONS, line_of
-from harness.parts.style.rules.table import NAMES
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.source import LONGEST_NAME, Source
 from harness.results.details import Finding

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from harness.assignment.style_rules import PRIVATE
 from harness.assignment.syntax import FUNCTIONS
 from harness.parts.style.nodes import line_of
 from harness.parts.style.rules.names import NameFinding
-from harness.parts.style.rules.table import PRIVATE
 from harness.parts.style.scopes import Scopes
 from harness.parts.style.source import LONGEST_NAME
 from harness.results.details import Finding

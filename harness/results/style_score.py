@@ -1,13 +1,13 @@
 """From style findings to a share of the points. Pure."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
 from harness.assignment.style_costs import Cost
-from harness.parts.style.rules.table import BANNED, UNMARKED
-from harness.results.details import Finding, StyleLoss
+from harness.assignment.style_rules import BANNED, UNMARKED
+from harness.results.details import Finding, StyleLoss, UnlistedFindings
 
 
 class StyleScore(NamedTuple):
@@ -21,18 +21,32 @@ class StyleScore(NamedTuple):
         return Fraction(1) - sum(Fraction(loss.share) for loss in self.losses)
 
 
-def style_score(marked: Sequence[str], findings: Sequence[Finding], costs: Mapping[str, Cost]) -> StyleScore:
+def style_score(
+    marked: Sequence[str], findings: Sequence[Finding], unlisted: Sequence[UnlistedFindings], costs: Mapping[str, Cost]
+) -> StyleScore:
     """The `marked` files count equally. `costs` has those of the rules in force."""
-    if any(found.banned for found in findings):
-        return _all_lost(BANNED, "A banned construct costs all the style points.")
+    times_by_file: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for found in findings:
-        if found.rule == UNMARKED and found.file not in marked:
-            return _all_lost(UNMARKED, f"{found.file} could not be checked for bans, which costs all the style points.")
+        times_by_file[found.file][found.rule] += 1
+    for more in unlisted:
+        times_by_file[more.file][more.rule] += more.count
+    score = _score(marked, times_by_file, costs)
+    if unlisted:
+        score.notes.append(f"{sum(more.count for more in unlisted)} more findings of the same kinds are not listed.")
+    return score
+
+
+def _score(marked: Sequence[str], times_by_file: Mapping[str, Counter[str]], costs: Mapping[str, Cost]) -> StyleScore:
+    if any(times[BANNED] for times in times_by_file.values()):
+        return _all_lost(BANNED, "A banned construct costs all the style points.")
+    for name, times in times_by_file.items():
+        if times[UNMARKED] and name not in marked:
+            return _all_lost(UNMARKED, f"{name} could not be checked for bans, which costs all the style points.")
     if not marked:
         return _all_lost(UNMARKED, "The assignment has no starter file to mark for style. Tell your instructor.")
     score = StyleScore([], [])
     for name in marked:
-        times = Counter(found.rule for found in findings if found.file == name)
+        times = times_by_file.get(name, Counter())
         percents, notes = _percents_lost(name, times, costs)
         for rule, percent in percents.items():
             share = Fraction(percent, 100 * len(marked))
