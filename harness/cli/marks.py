@@ -64,7 +64,7 @@ def _marker_names(words: Sequence[str]) -> list[str]:
 
 
 def _write_sheets(terminal: Terminal, store: Store, out: Path, markers: Sequence[str]) -> None:
-    results = store.read_all()
+    results = store.read_for_marking()
     teams = shares.teams(results)
     paths = {marker: out.with_name(f"{out.stem}-{_file_name(marker)}{out.suffix}") for marker in markers}
     if len({str(path).casefold() for path in paths.values()}) < len(paths):

@@ -29,7 +29,7 @@ class ImportedMarks:
 
 def import_marks(store: Store, paths: Sequence[Path], settings: ImportSettings, publisher: Publisher) -> ImportedMarks:
     """The caller holds the store's lock."""
-    results = store.read_all()
+    results = store.read_for_marking()
     sheets = [read_sheet(path, store.rubric, results) for path in paths]
     taken = SheetImport(store, results, settings)
     with store.marks.lock():
@@ -42,7 +42,7 @@ def import_marks(store: Store, paths: Sequence[Path], settings: ImportSettings, 
             store.marks.save(student, marking)
     change_grades(store, functools.partial(_store_marked_results, store), publisher)
     ignored = [title for sheet in sheets for title in sheet.ignored_columns]
-    return ImportedMarks(store.read_all(), set(taken.changed), taken.replaced, list(dict.fromkeys(ignored)))
+    return ImportedMarks(store.read_for_marking(), set(taken.changed), taken.replaced, list(dict.fromkeys(ignored)))
 
 
 def _store_marked_results(store: Store) -> set[str]:

@@ -26,11 +26,15 @@ _LOCK_SECONDS = 20
 class ReusableComment(Record, frozen=True, kw_only=True):
     """A comment that any marker can give to any student. A change to it reaches all who have it."""
 
-    number: int
+    number: int = 0  # Never used again, once it has been given.
     text: str
     part: str = ""
     cost: Fraction = Fraction(0)
     changed_by: str
+
+    def given_as(self, comment: Comment) -> Comment:
+        """That comment, with this one's words and points."""
+        return replace(comment, text=self.text, part=self.part, cost=self.cost, reusable=self.number)
 
 
 class SharedMarking(Record, frozen=True, kw_only=True):
@@ -38,6 +42,7 @@ class SharedMarking(Record, frozen=True, kw_only=True):
 
     format: int = FORMAT
     reusable: tuple[ReusableComment, ...] = ()
+    last_number: int = 0
     markers: tuple[str, ...] = ()  # Those among whom the class is divided.
     marker_of: dict[str, str] = {}  # By student.
     hides_names: bool = False
@@ -79,6 +84,11 @@ class MarkBook:
         shared = self.shared()
         return replace(stored.marking, comments=tuple(self._as_it_is_now(comment, shared) for comment in comments))
 
+    def is_in_use(self, reusable: int) -> bool:
+        """Whether any student has the reusable comment with this number, even one who is no longer in the results."""
+        found = (json_files.load(path, _StoredMarking, _ADVICE) for path in self.folder.glob("*~*.json"))
+        return any(comment.reusable == reusable for stored in found if stored for comment in stored.marking.comments)
+
     def save(self, student: str, marking: Marking) -> None:
         json_files.save(self._path(student), _StoredMarking(student=student, marking=marking), exact=True)
 
@@ -91,4 +101,4 @@ class MarkBook:
         source = shared.reusable_comment(comment.reusable)
         if source is None:
             raise InputError(f"{self.folder / _SHARED_FILE} lacks the reusable comment {comment.reusable}. {_ADVICE}")
-        return replace(comment, text=source.text, part=source.part, cost=source.cost)
+        return source.given_as(comment)

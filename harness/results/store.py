@@ -220,6 +220,11 @@ class Store:
                 results.append(self.as_it_stands(result))
         return sorted(results, key=lambda result: result.student)
 
+    def read_for_marking(self, folders: Iterable[Path] | None = None) -> list[Result]:
+        """As `read_all`, or for some folders. Nobody is held for being outdated, since their files can be marked."""
+        stored = filter(None, map(self.result_in, self.folders() if folders is None else folders))
+        return sorted(map(self.with_latest_marking, stored), key=lambda result: result.student)
+
     def read(self, student: str) -> Result:
         """One result, by id, alias or name. An unknown student is an InputError that suggests others."""
         result = self.result_in(self.folder(student))

@@ -1,6 +1,7 @@
 """What grading found for each set of files. It is found in the background, and filed in the results later."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime, timezone
 from fractions import Fraction
 
 from harness.assignment.model import Rubric
@@ -51,9 +52,25 @@ def findings_of(grading: Grading) -> Findings:
 def total_for_comparing(
     facts: Result, details: Mapping[str, Details], rubric: Rubric, adjustments: Iterable[Adjustment]
 ) -> Fraction | None:
-    """The total after lateness, without those adjustments that would be the same for any attempt."""
+    """The total after lateness, without those adjustments that would be the same for any attempt.
+
+    The student's marks count for every attempt, and a part that is not marked yet counts in full.
+    """
     kept = [made for made in adjustments if made.action in (Action.EXTEND, Action.SET) and made.part != TOTAL]
-    return score(facts, details, rubric, kept).total
+    result = score(facts, details, rubric, kept)
+    full_marks = [_full_marks(result, part) for part in result.unmarked_parts]
+    if full_marks:
+        result = score(facts, details, rubric, [*kept, *full_marks])
+    return result.total
+
+
+def _full_marks(result: Result, part: str) -> Adjustment:
+    """An adjustment that is never stored."""
+    worth = result.parts[part].possible
+    now = datetime.now(timezone.utc)
+    return Adjustment(
+        number=0, student=result.student, action=Action.SET, part=part, amount=worth, reason="", made_at=now
+    )
 
 
 class GradingBook:

@@ -1,4 +1,4 @@
-"""The database's tables. Grades and tokens are not here: they live in the results folders.
+"""The database's tables. Grades, marks and tokens are not here: they live in the results folders.
 
 Each BinaryField but an upload and a handout holds a Record as JSON, with a format version.
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from django.db import models
 from django.utils import timezone
 
+from harness.results.store import Store
 from harness.server.django_setup import course_folder
 from harness.server.roles import Role
 
@@ -84,6 +85,7 @@ class CourseAssignment(models.Model):
     takes_uploads = models.BooleanField(default=True)
     published_view = models.TextField(default="")  # Empty until the grades are published.
     published_at = models.DateTimeField(null=True)
+    appeals_until = models.DateField(null=True)  # Their last day. Null if none are taken.
 
     edition = models.ForeignKey(Edition, models.PROTECT, null=True, related_name="+")
     regrade_asked_by = models.TextField(default="")  # Set until the keeper has tried to make a new edition.
@@ -107,6 +109,10 @@ class CourseAssignment(models.Model):
     @property
     def results(self) -> Path:
         return course_folder().results(self.folder)
+
+    @property
+    def store(self) -> Store:
+        return Store(self.results)
 
     @property
     def private_folders(self) -> list[Path]:
@@ -243,6 +249,36 @@ class Extension(models.Model):
     @property
     def days(self) -> Fraction:
         return Fraction(self.exact_days)
+
+
+class OpenWork(models.Model):
+    """The piece of work that a marker has open, so that no other is sent to it."""
+
+    assignment = models.ForeignKey(CourseAssignment, models.PROTECT, related_name="open_works")
+    marker = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    key = models.TextField()  # As in the marking page's address. Empty if they have none open.
+    seen_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["assignment", "marker"], name="one_open_work")]
+
+
+class Appeal(models.Model):
+    """A student's request for a second look at one part, and its answer."""
+
+    assignment = models.ForeignKey(CourseAssignment, models.PROTECT, related_name="appeals")
+    person = models.ForeignKey(Person, models.PROTECT, related_name="+")
+    part = models.TextField()
+    reason = models.TextField()
+    asked_at = models.DateTimeField()
+    points_before = models.TextField()  # As in "7 / 10".
+    answer = models.TextField(default="")
+    answered_by = models.TextField(default="")
+    answered_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["assignment", "person", "part"], name="one_appeal")]
 
 
 class Event(models.Model):

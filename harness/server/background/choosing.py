@@ -88,9 +88,10 @@ class AttemptChooser:
         best = next(iter(rivals))
         if len(rivals) > 1:
             adjustments = adjustments_in_force(self._ledger, student)
+            marking = self._store.marks.marking(student)
             totals = {}
             for rival, entry in rivals.items():
-                facts = Result(student=student, submitted_at=entry.submitted_at)
+                facts = Result(student=student, submitted_at=entry.submitted_at, marking=marking)
                 details = self._details(entry, stored)
                 totals[rival.attempt] = total_for_comparing(facts, details, self._rubric, adjustments)
             best = counting.counting_attempt(list(rivals), totals, self._rubric.total_points)

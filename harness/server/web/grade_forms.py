@@ -20,6 +20,7 @@ from harness.server.editions import rubric_of
 from harness.server.errors import Refusal
 from harness.server.models import Attempt, CourseAssignment, Extension, Person
 from harness.server.student_work import StudentWork
+from harness.server.web.appeal_pages import set_last_day
 from harness.server.web.pages import done
 from harness.server.web.student_pages import feedback_in_view
 from harness.server.web.visit import Visit, not_found
@@ -59,6 +60,8 @@ def _set_published(visit: Visit, assignment_id: int, view: str, text: str) -> Ht
     published_at = assignment.published_at or visit.now
     assignment.update(published_view=view, published_at=published_at if view else None)
     history.record(visit.person, text, assignment)
+    if "appeals_until" in visit.request.POST:
+        text += f" {set_last_day(visit, assignment)}"
     return done(visit, text, "overview", assignment_id)
 
 

@@ -19,7 +19,7 @@ from harness.server.web.visit import Visit
 
 _RENDERER = Renderer(
     folders=(Path(__file__).with_name("templates"), TEMPLATES),
-    styles=("page.css", "site.css"),
+    styles=("page.css", "site.css", "marking.css"),
     requests="form-action 'self'; connect-src 'self'",
 )
 

@@ -1,4 +1,4 @@
-"""Says why a request was not carried out: as a page, or as JSON for `harness submit`."""
+"""Says why a request was not carried out: as a page, or as JSON for `harness submit` and the marking page."""
 
 import contextlib
 import errno
@@ -38,7 +38,7 @@ _log = logging.getLogger(__name__)
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     status = refusal.http_status
-    if request.path_info.startswith("/api/"):
+    if request.path_info.startswith("/api/") or request.headers.get("Accept") == "application/json":
         content = msgspec.json.encode(Refused(error=str(refusal)))
         response = HttpResponse(content, content_type="application/json", status=status)
     else:

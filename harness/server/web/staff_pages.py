@@ -1,6 +1,6 @@
 """The pages on which staff see the course, a class, a student and the queue."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from fractions import Fraction
 from urllib.parse import quote
 
@@ -9,6 +9,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.urls import reverse
 
+from harness.marking.shares import is_to_be_marked, needs_a_marker
 from harness.reports.pages.results_pages import STUDENT_PAGE
 from harness.results import deadlines
 from harness.results.model import Result, Status
@@ -20,6 +21,7 @@ from harness.server.counting import Content
 from harness.server.editions import name_of, rubric_of
 from harness.server.extensions import total_days
 from harness.server.gradings import findings_of, total_for_comparing
+from harness.server.marking_list import MarkingList
 from harness.server.models import Attempt, CourseAssignment, Event, Grading, Reading, Request
 from harness.server.student_work import StudentWork
 from harness.server.web.pages import page
@@ -28,6 +30,7 @@ from harness.server.web.visit import Visit, not_found
 _POLL_SECONDS = 5
 _MOST_REQUESTS_LISTED = 100
 _EVENTS_A_PAGE = 100
+_USUAL_TIME_TO_APPEAL = timedelta(days=7)
 
 
 def staff_home(visit: Visit) -> HttpResponse:
@@ -81,6 +84,8 @@ def overview(visit: Visit, assignment_id: int) -> HttpResponse:
         ],
         absent=[row for row in rows if not row.has_submitted and id(row) not in is_excused],
         is_regrading=is_regrading,
+        to_mark=sum(needs_a_marker(result) for _, result in results),
+        usual_last_day=clocks.local_time(visit.now + _USUAL_TIME_TO_APPEAL, visit.course, assignment).date(),
         wrong_files=set(
             assignment.attempts.filter(reading__content=Content.NOTHING.value).values_list("receipt", flat=True)
         ),
@@ -104,10 +109,21 @@ def student(visit: Visit, assignment_id: int, person_id: int) -> HttpResponse:
         listed=assignment,
         result=result,
         report=_report_link(assignment, work.store, result) if result else "",
+        marking_link=_marking_link(assignment, result),
         totals={attempt.pk: _total(work, attempt) for attempt in work.attempts},
         adjustments=[made for made in work.adjustments if made.server_extension is None and not made.withdrawn],
         poll_seconds=0 if is_filed and not work.store.queued else _POLL_SECONDS,
     )
+
+
+def _marking_link(assignment: CourseAssignment, result: Result | None) -> str:
+    """There is none while names are hidden."""
+    if result is None or not is_to_be_marked(result):
+        return ""
+    marking = MarkingList(assignment)
+    if marking.shared.hides_names:
+        return ""
+    return reverse("mark", args=[assignment.pk, marking.key_of(result.student)])
 
 
 def _total(work: StudentWork, attempt: Attempt) -> Fraction | str:
@@ -118,7 +134,8 @@ def _total(work: StudentWork, attempt: Attempt) -> Fraction | str:
     grading = work.assignment.gradings.defer("work").filter(files_fingerprint=key, is_done=True).first()
     if grading is None or work.standing is None:
         return "waiting"
-    facts = Result(student=work.standing.result_id, submitted_at=attempt.arrived_at)
+    student = work.standing.result_id
+    facts = Result(student=student, submitted_at=attempt.arrived_at, marking=work.store.marks.marking(student))
     adjustments = adjustments_in_force(work.adjustments, facts.student)
     total = total_for_comparing(facts, findings_of(grading).details, work.rubric, adjustments)
     return "held" if total is None else total

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from harness.assignment.model import View
 from harness.reports.pages.student_page import feedback_page
 from harness.results.wording import count
-from harness.server import clocks, extensions, links
+from harness.server import appeals, clocks, extensions, links
 from harness.server.attempts import store_attempt
 from harness.server.django_setup import current_site
 from harness.server.editions import edition_of
@@ -48,6 +48,7 @@ def assignment(visit: Visit, assignment_id: int) -> HttpResponse:
         text=_text(edition.pk),
         replies={check.attempt_id: reply_to(check) for check in checks},
         site=site,
+        appeals=appeals,
         own_link="" if visit.is_preview else links.link_of(work.person, site.url),
         late_days=late_days,
         late_day_choices=range(1, min(late_days, _MOST_LATE_DAYS_OFFERED) + 1) if _takes_late_days(work) else (),

@@ -3,9 +3,12 @@
 from harness.server.roles import Role
 from harness.server.web import (
     api,
+    appeal_pages,
     attempt_pages,
     export_pages,
     grade_forms,
+    marking_overview,
+    marking_page,
     oidc,
     people_pages,
     refusals,
@@ -20,6 +23,7 @@ _ASSIGNMENT = "assignments/<int:assignment_id>/"
 _ATTEMPT = "attempts/<slug:receipt>/"
 _CLASS = f"staff/{_ASSIGNMENT}"
 _STUDENT = f"{_CLASS}students/<int:person_id>/"
+_MARKING = f"{_CLASS}marking/"
 _PERSON = "staff/people/<int:person_id>/"
 
 urlpatterns = [
@@ -38,6 +42,7 @@ urlpatterns = [
     signed_in(STUDENT, POST, f"{_ASSIGNMENT}upload/", student_pages.upload, "upload"),
     signed_in(STUDENT, POST, f"{_ASSIGNMENT}late-days/", student_pages.spend_late_days, "late_days"),
     signed_in(STUDENT, GET, f"{_ASSIGNMENT}feedback/", student_pages.feedback, "feedback"),
+    signed_in(STUDENT, POST, f"{_ASSIGNMENT}appeal/", appeal_pages.ask, "appeal"),
     signed_in(STUDENT, GET, _ATTEMPT, attempt_pages.attempt, "attempt"),
     signed_in(STUDENT, GET, f"{_ATTEMPT}download/", attempt_pages.download_attempt, "download"),
     signed_in(STUDENT, POST, f"{_ATTEMPT}token/", attempt_pages.spend_token, "token"),
@@ -47,6 +52,16 @@ urlpatterns = [
     signed_in(MARKER, GET, f"{_CLASS}report/students/<str:folder>/report.html", staff_pages.student_report, "report"),
     signed_in(MARKER, GET, _STUDENT, staff_pages.student, "student"),
     signed_in(MARKER, GET, f"{_STUDENT}feedback/<slug:view>/", grade_forms.preview_feedback, "preview_feedback"),
+    signed_in(MARKER, GET, _MARKING, marking_overview.overview, "marking"),
+    signed_in(MARKER, GET, f"{_MARKING}next/", marking_page.next_piece, "next_to_mark"),
+    signed_in(MARKER, GET, f"{_MARKING}work/<slug:key>/", marking_page.mark, "mark"),
+    signed_in(MARKER, POST, f"{_MARKING}work/<slug:key>/save/", marking_page.save, "save_mark"),
+    signed_in(MARKER, POST, f"{_MARKING}comments/", marking_overview.add_reusable, "add_reusable"),
+    signed_in(MARKER, POST, f"{_MARKING}comments/<int:number>/", marking_overview.change_reusable, "change_reusable"),
+    signed_in(MARKER, GET, f"{_CLASS}appeals/", appeal_pages.appeal_list, "appeals"),
+    signed_in(MARKER, POST, f"{_CLASS}appeals/<int:appeal_id>/", appeal_pages.answer, "answer_appeal"),
+    signed_in(INSTRUCTOR, POST, f"{_MARKING}organise/", marking_overview.organise, "organise_marking"),
+    signed_in(INSTRUCTOR, POST, f"{_CLASS}appeals/until/", appeal_pages.move_last_day, "appeals_until"),
     signed_in(INSTRUCTOR, POST, f"{_CLASS}regrade/", grade_forms.regrade, "regrade"),
     signed_in(INSTRUCTOR, POST, f"{_CLASS}publish/", grade_forms.publish, "publish"),
     signed_in(INSTRUCTOR, POST, f"{_CLASS}unpublish/", grade_forms.unpublish, "unpublish"),
