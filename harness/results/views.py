@@ -31,7 +31,7 @@ def visible(result: Result, view: View, rubric: Rubric) -> Result:
     if view is View.ALL:
         return result
     parts = {name: _visible_part(name, part, view, rubric) for name, part in result.parts.items()}
-    graded_with = GradedWith(mended=result.graded_with.mended)
+    graded_with = GradedWith(files=result.graded_with.files, mended=result.graded_with.mended)
     return replace(result, parts=parts, hold=_visible_hold(result.hold), flags=(), graded_with=graded_with)
 
 

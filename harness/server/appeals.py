@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime
 from http import HTTPStatus
 
 from django.db import transaction
@@ -13,6 +13,7 @@ from harness.results.adjustments import AdjustmentRequest
 from harness.results.wording import out_of, part_title
 from harness.server import clocks, history
 from harness.server.errors import Refusal
+from harness.server.granted_time import is_still_working
 from harness.server.models import Appeal, Person
 from harness.server.student_work import StudentWork
 
@@ -21,11 +22,27 @@ _LOCK_SECONDS = 20
 _REASON = "Changed on appeal"
 
 
+def _day(work: StudentWork, when: datetime) -> date:
+    return clocks.local_time(when, work.course, work.assignment).date()
+
+
+def last_day(work: StudentWork) -> date | None:
+    """A student whose extension kept their feedback back has as many days to appeal as the class."""
+    for_the_class = work.assignment.appeals_until
+    published_at = work.assignment.published_at
+    deadline = work.rubric.deadline
+    due = work.due()
+    if not (for_the_class and published_at and deadline and due):
+        return for_the_class
+    if not is_still_working(deadline, work.grants, published_at, published_at):
+        return for_the_class
+    return for_the_class + (_day(work, due) - _day(work, published_at))
+
+
 def is_open(work: StudentWork) -> bool:
     """Appeals are taken until the end of their last day, on the assignment's clocks."""
-    last_day = work.assignment.appeals_until
-    today = clocks.local_time(work.now, work.course, work.assignment).date()
-    return work.sees_grade and last_day is not None and today <= last_day
+    until = last_day(work)
+    return work.sees_grade and until is not None and _day(work, work.now) <= until
 
 
 def appeals_of(work: StudentWork) -> list[Appeal]:

@@ -192,3 +192,35 @@ def test_the_reference_page_has_every_key_and_a_valid_example(tmp_path):
     files |= {f"{suite}_tests/test_it.py": "" for suite in ("public", "release", "secret")}
     write_tree(tmp_path, files | {"rubric.yaml": re.search(r"```yaml\n(.*?)```", page, re.DOTALL)[1]})
     assert sum(load_assignment(tmp_path).rubric.points.values()) == 100
+
+
+@pytest.mark.parametrize("items", ["{Helpers: 6, Clear names: 4}", "[Helpers: 6, Clear  names: 4]"])
+def test_a_part_that_is_marked_by_hand(tmp_path, items):
+    rubric = load(tmp_path, f"{RUBRIC}  design: {{points: 10, by_hand: true, items: {items}}}\n")
+    assert rubric.hand_parts[0].items == {"Helpers": 6, "Clear names": 4}
+    assert (rubric.total_points, list(rubric.automatic_points)) == (45, ["public", "style", "student_tests"])
+
+
+def test_style_can_be_left_wholly_to_a_person(tmp_path):
+    rubric = load(tmp_path, RUBRIC.replace("style: {points: 5", "style: {by_hand: yes, points: 5"))
+    assert (rubric.style, rubric.points["style"], rubric.deductible_parts) == (None, 5, ["style"])
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"),
+    [
+        ("design: {points: 3}", "needs `by_hand: true`"),
+        ("design: {points: 3, by_hand: false}", "needs `by_hand: true`"),
+        ("design: {points: 0, by_hand: true}", "more than 0"),
+        ("design: {points: 3, by_hand: true, items: {a: 1, b: 1}}", "add up to 2 points, and the part is worth 3"),
+        ("design: {points: 2, by_hand: true, items: [a: 1, A: 1]}", "a name of its own"),
+        ("design: {points: 2, by_hand: true, items: [{name: a, points: 2}]}", "its name and its points"),
+        ("secret: {points: 3, by_hand: true}", "the harness's to grade"),
+        ("Style: {points: 3, by_hand: true}", "the harness's to grade"),
+        ("Total: {points: 3, by_hand: true}", "already a column"),
+        ("=a: {points: 3, by_hand: true}", "cannot name a part"),
+    ],
+)
+def test_mistakes_in_a_part_that_is_marked_by_hand(tmp_path, part, cause):
+    with pytest.raises(InputError, match=rf"rubric.yaml:10: .*{re.escape(cause)}"):
+        load(tmp_path, f"{RUBRIC}  {part}\n")

@@ -9,6 +9,7 @@ import zipfile
 import pytest
 from helpers.student_side import GOSSIP, RIGHT, WRONG, Container, hours, leaked, seen_at_once, tiny_assignment
 from helpers.support import harness, need_program, write_tree
+from helpers.tiny_course import TinyCourse
 
 from harness.assignment.bundled import TEMPLATE
 from harness.assignment.find import load_assignment
@@ -193,3 +194,12 @@ def test_setup_installs_only_what_is_missing(tmp_path, window, lacks, packages):
 def test_bad_usage_names_the_cause_and_writes_nothing(tmp_path, words, cause):
     assert cause in harness("gradescope", *words, cwd=tiny_assignment(tmp_path), status=2).stderr
     assert not list(tmp_path.rglob("*.zip"))
+
+
+def test_a_part_that_is_marked_by_hand_is_left_to_gradescope(tmp_path):
+    course = tiny_assignment(tmp_path / "course")
+    TinyCourse(course).edit("rubric.yaml", "parts:", "parts:\n  design: {points: 12, by_hand: true}")
+    said = harness("gradescope", "--out", tmp_path / "autograder.zip", cwd=course).stdout
+    assert "autograder worth 100 points" in said and "marked by hand: design (12 points)" in said
+    results = Container(tmp_path / "autograder", course).use_python().upload({"twice.py": RIGHT}, hours(0))
+    assert results["score"] == sum(test["max_score"] for test in results["tests"]) == 100

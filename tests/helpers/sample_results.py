@@ -16,6 +16,7 @@ from harness.results.details import (
     StyleDetails,
     SuiteDetails,
 )
+from harness.results.marks import Comment, Signature
 from harness.results.model import Action, Adjustment, Result
 from harness.results.scores import score
 
@@ -90,3 +91,11 @@ def adjustment(action, amount=0, part="", student="ada", withdrawn=False):
 
 def scored(*adjustments, parts=None, rubric=RUBRIC, student="ada", **facts):
     return score(Result(student=student, **facts), details() if parts is None else parts, rubric, adjustments)
+
+
+def signature(files=""):
+    return Signature(marker="ta1", at=datetime(2027, 3, 5, tzinfo=timezone.utc), files=files)
+
+
+def comment(part="", cost=0, text="Too long", **place):
+    return Comment(id=f"{part}{cost}", text=text, part=part, cost=Fraction(cost), signature=signature(), **place)

@@ -4,11 +4,14 @@ from fractions import Fraction
 
 import pytest
 from helpers.intake_samples import ADA, BO, COLUMNS, CY, DI, PEOPLE, gradebook, gradebook_text
+from helpers.sample_results import comment
+from msgspec.structs import replace
 
 from harness.errors import InputError
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.column import find_column
 from harness.reports.gradebooks.fill import fill, filled_file
+from harness.results.marks import Marking
 from harness.results.model import Result, Status
 
 
@@ -27,11 +30,11 @@ def results(system, *outcomes):
 
 @pytest.fixture
 def export(tmp_path):
-    def export(data, grades, title="Lab 3", out_of=None, missing_zero=False):
+    def export(data, grades, title="Lab 3", out_of=None, missing_zero=False, comments=""):
         """The new file, as text if `data` was, and the remarks."""
         (tmp_path / "book.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
         book = Roster(tmp_path / "book.csv")
-        column = find_column(book, title, out_of)
+        column = find_column(book, title, out_of, comments)
         filled = fill(book, column, grades, missing_zero)
         written = filled_file(book, column, filled)
         remarks = "\n".join(f"{heading}: {who}" for heading, some in filled.remarks.items() for who in some)
@@ -181,3 +184,35 @@ def test_what_is_refused(export, text, cause):
 def test_an_id_column_cannot_be_filled(export):
     with pytest.raises(InputError, match="no grade column 'ID'"):
         export(gradebook("canvas"), results("canvas", 5), "ID")
+
+
+def test_a_student_who_waits_for_a_mark_gets_no_zero(export):
+    book = gradebook("canvas")
+    written, remarks = export(book, results("canvas", Status.WAITING), missing_zero=True)
+    assert written == book and "Not marked yet" in remarks
+
+
+def commented(student, text):
+    return replace(student, marking=Marking(comments=(comment(text=text),)))
+
+
+def test_comments_go_into_the_column_that_is_named(export):
+    book = "ID,Name,Lab 3,Other,Notes\na,Ada\nb,Bo,1,2,Old\nc,Cy,,,Kept\n"
+    grades = [commented(result("a", 70), 'Say "why",\nplease'), commented(result("b", 80), "a<b"), result("c", 90)]
+    written, remarks = export(book, grades, comments="notes")
+    assert written.splitlines()[1:] == [
+        'a,Ada,70,,"On the whole work: Say ""why"", please"',
+        "b,Bo,80,2,On the whole work: a<b",
+        "c,Cy,90,,Kept",
+    ]
+    assert "An earlier comment was replaced: b: Old" in remarks
+    assert "comments that were left out" in export(book, grades)[1]
+    with pytest.raises(InputError, match="no one column 'Lab 3' for comments"):
+        export(book, grades, comments="Lab 3")
+    with pytest.raises(InputError, match="cannot hold the '→'"):
+        export(book.replace("Ada", "Zoë").encode("cp1252"), [commented(result("a", 70), "→")], comments="Notes")
+
+
+def test_a_comment_stays_text_in_moodle(export):
+    grades = [commented(results("moodle", 70)[0], "<b>")]
+    assert "work: &lt;b&gt;" in export(gradebook("moodle"), grades, "Grade", comments="Feedback comments")[0].decode()

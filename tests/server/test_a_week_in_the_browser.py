@@ -7,16 +7,15 @@ import sys
 import zipfile
 
 import pytest
-from helpers.chromium import PHONE, launch_chromium
+from helpers.browser_tabs import checked_tabs, press, shows, tab_to
+from helpers.chromium import PHONE
 from helpers.server_course import ServedCourse, Visitor
 from helpers.support import RELEASED, harness, write_tree
 from helpers.tiny_course import ABSOLUTE, RIGHT, TinyCourse
 from helpers.waiting import wait_until
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
-
-MOST_TABS = 60
 
 
 @pytest.fixture
@@ -28,44 +27,8 @@ def course(tmp_path):
 
 @pytest.fixture
 def new_tab(course):
-    """Tabs that must log no error, ask no other host, and fit their screen on every page."""
-    trouble = []
-
-    def open_tab(**options):
-        page = browser.new_context(**options).new_page()
-        page.set_default_timeout(90_000)
-        page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(str(error)))
-        page.on("request", lambda sent: sent.url.startswith((course.url, "data:")) or trouble.append(sent.url))
-        return page
-
-    expect.set_options(timeout=90_000)
-    with sync_playwright() as playwright:
-        browser = launch_chromium(playwright)
+    with checked_tabs(course.url) as open_tab:
         yield open_tab
-        browser.close()
-    assert trouble == []
-
-
-def shows(page, text):
-    expect(page.locator("body")).to_contain_text(text)
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert page.evaluate("getComputedStyle(document.body).maxWidth") != "none"  # The policy let the styles through.
-
-
-def tab_to(page, selector):
-    target = page.locator(selector).first
-    expect(target).to_be_visible()
-    for _ in range(MOST_TABS):
-        if target.evaluate("element => element === document.activeElement"):
-            return
-        page.keyboard.press("Tab")
-    pytest.fail(f"the keyboard cannot reach {selector}")
-
-
-def press(page, selector):
-    tab_to(page, selector)
-    page.keyboard.press("Enter")
 
 
 def upload(page, *paths):

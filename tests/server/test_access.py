@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+from datetime import date, timedelta
 
 import pytest
 from helpers.server_course import ServedCourse, Visitor, words, zip_names
@@ -24,6 +25,9 @@ ALLOWED = {
     **dict.fromkeys(["attempt", "download"], OWNER_OR_STAFF),
     **dict.fromkeys(["token", "api_attempt"], {"owner"}),
     **dict.fromkeys(["queue", "overview", "class_report", "report", "student", "preview_feedback"], STAFF),
+    **dict.fromkeys(["marking", "next_to_mark", "mark", "save_mark", "add_reusable", "change_reusable"], STAFF),
+    **dict.fromkeys(["appeals", "answer_appeal"], STAFF),
+    "appeal": set(),  # It is not published.
     "late_days": {"owner", "other"},
     "feedback": set(),  # It is not published.
 }
@@ -70,8 +74,21 @@ def test_every_route_checks_role_and_owner(course, monkeypatch):
     course.wait_for_grades(ada="100")
     page = visitors["instructor"].student_page("Ada Quill")
     visitors["instructor"].post(f"{page}adjust/", action="add", points="1", reason="Neat")
+    visitors["instructor"].post(
+        "/staff/assignments/1/publish/", view="public", appeals_until=date.today() + timedelta(days=2)
+    )
+    visitors["owner"].post("/assignments/1/appeal/", part="public", reason="Please")
+    visitors["instructor"].post("/staff/assignments/1/unpublish/")
     visitors["instructor"].post(f"{page}extend/", days="1", reason="Ill")
-    values = {"assignment_id": "1", "extension_id": "1", "number": "1", "person_id": page.split("/")[-2]}
+    key = visitors["marker"].find("/staff/assignments/1/marking/", "Ada Quill").split("/")[-2]
+    values = {
+        "key": key,
+        "appeal_id": "1",
+        "assignment_id": "1",
+        "extension_id": "1",
+        "number": "1",
+        "person_id": page.split("/")[-2],
+    }
     values |= {"receipt": receipt, "folder": "ada", "view": "all", "secret": course.link("eve").split("/")[-2]}
 
     routes = all_routes(monkeypatch)

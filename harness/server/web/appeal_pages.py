@@ -1,6 +1,6 @@
 """The pages and forms of appeals."""
 
-from datetime import date
+from datetime import date, timedelta
 
 from django.db import transaction
 from django.http import HttpResponse
@@ -17,6 +17,8 @@ from harness.server.models import Appeal, CourseAssignment
 from harness.server.student_work import StudentWork
 from harness.server.web.pages import done, page
 from harness.server.web.visit import Visit, not_found
+
+_LONGEST_TIME_TO_APPEAL = timedelta(days=731)
 
 
 def ask(visit: Visit, assignment_id: int) -> HttpResponse:
@@ -90,6 +92,8 @@ def set_last_day(visit: Visit, assignment: CourseAssignment) -> str:
         last_day = date.fromisoformat(typed) if typed else None
     except ValueError:
         raise Refusal(f"Give the last day for appeals as in 2027-03-15, not '{typed}'.") from None
+    if last_day and last_day > visit.now.date() + _LONGEST_TIME_TO_APPEAL:
+        raise Refusal(f"{last_day} is more than two years away. Check the year.")
     text = f"Appeals are taken until the end of {last_day}." if last_day else "No appeals are taken."
     if last_day != assignment.appeals_until:
         assignment.update(appeals_until=last_day)

@@ -48,7 +48,7 @@ def mark(visit: Visit, assignment_id: int, key: str) -> HttpResponse:
     rubric = marking.store.rubric
     files = MarkedFiles.of(marking.store, piece.result.student)
     names = highlighting.names_pattern(piece.team) if marking.shared.hides_names else None
-    sent_with_each_save = {"files": files.version, "rubric": rubric_digest(rubric), "partners": " ".join(piece.keys)}
+    sent_with_each_save = {"version": files.version, "rubric": rubric_digest(rubric), "partners": " ".join(piece.keys)}
     return page(
         visit,
         "mark.html",
@@ -97,7 +97,7 @@ def _state(visit: Visit, marking: MarkingList, piece: Piece, files: MarkedFiles,
 def save(visit: Visit, assignment_id: int, key: str) -> HttpResponse:
     """Store one field. The answer has the page's new state, and after a conflict its cause."""
     assignment = visit.assignment(assignment_id)
-    version = visit.field("files")
+    version = visit.field("version")
     conflict = ""
     with assignment.store.marks.lock():
         marking = MarkingList(assignment)
