@@ -1,6 +1,7 @@
 """Points as a marker types them, in the browser or in a spreadsheet of any language."""
 
 import re
+import unicodedata
 from fractions import Fraction
 
 from harness.errors import InputError
@@ -8,7 +9,7 @@ from harness.results.rounding import rounded
 from harness.results.wording import points
 from harness.text import shorten
 
-_NUMBER = r"(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})"
+_NUMBER = r"(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:E[+-][0-9]{2})?"
 _MARK = re.compile(rf"\+?(?P<points>{_NUMBER})(?:/(?P<out_of>{_NUMBER}))?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # "1,500" may be one and a half, or fifteen hundred.
 _LONGEST_SHOWN = 40
@@ -16,7 +17,7 @@ _LONGEST_SHOWN = 40
 
 def read_points(text: str, possible: Fraction, what: str) -> Fraction:
     """From 0 to `possible`, as in "7", "7.5", "7,5" or "7/10". `what` names the field in errors."""
-    text = re.sub(r"\s*/\s*", "/", text.strip())
+    text = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFKC", text).strip())
     typed = f"'{shorten(text, _LONGEST_SHOWN)}'"
     found = _MARK.fullmatch(text)
     if found is None or (found["out_of"] and _number(found["out_of"]) != rounded(possible)):

@@ -52,10 +52,10 @@ def test_hidden_names_partners_and_appeals(tmp_path):
 
         prof.post(f"{MARKING}organise/", hides_names="yes")
         desk = Desk(marker, f"{MARKING}next/")
+        assert "open elsewhere" in prof.read(f"{MARKING}next/")
         assert "# By [name] [name]" in words(desk.page)
         for text in (desk.page.url, desk.page.text, json.dumps(desk.state), marker.get(MARKING).text):
             assert "Marsh" not in text and "ben" not in text.casefold().split("/")
-        assert "open elsewhere" in prof.read(f"{MARKING}next/")
 
         marker.post(f"{MARKING}comments/", text="Too long", cost="1", part="design")
         desk.save("comment:a", json.dumps({"reusable": 1, "file": "twice.py", "line": 2}))
