@@ -48,7 +48,7 @@ def receive(
         aliases = dict.fromkeys(alias for alias in (*old.aliases, *new.aliases, new.student) if alias != student)
         name = _fuller_name(new.name, old.name)
         chosen = dataclasses.replace(chosen, student=student, name=name, aliases=tuple(aliases))
-        works[student] = replace(known[student], submission=chosen)
+        works[student] = replace(known[student], submission=_with_known_partners(chosen, new, old))
     return works, warnings
 
 
@@ -58,7 +58,8 @@ def with_submission(work: Work | None, submission: Submission) -> Work:
     if work is None:
         return Work(submission=submission)
     known = work.submission
-    return replace(work, submission=dataclasses.replace(submission, name=known.name, aliases=known.aliases))
+    submission = dataclasses.replace(submission, name=known.name, aliases=known.aliases, group=known.group)
+    return replace(work, submission=submission)
 
 
 def _storable(submission: Submission) -> Submission:
@@ -125,6 +126,14 @@ def _with_known_time(new: Submission, old: Submission) -> Submission:
         return new
     marked_late = new.marked_late or old.marked_late
     return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=marked_late, receipt=old.receipt)
+
+
+def _with_known_partners(chosen: Submission, new: Submission, old: Submission) -> Submission:
+    """Work that is given again without the roster, or outside the download, is still that of the same group."""
+    group = new.group
+    if group is None:
+        group = old.group
+    return dataclasses.replace(chosen, partners=new.partners or old.partners, group=group)
 
 
 def _fuller_name(new: str, old: str) -> str:

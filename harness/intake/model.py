@@ -22,6 +22,8 @@ class Submission:
     marked_late: bool = False  # The LMS says late, and may not say by how much.
     aliases: tuple[str, ...] = ()  # Other ids that the roster or the LMS gives this student: login, e-mail, SIS id.
     receipt: str = ""  # If it was uploaded to the server.
+    partners: tuple[str, ...] = ()  # The ids of the others for whom this work, or another attempt, was handed in.
+    group: str | None = None  # The roster's Group column, which alone shares no work. None if no roster was given.
 
 
 @dataclass(frozen=True)

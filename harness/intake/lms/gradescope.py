@@ -70,8 +70,12 @@ def _submitters(record: object) -> list[Submission]:
             people.append(Submission(ids[0], name, submitted_at=time, aliases=ids[1:]))
     if len(people) > 1:
         note = f"This is the work of a group of {len(people)}."
-        people = [replace(person, notes=(note,)) for person in people]
+        people = [replace(person, notes=(note,), partners=_ids_of_others(people, person)) for person in people]
     return people
+
+
+def _ids_of_others(people: list[Submission], person: Submission) -> tuple[str, ...]:
+    return tuple(other.student for other in people if other is not person)
 
 
 def read_export(children: EntriesByName) -> SourceContents | None:

@@ -179,6 +179,7 @@ class Enrolment:
             person = work
             if row is not sender:
                 person = replace(work, student=self._id(row), name="", aliases=())
+            person = replace(person, partners=tuple(self._id(other) for other in members if other is not row))
             shared.append(_Joined(row, replace(raw, person=self._with_details(person, row))))
         return shared
 
@@ -194,13 +195,14 @@ class Enrolment:
         return row.ids[self._matcher.id_column] or row.id
 
     def _with_details(self, person: Submission, row: Student) -> Submission:
-        """The person with the row's name, other ids and time."""
+        """The person with the row's name, other ids, time and group."""
         all_ids = dict.fromkeys(row.ids + person.aliases)
         return replace(
             person,
             name=row.name or person.name,
             aliases=tuple(text for text in all_ids if text and text != person.student),
             submitted_at=person.submitted_at or self._times_by_line.get(row.line),
+            group=row.group,
         )
 
     def _missing(self, row: Student) -> Submission:

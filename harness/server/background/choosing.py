@@ -14,7 +14,13 @@ from harness.results.store import Store
 from harness.results.work import Work
 from harness.server import counting
 from harness.server.background.enrolling import placeholder
-from harness.server.background.entries import Entry, outside_entry, remember_outside_work, uploads_by_person
+from harness.server.background.entries import (
+    Entry,
+    outside_entry,
+    partners_by_student,
+    remember_outside_work,
+    uploads_by_person,
+)
 from harness.server.counting import Candidate
 from harness.server.gradings import SPARE_RANK, GradingBook, total_for_comparing
 from harness.server.granted_time import grants_in
@@ -36,6 +42,7 @@ class AttemptChooser:
         self._book = book
         self._ledger = store.adjustments()
         self._uploads = uploads_by_person(assignment)
+        self._partners = partners_by_student(assignment)
 
     def choose(self, standing: Standing) -> None:
         student = standing.result_id
@@ -95,7 +102,9 @@ class AttemptChooser:
                 details = self._details(entry, stored)
                 totals[rival.attempt] = total_for_comparing(facts, details, self._rubric, adjustments)
             best = counting.counting_attempt(list(rivals), totals, self._rubric.total_points)
-        submission = dataclasses.replace(rivals[best].load(), student=student)
+        submission = rivals[best].load()
+        partners = sorted({*stored.submission.partners, *self._partners.get(student, ())})
+        submission = dataclasses.replace(submission, student=student, partners=tuple(partners))
         if stored.mend and not _is_mended(rivals[best], stored):
             # The mended copy is still what is graded, with a flag. It must not pay for the newer work's lateness.
             submission = dataclasses.replace(submission, submitted_at=stored.submission.submitted_at)

@@ -41,6 +41,20 @@ def uploads_by_person(assignment: CourseAssignment) -> dict[int, list[Entry]]:
     return uploads
 
 
+def partners_by_student(assignment: CourseAssignment) -> dict[str, set[str]]:
+    """Who shares any upload with whom, by their ids in the results."""
+    result_ids = dict(assignment.standings.values_list("person_id", "result_id"))
+    owners = defaultdict(set)
+    for attempt, owner in assignment.attempts.values_list("pk", "owners"):
+        if owner in result_ids:
+            owners[attempt].add(result_ids[owner])
+    partners: dict[str, set[str]] = defaultdict(set)
+    for students in owners.values():
+        for student in students:
+            partners[student] |= students - {student}
+    return partners
+
+
 def _load_upload(receipt: str, number: int, arrived_at: datetime) -> Submission:
     read = decode_work(Reading.objects.values_list("work", flat=True).get(attempt__receipt=receipt))
     note = f"This is attempt {number}, with the receipt {receipt}."
