@@ -24,6 +24,7 @@ COMMANDS = {
     "audit": "Find the faults that the suites miss in the graded class",
     "learn": "Turn the graded class's faults into bugs that score students' tests",
     "marks": "Write a sheet for marking by hand, or read one back",
+    "similar": "Rank pairs of submissions by the rare code that they share",
     "adjust": "Set a mark by hand, add a bonus or penalty, extend a deadline, or excuse a student",
     "feedback": "Write one page per student, to hand back",
     "export": "Fill in a column of the LMS's own gradebook file",

@@ -24,6 +24,8 @@ from harness.results.work import Work
 
 GRADES_FILE = "grades.csv"
 CLASS_REPORT = "index.html"
+SIMILAR_FILE = "similar.csv"
+SIMILAR_PAGE = "similar.html"
 CACHE_FOLDER = "cache"
 DEMO_FOLDER = "demo-results"
 _ASSIGNMENT_FILE = "assignment.json"
@@ -106,6 +108,8 @@ class Store:
         own = (
             GRADES_FILE,
             CLASS_REPORT,
+            SIMILAR_FILE,
+            SIMILAR_PAGE,
             _ASSIGNMENT_FILE,
             _ADJUSTMENTS_FILE,
             _AUDIT_FILE,
@@ -361,7 +365,8 @@ class Store:
 
     def clear(self) -> None:
         """Forget every student."""
-        for name in (GRADES_FILE, CLASS_REPORT, _ADJUSTMENTS_FILE, _AUDIT_FILE, _UNFINISHED_FILE):
+        reports = (GRADES_FILE, CLASS_REPORT, SIMILAR_FILE, SIMILAR_PAGE)
+        for name in (*reports, _ADJUSTMENTS_FILE, _AUDIT_FILE, _UNFINISHED_FILE):
             (self.root / name).unlink(missing_ok=True)
         _mirror(self.root / _STUDENTS_FOLDER, {})
         _mirror(self.marks.folder, {})
