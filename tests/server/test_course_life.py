@@ -137,6 +137,7 @@ def test_partners_share_attempts_and_tokens_while_the_roster_changes(course):
     cy.get(di.upload(ABSOLUTE), 404)
     course.wait_for_grades(cy="100", di="70", eve="70", fay="missing", ben=None)
     course.sign_in("fay").get(ASSIGNMENT)
+    assert "Not compared with their partners: 3 students" in course.run("similar")  # Another attempt counts for cy.
 
     course.edit("roster.csv", "ID,Name,Email", "Who,What,Where")
     assert "last good settings and roster are in use" in prof.read("/")
