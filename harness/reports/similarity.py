@@ -101,7 +101,7 @@ def _summary(found: Similarity) -> str:
         return "No pair is said to stand out."
     number = len(found.outstanding)
     subject = {0: "No pair stands", 1: "1 pair stands"}.get(number, f"{number} pairs stand")
-    text = f"{subject} out, with a score of {found.threshold:.2f} or more."
+    text = f"{subject} out. That takes a score of {found.threshold:.2f} or more."
     if found.typical_score is not None:
         text += f" A typical student's nearest match scores {found.typical_score:.2f}."
     return text

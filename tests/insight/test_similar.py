@@ -142,8 +142,8 @@ def test_only_a_rare_wrong_answer_of_their_own_raises_the_score(course, actual, 
     by_code = course.scores()["ada", "ben"]
     for index, student in enumerate(students):
         failure = Failure(call="double(3)", actual=actual if index < given_by else str(100 + index))
-        details = SuiteDetails(tests=(CheckedTest(id="a.py::test_a", verdict=Verdict.FAILED, failure=failure),))
-        parts = {"public": Part(details=details)}
+        tests = tuple(CheckedTest(id=name, verdict=Verdict.FAILED, failure=failure) for name in ("a::one", "a::two"))
+        parts = {"public": Part(details=SuiteDetails(tests=tests))}
         store.save(Result(student=student, parts=parts, graded_with=GradedWith(mended=is_mended)))
     course.similar()
     assert (course.scores()["ada", "ben"] > by_code) == counts
@@ -223,12 +223,13 @@ def test_the_page_sets_each_function_beside_its_match_and_marks_what_is_shared(c
     functions = renamed(ADAS).replace("    return", "    spare = 0\n    return").split("\n\n")
     cells = notebook(Text("# Mine"), "%matplotlib inline", *reversed(functions), program("ben", 1))
     course.store({"ada": ADAS, "ben": {"lab.ipynb": cells}})
+    write_tree(course.folder, {"starter/twice.py": "def step(size, total):\n    pass\n"})
     assert course.outstanding() == ADA_AND_BEN
     rows = course.page().select("#pair-1 .sides")
     assert len(rows) == 4
     for row in rows:
         left, right = ([mark.get_text() for mark in side("mark")] for side in row.select(".excerpt"))
-        assert len(left) == 5 and list(map(renamed, left)) == right
+        assert len(left) == 4 and list(map(renamed, left)) == right
         assert "spare = 0" in row.get_text() and "cell " in row.get_text()
 
 

@@ -56,8 +56,11 @@ def _shared_blocks(files: Files, shared: Collection[Pattern]) -> list[_SharedBlo
     for block in without_idle_statements(read_blocks(list(read_sources(files)))):
         lines: dict[Pattern, set[range]] = defaultdict(set)
         for pattern, statements in occurrences(block):
-            if pattern in shared:
-                lines[pattern].update(statement.lines for statement in statements)
+            if pattern not in shared:
+                continue
+            if block.is_function and statements[0] is block.statements[0]:
+                statements = statements[-1:]  # The `def` line is often the starter's.
+            lines[pattern].update(statement.lines for statement in statements)
         if lines:
             found.append(_SharedBlock(block, lines))
     return sorted(found, key=lambda one: -len(one.lines))[:_MOST_BLOCKS]

@@ -9,7 +9,7 @@ from harness.insight.similarity.matching import ENOUGH_WEIGHT, Matcher
 from harness.insight.similarity.partners import Partners
 from harness.insight.similarity.profiles import Patterns
 from harness.insight.similarity.rarity import pattern_weights
-from harness.insight.similarity.wrong_answers import AnswerCounts
+from harness.insight.similarity.wrong_answers import AnswerCounts, shared_answers
 from harness.results.similarity import Pair
 
 SMALL_CLASS = 10  # With fewer teams than this, the class shows little of what is usual.
@@ -56,8 +56,7 @@ class Ranking:
 
     def _new_pair(self, first: Entry, second: Entry) -> Pair:
         score, file = self._matcher.match(first, second)
-        seconds_answers = set(self._rare_answers[second])
-        answers = tuple(answer for answer in self._rare_answers[first] if answer in seconds_answers)
+        answers = shared_answers(self._rare_answers[first], self._rare_answers[second])
         if answers:
             raised = _ODDS_FOR_A_RARE_ANSWER * score
             score = raised / (raised + 1 - score)

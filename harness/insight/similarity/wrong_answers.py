@@ -61,3 +61,13 @@ class AnswerCounts:
             if 1 < given <= most:
                 rare.append(RareAnswer(answer, given, asked))
         return sorted(rare, key=lambda one: one.given_by)
+
+
+def shared_answers(first: Sequence[RareAnswer], second: Sequence[RareAnswer]) -> tuple[RareAnswer, ...]:
+    """The same answer in several tests is most likely one mistake, so it is listed once."""
+    seconds = set(second)
+    shared: dict[str, RareAnswer] = {}
+    for rare in first:
+        if rare in seconds:
+            shared.setdefault(rare.answer.actual, rare)
+    return tuple(shared.values())
