@@ -21,6 +21,7 @@ class Exercise:
     reference: str
     course_checks: tuple[Check, ...]
     programs: Mapping[str, str]  # Each source by its name, with the code that the course gave everyone on top.
+    given: str = ""  # That code.
 
 
 def read_exercise(data_zip: Path, number: int) -> Exercise:
@@ -62,7 +63,7 @@ def _exercise(number: int, files: Mapping[str, str]) -> Exercise:
             programs[path.stem] = f"{given}\n{text}"
     if not checks or not programs:
         raise ValueError("it needs both tests and students' programs")
-    return Exercise(number, reference.rstrip() + "\n", tuple(checks), programs)
+    return Exercise(number, reference.rstrip() + "\n", tuple(checks), programs, given)
 
 
 def _constants(source: str) -> dict[str, ast.expr]:
