@@ -1,1 +1,1 @@
-"""What the graded class shows about the assignment: the faults that its suites miss, and bugs to learn."""
+"""What the graded class shows about the assignment and itself: missed faults, bugs to learn, and similar work."""
