@@ -265,6 +265,7 @@ class ClassUpdate:
             submitted_at=submission.submitted_at,
             marked_late=submission.marked_late,
             receipt=submission.receipt,
+            partners=submission.partners,
             marking=self._store.marks.marking(submission.student),
             graded_with=GradedWith(
                 harness=__version__,

@@ -40,16 +40,16 @@ def teams(results: Iterable[Result]) -> list[Team]:
     """All the work that is to be marked. Partners who have been given different marks stay apart."""
     found: dict[tuple[object, ...], list[Result]] = {}
     for result in filter(is_to_be_marked, results):
-        key = (handed_in_with(result), result.graded_with.files, json_files.encode(result.marking))
+        key = (piece_of_work(result), json_files.encode(result.marking))
         found.setdefault(key, []).append(result)
     return list(found.values())
 
 
-def handed_in_with(result: Result) -> tuple[str, ...]:
-    """It is the same for partners, and for nobody else."""
+def piece_of_work(result: Result) -> tuple[str, ...]:
+    """It is the same for partners whose grades are for the same files, and for nobody else."""
     if result.receipt:
-        return ("receipt", result.receipt)
-    return ("student", result.student)
+        return (result.graded_with.files, "receipt", result.receipt)
+    return (result.graded_with.files, "students", *sorted({result.student, *result.partners}))
 
 
 def marker_of(team: Team, shared: SharedMarking) -> str:

@@ -1,7 +1,6 @@
 """Points as a marker types them, in the browser or in a spreadsheet of any language."""
 
 import re
-import unicodedata
 from fractions import Fraction
 
 from harness.errors import InputError
@@ -17,7 +16,7 @@ _LONGEST_SHOWN = 40
 
 def read_points(text: str, possible: Fraction, what: str) -> Fraction:
     """From 0 to `possible`, as in "7", "7.5", "7,5" or "7/10". `what` names the field in errors."""
-    text = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFKC", text).strip())
+    text = re.sub(r"\s*/\s*", "/", text.strip())
     typed = f"'{shorten(text, _LONGEST_SHOWN)}'"
     found = _MARK.fullmatch(text)
     if found is None or (found["out_of"] and _number(found["out_of"]) != rounded(possible)):

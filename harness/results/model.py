@@ -185,6 +185,7 @@ class Result(Record, frozen=True, kw_only=True):
     submitted_at: datetime | None = None  # As the LMS gave it.
     marked_late: bool = False
     receipt: str = ""  # If the work was uploaded to the server.
+    partners: tuple[str, ...] = ()  # The ids of the others for whom this work, or another attempt, was handed in.
     lateness: Lateness | None = None  # None without a deadline or without a time.
     adjustments: tuple[Adjustment, ...] = ()  # Those in force, oldest first.
     marking: Marking = NO_MARKING

@@ -238,6 +238,6 @@ def test_a_mark_from_a_sheet_that_is_older_than_the_files_needs_a_second_look(co
 def test_full_marks_and_large_numbers():
     assert read_points("3,33", Fraction(10, 3), "design") == Fraction(10, 3)
     assert read_points("1.500", Fraction(10), "design") == Fraction(3, 2)
-    assert {read_points(text, Fraction(10), "design") for text in ("7,50E+00", "７．５")} == {Fraction(15, 2)}
+    assert read_points("7,50E+00", Fraction(10), "design") == Fraction(15, 2)
     with pytest.raises(InputError, match="can be read in two ways"):
         read_points("1.500", Fraction(2000), "design")

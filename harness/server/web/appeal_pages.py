@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.http import HttpResponse
 
-from harness.marking.shares import handed_in_with
+from harness.marking.shares import piece_of_work
 from harness.marking.typed_points import read_points
 from harness.results.adjustments import AdjustmentRequest
 from harness.results.model import Action, Result
@@ -52,7 +52,7 @@ def _partners(work: StudentWork, results: list[Result]) -> list[Result]:
     if work.result is None:
         return []
     others = [result for result in results if result.student != work.result.student]
-    return [result for result in others if handed_in_with(result) == handed_in_with(work.result)]
+    return [result for result in others if piece_of_work(result) == piece_of_work(work.result)]
 
 
 def answer(visit: Visit, assignment_id: int, appeal_id: int) -> HttpResponse:
