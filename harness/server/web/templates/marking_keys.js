@@ -38,10 +38,15 @@ function giveFullMarks() {
   }
 }
 
+// The page is inert meanwhile, so that keys meant for the next student cannot change this one's marks.
 async function goToNextStudent() {
   closeEditor();
-  if (await sendNow()) location.assign(nextLink.href);
-  else desk.querySelector("#troubles").scrollIntoView({ block: "nearest" });
+  const focused = document.activeElement;
+  desk.inert = true;
+  if (await sendNow()) return location.assign(nextLink.href);
+  desk.inert = false;
+  focused.focus();
+  desk.querySelector("#troubles").scrollIntoView({ block: "nearest" });
 }
 
 function leaveMark(input) {
@@ -99,11 +104,14 @@ function actionFor(event) {
 }
 
 addEventListener("keydown", (event) => {
-  const action = actionFor(event);
+  if (desk.inert && !event.ctrlKey && !event.metaKey && event.key.length === 1) return event.preventDefault();
+  const action = !desk.inert && actionFor(event);
   if (!action) return;
   event.preventDefault();
   action();
 });
+
+addEventListener("pageshow", (event) => event.persisted && location.reload()); // After Back.
 
 for (const line of lines) {
   line.onfocus = () => {
