@@ -49,14 +49,14 @@ def run(args: argparse.Namespace) -> Exit:
 
 
 def _open_class(args: argparse.Namespace) -> tuple[Assignment, Store]:
-    """Without --assignment, the results' own assignment is used if the nearest is another."""
-    assignment = find_assignment(args.assignment)
-    assignment.refuse_handout("`harness similar` is for instructors.")
+    """Without --assignment, the class's own folder comes first, since a namesake may hand out other code."""
     store = Store.open(args.results)
     graded_with = Path(store.stored_assignment.folder)
-    is_another = assignment.rubric.name != store.rubric.name
-    if args.assignment is None and is_another and (graded_with / RUBRIC_FILE).is_file():
+    if args.assignment is None and (graded_with / RUBRIC_FILE).is_file():
         assignment = load_assignment(graded_with)
+    else:
+        assignment = find_assignment(args.assignment)
+    assignment.refuse_handout("`harness similar` is for instructors.")
     store.refuse_other_assignment(assignment)
     return assignment.with_snapshot(), store
 
