@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--markers", nargs="+", metavar="NAME", help="with --out: divide the work, and also write a sheet for each"
     )
-    parser.add_argument("--by", metavar="NAME", help="with --import: who marked the rows that name no marker")
+    parser.add_argument("--by", metavar="NAME", help="with --import: who marked, in place of the column `marker`")
     parser.add_argument(
         "--replace", action="store_true", help="with --import: replace what others have marked in the meantime"
     )
@@ -94,7 +94,7 @@ def _file_name(marker: str) -> str:
 
 def _import_sheets(terminal: Terminal, store: Store, args: argparse.Namespace) -> None:
     now = datetime.now().astimezone().replace(microsecond=0)
-    settings = ImportSettings(now, marker=printable(args.by or _login()), replaces_others=args.replace)
+    settings = ImportSettings(now, marker=printable(args.by or ""), login=_login(), replaces_others=args.replace)
     with store.lock(waiting_notice(store)):
         imported = import_marks(store, args.sheets, settings, publish)
     if imported.changed:

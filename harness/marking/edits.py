@@ -28,7 +28,9 @@ def without_mark(marking: Marking, part: str, item: str) -> Marking:
 
 
 def with_mark(marking: Marking, mark: Mark) -> Marking:
-    return replace(marking, marks=(*without_mark(marking, mark.part, mark.item).marks, mark))
+    for earlier in (mark, *marking.rival_marks(mark.part, mark.item)):
+        marking = without_mark(marking, earlier.part, earlier.item)
+    return replace(marking, marks=(*marking.marks, mark))
 
 
 def without_comment(marking: Marking, comment_id: str) -> Marking:
@@ -55,10 +57,12 @@ def without_dismissal(marking: Marking, dismissal: Dismissal) -> Marking:
 
 
 def after_second_look(marking: Marking, style: StyleDetails | None, code: CodeLines, look: Signature) -> Marking:
-    """All of the marking carried over to the files that were looked at, and signed by whoever looked."""
+    """All of the marking carried over to the files that were looked at."""
 
     def signed(signature: Signature) -> Signature:
-        return signature if signature.files == look.files else look
+        if signature.files == look.files:
+            return signature
+        return replace(signature, files=look.files, checked_by=look.marker)
 
     marks = [replace(mark, signature=signed(mark.signature)) for mark in marking.marks]
     comments = [
@@ -68,7 +72,7 @@ def after_second_look(marking: Marking, style: StyleDetails | None, code: CodeLi
     for dismissal in marking.dismissals:
         if style and (finding := dismissed_finding(dismissal, style, look.files)):
             dismissals[finding] = Dismissal(finding=finding, signature=signed(dismissal.signature))
-    return Marking(marks=tuple(marks), comments=tuple(comments), dismissals=tuple(dismissals.values()))
+    return replace(marking, marks=tuple(marks), comments=tuple(comments), dismissals=tuple(dismissals.values()))
 
 
 def line_now(comment: Comment, code: CodeLines) -> Place | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from harness.results import json_files
 from harness.results.mark_book import SharedMarking
+from harness.results.marks import Marking
 from harness.results.model import Result, Status
 
 Team = Sequence[Result]  # A student, or partners who handed in one piece of work. It is marked once.
@@ -40,9 +40,16 @@ def teams(results: Iterable[Result]) -> list[Team]:
     """All the work that is to be marked. Partners who have been given different marks stay apart."""
     found: dict[tuple[object, ...], list[Result]] = {}
     for result in filter(is_to_be_marked, results):
-        key = (piece_of_work(result), json_files.encode(result.marking))
+        key = (piece_of_work(result), _substance(result.marking))
         found.setdefault(key, []).append(result)
     return list(found.values())
+
+
+def _substance(marking: Marking) -> frozenset[object]:
+    """What a marking says and about which files, whoever typed it and wherever."""
+    marks = [(one.part, one.item, float(one.points), float(one.possible), one.signature.files) for one in marking.marks]
+    comments = [(one.id, one.text, one.part, float(one.cost), one.signature.files) for one in marking.comments]
+    return frozenset([*marks, *comments, *(one.finding for one in marking.dismissals)])
 
 
 def piece_of_work(result: Result) -> tuple[str, ...]:

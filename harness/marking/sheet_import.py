@@ -1,6 +1,6 @@
 """Works out what the rows of marks sheets change. It stores nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
@@ -20,11 +20,14 @@ from harness.text import shorten
 
 _LONGEST_SHOWN = 60
 
+Cells = Mapping[Column, str]
+
 
 @dataclass(frozen=True)
 class ImportSettings:
     now: datetime
-    marker: str  # For rows that name none.
+    marker: str  # If there is one, it takes the place of the rows' own.
+    login: str  # For rows that name nobody.
     replaces_others: bool  # Even what somebody has changed since the sheet was written.
 
 
@@ -52,10 +55,10 @@ class SheetImport:
         result = self._results[row.student]
         before = self.changed.get(row.student) or self._store.marks.marking(row.student)
         signature = Signature(
-            marker=row.marker or self._settings.marker,
+            marker=self._settings.marker or row.marker or self._settings.login,
             at=self._settings.now,
             files=row.stamp.files if row.stamp else result.files_version,
-            sheet=str(row.stamp or ""),
+            source=row.stamp.sheet if row.stamp else "",
         )
         columns = self._columns_to_change(row, before, signature)
         if columns and not result.has_work:
@@ -77,19 +80,29 @@ class SheetImport:
             typed[COMMENT_COLUMN] = cells.comment_cell(row.comment)
         stored = cells.cells_of(marking, self._rubric)
         columns = []
+        noted = set()
         for column, text in typed.items():
-            earlier = _signature_of(marking, column)
-            is_own = earlier is not None and (earlier.sheet, earlier.marker) == (signature.sheet, signature.marker)
             is_untouched = row.stamp is not None and row.stamp.had(column, text)
-            if is_untouched and not is_own:
+            if is_untouched and not _is_own(marking, column, signature):
                 continue
             self._require_no_other_row(row, column, text)
-            if cells.is_same(text, stored.get(column, "")) or self._is_sum_of_items(row, column, marking):
+            if self._is_sum_of_items(row, column, marking) or cells.is_same(text, stored.get(column, "")):
                 continue
-            if column in stored:
-                self._note_replacement(row, column, stored[column], text, marking, is_own)
+            self._require_not_removed(row, column, marking, stored)
+            for replaced in _replaced_by(column, marking, stored):
+                if replaced not in noted:
+                    noted.add(replaced)
+                    self._note_replacement(row, replaced, stored[replaced], column, text, marking, signature)
             columns.append(column)
         return columns
+
+    def _require_not_removed(self, row: SheetRow, column: Column, marking: Marking, stored: Cells) -> None:
+        is_overruled = row.stamp is not None and cells.cell_id(row.stamp.sheet, column) in marking.overruled
+        if is_overruled and column not in stored and not self._settings.replaces_others:
+            raise InputError(
+                f"{column.name} of '{row.student}' was imported from this sheet before, and has been removed since. "
+                "Empty the cell to keep it so, or add --replace."
+            )
 
     def _require_no_other_row(self, row: SheetRow, column: Column, text: str) -> None:
         other, place = self._given.setdefault((row.student, column), (text, row.place))
@@ -115,32 +128,45 @@ class SheetImport:
         return True
 
     def _note_replacement(
-        self, row: SheetRow, column: Column, old: str, new: str, marking: Marking, is_own: bool
+        self, row: SheetRow, replaced: Column, old: str, column: Column, new: str, marking: Marking, own: Signature
     ) -> None:
-        markers = _markers_of(marking, column)
-        was_seen = row.stamp is None or row.stamp.had(column, old)
-        if not (was_seen or is_own or self._settings.replaces_others):
+        """Raises InputError if the row's marker cannot have seen what they would replace."""
+        marker = _marker_of(marking, replaced)
+        was_seen = row.stamp is None or row.stamp.had(replaced, old) or _is_own(marking, replaced, own)
+        what = "it" if replaced == column else replaced.name
+        if not (was_seen or self._settings.replaces_others):
             raise InputError(
-                f"{column.name} of '{row.student}' is {_shown(new)} here, but {markers} has made it {_shown(old)} "
+                f"{column.name} of '{row.student}' is {_shown(new)} here, but {marker} has made {what} {_shown(old)} "
                 "since this sheet was written. Empty the cell to keep that, or add --replace."
             )
-        self.replaced.append(f"{row.student}: {column.name} was {_shown(old)} ({markers}), and is now {_shown(new)}")
+        now = f"is now {_shown(new)}" if replaced == column else f"gives way to {column.name}"
+        self.replaced.append(f"{row.student}: {replaced.name} was {_shown(old)} ({marker}), and {now}")
 
     def _with_cell(self, marking: Marking, row: SheetRow, column: Column, signature: Signature) -> Marking:
         if column == COMMENT_COLUMN:
             return edits.with_comment(marking, Comment(id=OVERALL, text=row.comment, signature=signature))
-        if not column.item:
-            if deductions(column.part, marking):
-                raise InputError(
-                    f"comments take points off {column.part} for '{row.student}', and this mark may or may not allow "
-                    "for them. Mark this student on the server's pages, or use `harness adjust --set`."
-                )
-            for earlier in marking.marks:  # The whole takes the place of its items.
-                if earlier.part == column.part:
-                    marking = edits.without_mark(marking, earlier.part, earlier.item)
+        if not column.item and deductions(column.part, marking):
+            raise InputError(
+                f"comments take points off {column.part} for '{row.student}', and this mark may or may not allow "
+                "for them. Mark this student on the server's pages, or use `harness adjust --set`."
+            )
         amount = row.marks[column]
         mark = Mark(part=column.part, item=column.item, points=amount, possible=column.possible, signature=signature)
         return edits.with_mark(marking, mark)
+
+
+def _replaced_by(column: Column, marking: Marking, stored: Cells) -> list[Column]:
+    """The stored cells that a new value in this column takes the place of."""
+    rivals = [(mark.part, mark.item) for mark in marking.rival_marks(column.part, column.item)]
+    if found := [other for other in stored if (other.part, other.item) in rivals]:
+        return found
+    return [column] if column in stored else []
+
+
+def _is_own(marking: Marking, column: Column, signature: Signature) -> bool:
+    """Whether what is stored came from this marker's same sheet, which they may go on correcting."""
+    earlier = _signature_of(marking, column)
+    return earlier is not None and (earlier.source, earlier.marker) == (signature.source, signature.marker)
 
 
 def _signature_of(marking: Marking, column: Column) -> Signature | None:
@@ -148,10 +174,9 @@ def _signature_of(marking: Marking, column: Column) -> Signature | None:
     return entry.signature if entry else None
 
 
-def _markers_of(marking: Marking, column: Column) -> str:
-    if signature := _signature_of(marking, column):
-        return signature.marker
-    return " and ".join(sorted({mark.signature.marker for mark in marking.marks if mark.part == column.part}))
+def _marker_of(marking: Marking, column: Column) -> str:
+    signature = _signature_of(marking, column)
+    return signature.marker if signature else ""
 
 
 def _shown(cell: str) -> str:

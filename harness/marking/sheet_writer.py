@@ -17,14 +17,15 @@ def marks_sheet(teams: Sequence[Team], rubric: Rubric, shared: SharedMarking) ->
     columns = [*cells.mark_columns(rubric), cells.COMMENT_COLUMN]
     titles = [cells.STUDENT, cells.NAME, cells.MARKER, *(column.title for column in columns)]
     titles += [cells.OUT_OF, cells.SECOND_LOOK, cells.VERSION]
-    rows = [_row(result, marker_of(team, shared), columns, rubric) for team in teams for result in team]
+    sheet = cells.new_sheet_id()
+    rows = [_row(sheet, result, marker_of(team, shared), columns, rubric) for team in teams for result in team]
     table = csv_file([_cell(text) for text in row] for row in [titles, *rows])
     if table.isascii():
         return table
     return codecs.BOM_UTF8 + table  # Without it Excel garbles the names, and saves them so.
 
 
-def _row(result: Result, marker: str, columns: Sequence[cells.Column], rubric: Rubric) -> list[str]:
+def _row(sheet: str, result: Result, marker: str, columns: Sequence[cells.Column], rubric: Rubric) -> list[str]:
     filled = cells.cells_of(result.marking, rubric)
     return [
         result.student,
@@ -33,7 +34,7 @@ def _row(result: Result, marker: str, columns: Sequence[cells.Column], rubric: R
         *(filled.get(column, "") for column in columns),
         " + ".join(f"{part.name} {points(part.points)}" for part in rubric.hand_parts),
         cells.NEEDED if result.needs_second_look else "",
-        str(cells.Stamp.of(rubric, result.student, result.files_version, filled)),
+        str(cells.Stamp.of(sheet, rubric, result.student, result.files_version, filled)),
     ]
 
 

@@ -9,7 +9,7 @@ from harness.results.wording import points
 from harness.text import shorten
 
 _NUMBER = r"(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})(?:E[+-][0-9]{2})?"
-_MARK = re.compile(rf"\+?(?P<points>{_NUMBER})(?:/(?P<out_of>{_NUMBER}))?")
+_MARK = re.compile(rf"(?P<points>{_NUMBER})(?:/(?P<out_of>{_NUMBER}))?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")  # "1,500" may be one and a half, or fifteen hundred.
 _LONGEST_SHOWN = 40
 

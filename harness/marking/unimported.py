@@ -23,7 +23,7 @@ def require_nothing_to_lose(path: Path, store: Store, results: Sequence[Result])
         sheet = read_sheet(path, store.rubric, results)
     except InputError:
         raise InputError(f"{path} is no marks sheet of this assignment, and would be lost. Name a new file.") from None
-    settings = ImportSettings(datetime.now(timezone.utc), marker="", replaces_others=False)
+    settings = ImportSettings(datetime.now(timezone.utc), marker="", login="", replaces_others=False)
     trial = SheetImport(store, results, settings)
     trial.take(sheet.rows)
     if trial.changed or trial.problems or sheet.problems or sheet.ignored_columns:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from harness.assignment.model import Rubric
 from harness.pytest_support.notebooks.script import Place
 from harness.results.details import SuiteDetails
@@ -79,7 +81,10 @@ def _marked_before_upload(result: Result) -> str:
 def _marking_out_of_date(result: Result) -> str:
     if not result.has_work:
         return ""
-    markers = [one.marker for one in result.marking.signatures if one.files != result.files_version]
+    marking = result.marking
+    if marking.marks:  # Once the points are given anew, old remarks need no look of their own.
+        marking = replace(marking, comments=tuple(comment for comment in marking.comments if comment.cost))
+    markers = [one.marker for one in marking.signatures if one.files != result.files_version]
     if markers:
         return f"The files have changed since {listed(markers)} marked them. The marking stands, until a second look."
     if _dismissed_finding_is_reworded(result):

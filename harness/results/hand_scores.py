@@ -8,10 +8,10 @@ from harness.results.model import MarkedItem
 
 
 def marked_items(part: HandPart, marking: Marking) -> tuple[MarkedItem, ...]:
-    """The part's items with their marks. Unless all have one, a mark for the whole part stands in their place."""
+    """The part's items with their marks. A mark for the whole part stands in their place."""
     items = tuple(_marked_item(part.name, name, possible, marking) for name, possible in part.items.items())
     whole = _marked_item(part.name, WHOLE_PART, part.points, marking)
-    if not items or (whole.earned is not None and points_given(items) is None):
+    if not items or whole.earned is not None:
         return (whole,)
     return items
 

@@ -23,7 +23,8 @@ class Signature(Record, frozen=True, kw_only=True):
     marker: str
     at: datetime
     files: str
-    sheet: str = ""  # If it was imported: the `version` cell of its row.
+    source: str = ""  # The id of the sheet or of the open page in which it was typed.
+    checked_by: str = ""  # Who took a second look, and so carried it over to `files`.
 
 
 class Mark(Record, frozen=True, kw_only=True):
@@ -74,6 +75,7 @@ class Marking(Record, frozen=True, kw_only=True):
     marks: tuple[Mark, ...] = ()
     comments: tuple[Comment, ...] = ()
     dismissals: tuple[Dismissal, ...] = ()
+    overruled: tuple[str, ...] = ()  # As "SOURCE/COLUMN": imported cells that have been changed or removed since.
 
     @property
     def signatures(self) -> list[Signature]:
@@ -83,6 +85,11 @@ class Marking(Record, frozen=True, kw_only=True):
     @property
     def markers(self) -> list[str]:
         return sorted({signature.marker for signature in self.signatures})
+
+    def rival_marks(self, part: str, item: str) -> list[Mark]:
+        """The marks that one for this item would replace. A part is marked by its items or as a whole, never both."""
+        is_whole = item == WHOLE_PART
+        return [mark for mark in self.marks if mark.part == part and (mark.item == WHOLE_PART) != is_whole]
 
     def mark(self, part: str, item: str = WHOLE_PART) -> Mark | None:
         return next((mark for mark in self.marks if (mark.part, mark.item) == (part, item)), None)

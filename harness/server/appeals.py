@@ -13,7 +13,7 @@ from harness.results.adjustments import AdjustmentRequest
 from harness.results.wording import out_of, part_title
 from harness.server import clocks, history
 from harness.server.errors import Refusal
-from harness.server.granted_time import is_still_working
+from harness.server.granted_time import feedback_time
 from harness.server.models import Appeal, Person
 from harness.server.student_work import StudentWork
 
@@ -30,13 +30,10 @@ def last_day(work: StudentWork) -> date | None:
     """A student whose extension kept their feedback back has as many days to appeal as the class."""
     for_the_class = work.assignment.appeals_until
     published_at = work.assignment.published_at
-    deadline = work.rubric.deadline
-    due = work.due()
-    if not (for_the_class and published_at and deadline and due):
+    if for_the_class is None or published_at is None:
         return for_the_class
-    if not is_still_working(deadline, work.grants, published_at, published_at):
-        return for_the_class
-    return for_the_class + (_day(work, due) - _day(work, published_at))
+    seen_at = feedback_time(work.rubric.deadline, work.grants, published_at)
+    return for_the_class + (_day(work, seen_at) - _day(work, published_at))
 
 
 def is_open(work: StudentWork) -> bool:

@@ -47,3 +47,10 @@ def is_still_working(deadline: Deadline, grants: Sequence[Grant], published_at: 
         is_working = grant.reopens or (is_working and not was_late(deadline, earlier, grant.made_at))
         earlier.append(grant)
     return is_working and not was_late(deadline, grants, now)
+
+
+def feedback_time(deadline: Deadline | None, grants: Sequence[Grant], published_at: datetime) -> datetime:
+    """When the student first sees their feedback: with the class, or else once their own time is up."""
+    if deadline is None or not is_still_working(deadline, grants, published_at, published_at):
+        return published_at
+    return deadlines.due_date(deadline, days_of(grants))

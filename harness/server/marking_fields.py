@@ -17,7 +17,7 @@ from harness.assignment.model import Rubric
 from harness.fingerprint import fingerprint
 from harness.marking import edits
 from harness.marking.marked_files import MarkedFiles
-from harness.marking.sheet_cells import Column, mark_columns
+from harness.marking.sheet_cells import Column, imported_cell, mark_columns
 from harness.marking.typed_points import read_points
 from harness.pytest_support.notebooks.script import Place
 from harness.results import json_files
@@ -41,6 +41,10 @@ class Conflict(Refusal):
 
     def __init__(self, message: str) -> None:
         super().__init__(message, HTTPStatus.CONFLICT)
+
+
+class RivalMark(Conflict):
+    """The part is marked in the other way. That mark must be removed, since nothing may overwrite it unseen."""
 
 
 class TypedComment(msgspec.Struct, frozen=True):
@@ -115,8 +119,11 @@ class FieldEditor:
         new = entries(after).get(field)
         if _says_the_same(old, new):
             return marking
-        if stamp(old) != seen and not (old and old.signature.marker == self.signature.marker):
+        is_from_this_page = old is not None and old.signature.source == self.signature.source  # Its answer was lost.
+        if stamp(old) != seen and not is_from_this_page:
             raise Conflict(_describe_conflict(old))
+        if old and (cell := imported_cell(old)):
+            after = replace(after, overruled=(*after.overruled, cell))
         return after
 
     def _require_current_files(self) -> None:
@@ -130,6 +137,10 @@ class FieldEditor:
         column = columns[field]
         if not value.strip():
             return edits.without_mark(marking, column.part, column.item)
+        for rival in marking.rival_marks(column.part, column.item):
+            if mark_field(Column(rival.part, rival.item)) in columns:
+                given = f"{rival.signature.marker} has given {describe_entry(rival)}"
+                raise RivalMark(f"{given}. A part is marked by its items or as a whole, so empty that first.")
         amount = read_points(value, column.possible, column.item or column.part)
         mark = Mark(
             part=column.part, item=column.item, points=amount, possible=column.possible, signature=self.signature

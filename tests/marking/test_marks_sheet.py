@@ -104,6 +104,7 @@ def test_a_sheet_is_read_however_it_was_saved(course, content):
         ("ben,07-Oct,,,", "not '07-Oct'"),
         ("ben,7/20,,,", "not '7/20'"),
         ("ben,7½,,,", "from 0 to 10"),
+        ("ben,+2,,,", "not '+2'"),
         ("ben,70%,,,", "not '70%'"),
         ("ben,,,,#NAME?", "took it for a formula"),
         ("ben,,1,2,5", "split at its decimal comma"),
@@ -241,3 +242,24 @@ def test_full_marks_and_large_numbers():
     assert read_points("7,50E+00", Fraction(10), "design") == Fraction(15, 2)
     with pytest.raises(InputError, match="can be read in two ways"):
         read_points("1.500", Fraction(2000), "design")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "total"),
+    [({"design": "3"}, {HELPERS: "6", NAMES: "4"}, "120"), ({HELPERS: "1"}, {"design": "10"}, "120")],
+)
+def test_a_whole_mark_and_items_never_replace_each_other_unseen(course, first, second, total):
+    one, other = course.sheet("one.csv"), course.sheet("other.csv")
+    course.send(one, "--by", "ta1", ada=first)
+    assert "but ta1 has made design" in course.send(other, "--by", "ta2", ada=second, status=2)
+    assert "(ta1), and gives way to design" in course.send(other, "--by", "ta2", "--replace", ada=second)
+    assert course.grades()["ada"] == total
+    assert len(course.result("ada")["marking"]["marks"]) == len(second)
+
+
+def test_the_whole_sheet_does_not_undo_a_markers_own(course):
+    course.send_file("student,design\nada,2\n")
+    whole = course.sheet("all.csv", "--markers", "ta1")
+    course.send(course.sheet("later.csv"), ada={"design": "6", "marker": "ta1"})
+    course.send(whole, ada={"marker": "ta1"}, ben={"design": "1"})
+    assert course.grades() == WAITING | {"ada": "116", "ben": "110"}

@@ -1,6 +1,7 @@
 """Which students are marked as one."""
 
 from helpers.sample_results import comment, scored
+from msgspec.structs import replace
 
 from harness.marking.shares import teams
 from harness.results.marks import Marking
@@ -22,3 +23,13 @@ def test_only_partners_with_the_same_files_and_marking_are_marked_once():
     ]
     found = ["".join(result.student for result in team) for team in teams(results)]
     assert found == ["ab", "c", "d", "e", "f", "gh", "i"]
+
+
+def test_partners_with_the_same_marks_from_two_rows_stay_together():
+    first = comment()
+    second = replace(first, signature=replace(first.signature, marker="ta2", source="v123456"))
+    results = [
+        scored(student="a", partners=("b",), marking=Marking(comments=(first,))),
+        scored(student="b", partners=("a",), marking=Marking(comments=(second,))),
+    ]
+    assert teams(results) == [results]

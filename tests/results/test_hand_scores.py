@@ -58,8 +58,7 @@ def style_with(*findings, unlisted=()):
         ([mark(6, "Helpers")], None),
         ([mark(0)], 50),
         ([mark(5, "Helpers"), mark(3, "Names")], 58),
-        ([mark(7), mark(1, "Names")], 57),
-        ([mark(7), mark(1, "Names"), mark(1, "Helpers")], 52),
+        ([mark(7)], 57),
         ([mark(15, possible=20)], Fraction(115, 2)),  # The part was worth 20 when it was marked.
         ([mark(5, "Helpers"), mark(3, "An item that is gone", 4)], None),
     ],

@@ -7,7 +7,7 @@ import pytest
 
 from harness.assignment.model import Deadline
 from harness.server.counting import Candidate, Content
-from harness.server.granted_time import Grant, is_still_working
+from harness.server.granted_time import Grant, feedback_time, is_still_working
 
 DUE = datetime(2027, 3, 1, 12, tzinfo=timezone.utc)
 DEADLINE = Deadline(DUE, "UTC", percent_per_day=Fraction(10))
@@ -45,3 +45,11 @@ def test_later_time_lifts_the_penalty_but_the_upload_must_still_score_more(grant
 )
 def test_whoever_could_read_their_feedback_stays_closed_unless_reopened(grants, today, is_working):
     assert is_still_working(DEADLINE, grants, day(PUBLISHED), day(today)) is is_working
+
+
+@pytest.mark.parametrize(
+    ("grants", "on_day"),
+    [([], PUBLISHED), ([grant(1, 0)], PUBLISHED), ([grant(9, 0)], 9), ([grant(9, 2)], PUBLISHED)],
+)
+def test_the_time_to_appeal_starts_when_the_feedback_appears(grants, on_day):
+    assert feedback_time(DEADLINE, grants, day(PUBLISHED)) == day(on_day)

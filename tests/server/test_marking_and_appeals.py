@@ -50,6 +50,17 @@ def test_hidden_names_partners_and_appeals(tmp_path):
         Desk(marker, marker.find(MARKING, "Cy Okoro and Di Varga")).give("5", "3")
         assert "di (Di Varga): 118 / 120" in course.run("show", "di")  # Whether or not the keeper has caught up.
 
+        sheet = tmp_path / "marks.csv"
+        course.run("marks", "--out", sheet)
+        sheet.write_text(sheet.read_text().replace("ben,Ben Marsh,,,", "ben,Ben Marsh,ta2,3,"))
+        desk, same_marker = (Desk(marker, marker.find(MARKING, "Ben Marsh")) for _ in range(2))
+        course.run("marks", "--import", sheet)
+        assert "ta2 has given 3 for design" in desk.save("mark:design: Names", "4", 409).json()["error"]
+        Desk(marker, desk.page.url).save("mark:design", "")
+        assert "has been removed since" in course.run("marks", "--import", sheet, status=2)
+        desk.save("comment:overall", json.dumps({"text": "In one tab"}))
+        same_marker.save("comment:overall", json.dumps({"text": "In another"}), 409)
+
         prof.post(f"{MARKING}organise/", hides_names="yes")
         desk = Desk(marker, f"{MARKING}next/")
         assert "open elsewhere" in prof.read(f"{MARKING}next/")
@@ -83,10 +94,14 @@ def test_hidden_names_partners_and_appeals(tmp_path):
         assert "<b>Look again</b>" in marker.read(f"{CLASS}appeals/")
         assert "Look again" not in course.sign_in("di").read("/assignments/1/")
         marker.post(f"{CLASS}appeals/1/", 400, answer="Yes", points="11")
-        marker.post(f"{CLASS}appeals/1/", answer="Yes", points="9,5", partners="yes")
+        marker.post(f"{CLASS}appeals/1/", 400, answer="Yes", points="+2")
+        answered = marker.post(f"{CLASS}appeals/1/", answer="Yes", points="9,5", partners="yes")
+        assert "di: design 8 -> 9.5, and the grade 118 -> 119.5 (+1.5)." in words(answered)
         assert "ta1 has answered this" in words(prof.post(f"{CLASS}appeals/1/", 409, answer="No", points="0"))
-        prof.post(f"{CLASS}appeals/2/", answer="It is right")
-        course.wait_for_grades(cy="119.5", di="119.5", ben="waiting")
+        prof.post(f"{prof.student_page('Di Varga')}adjust/", action="set style", points="2", reason="Did not take part")
+        assert "This changes nothing for Di Varga" in marker.read(f"{CLASS}appeals/")
+        prof.post(f"{CLASS}appeals/2/", answer="It is right", points="10", partners="yes")
+        course.wait_for_grades(cy="119.5", di="111.5", ben="waiting")
         assert "It is right This part stays at 10 / 10." in cy.read("/assignments/1/")
         prof.post(f"{CLASS}appeals/until/", appeals_until=today - timedelta(days=1))
         cy.post("/assignments/1/appeal/", 403, part="public", reason="Late")
@@ -114,3 +129,8 @@ def test_a_late_attempt_counts_only_if_it_scores_more_with_the_mark(tmp_path):
         course.wait_for_grades(ada="180")
         assert [flag["concern"] for flag in course.week1.result("ada")["flags"]] == ["second look"]
         assert "Reload it" in words(desk.save("second-look", "yes", 400))
+        # These points are for the late attempt. With them, the other would score more.
+        prof.post(f"{prof.student_page('Ada Quill')}adjust/", action="set release", points="50", reason="On appeal")
+        Desk(prof, desk.page.url).save("mark:design", "120")
+        course.wait_for_grades(ada="189")  # 90% of 40 + 50 + 120.
+        assert ",189,400,1," in prof.get(f"{CLASS}grades.csv").text

@@ -61,8 +61,12 @@ def list_file(
     findings: Iterable[Finding] = (),
     comments: Iterable[Comment] = (),
     to_html: Callable[[str], str] = escape,
+    longest: int | None = None,
 ) -> Listing:
-    """`to_html` is given the code of the file or of one cell. No element that it makes may span two lines."""
+    """`to_html` is given the code of the file or of one cell. No element that it makes may span two lines.
+
+    `longest` replaces the usual limits on the length of a line and of a text cell.
+    """
     text = _text(data)
     if not text:
         return Listing(file, anchor, remark="This file is empty.")
@@ -82,9 +86,10 @@ def list_file(
         shown = lines[: max(_MAX_LINES - line_count, 0)]
         line_count += len(lines)
         if shown and is_code:
+            shown = [shorten(line, longest or _MAX_COLUMNS) for line in shown]
             blocks.append(Block(cell, _lines(anchor, cell, shown, beside, to_html), len(shown)))
         elif shown:
-            blocks.append(Block(cell, text=readable(shorten(source, _LONGEST_TEXT_CELL))))
+            blocks.append(Block(cell, text=readable(shorten(source, longest or _LONGEST_TEXT_CELL))))
     remark = ""
     if line_count > _MAX_LINES:
         remark = f"Only the first {_MAX_LINES} of {line_count} lines are shown."
@@ -135,7 +140,7 @@ def _lines(
     anchor: str, cell: int, lines: Iterable[str], beside: Mapping[Place, str], to_html: Callable[[str], str]
 ) -> Markup:
     """Each line with its findings. This is most of a page, and a template's loop takes several times as long."""
-    text = "\n".join(shorten(line, _MAX_COLUMNS) for line in lines)
+    text = "\n".join(lines)
     rows = []
     for number, code in enumerate(to_html(readable(text)).split("\n"), start=1):
         place = Place(number, cell)

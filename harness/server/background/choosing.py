@@ -2,13 +2,14 @@
 
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 
 from harness.assignment.model import Rubric
 from harness.files import Files
 from harness.grading.class_update import ClassUpdate
 from harness.results.details import Details
-from harness.results.model import Result
+from harness.results.model import Action, Adjustment, Result
 from harness.results.scores import adjustments_in_force, details_of
 from harness.results.store import Store
 from harness.results.work import Work
@@ -94,13 +95,15 @@ class AttemptChooser:
     def _put_best(self, student: str, stored: Work, rivals: Mapping[Candidate, Entry]) -> None:
         best = next(iter(rivals))
         if len(rivals) > 1:
-            adjustments = adjustments_in_force(self._ledger, student)
+            details = {rival: self._details(entry, stored) for rival, entry in rivals.items()}
+            last_arrival = max(entry.order for entry in rivals.values())
+            in_force = adjustments_in_force(self._ledger, student)
+            adjustments = [made for made in in_force if not _corrects_one_attempt(made, last_arrival, details.values())]
             marking = self._store.marks.marking(student)
             totals = {}
             for rival, entry in rivals.items():
                 facts = Result(student=student, submitted_at=entry.submitted_at, marking=marking)
-                details = self._details(entry, stored)
-                totals[rival.attempt] = total_for_comparing(facts, details, self._rubric, adjustments)
+                totals[rival.attempt] = total_for_comparing(facts, details[rival], self._rubric, adjustments)
             best = counting.counting_attempt(list(rivals), totals, self._rubric.total_points)
         submission = rivals[best].load()
         partners = sorted({*stored.submission.partners, *self._partners.get(student, ())})
@@ -119,6 +122,15 @@ class AttemptChooser:
         if not entry.files_fingerprint:
             return {}
         return self._book.findings(entry.files_fingerprint).details
+
+
+def _corrects_one_attempt(made: Adjustment, last_arrival: datetime, rivals: Iterable[Mapping[str, Details]]) -> bool:
+    """Whether it sets a part that every rival has points for, and was made with all of them known, as on appeal.
+
+    Those points are for the attempt that counted then. They must not make another one count.
+    """
+    is_graded = all(made.part in details for details in rivals)
+    return made.action is Action.SET and is_graded and made.made_at >= last_arrival.replace(microsecond=0)
 
 
 def _is_mended(entry: Entry, stored: Work) -> bool:

@@ -1,6 +1,7 @@
 """The pages and forms of appeals."""
 
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.http import HttpResponse
@@ -8,7 +9,9 @@ from django.http import HttpResponse
 from harness.marking.shares import piece_of_work
 from harness.marking.typed_points import read_points
 from harness.results.adjustments import AdjustmentRequest
-from harness.results.model import Action, Result
+from harness.results.grade_changes import describe_change
+from harness.results.model import Action, Part, Result
+from harness.results.wording import points
 from harness.server import appeals, history
 from harness.server.editions import rubric_of
 from harness.server.errors import Refusal
@@ -19,6 +22,13 @@ from harness.server.web.pages import done, page
 from harness.server.web.visit import Visit, not_found
 
 _LONGEST_TIME_TO_APPEAL = timedelta(days=731)
+
+
+class _Partners(NamedTuple):
+    """The others whose grade is for the same piece of work."""
+
+    alike: list[Result]  # They have the same points for the part, so new ones can be theirs too.
+    apart: list[Result]
 
 
 def ask(visit: Visit, assignment_id: int) -> HttpResponse:
@@ -40,19 +50,25 @@ def appeal_list(visit: Visit, assignment_id: int) -> HttpResponse:
         waiting=[appeal for appeal in found if appeal.answered_at is None],
         answered=[appeal for appeal in found if appeal.answered_at],
         works=works,
-        partners=lambda work: _partners(work, results),
+        partners=lambda work, part: _partners(work, part, results),
         marking_key=marking.key_of,
         points_of=appeals.points_of,
         longest=appeals.LONGEST_TEXT,
     )
 
 
-def _partners(work: StudentWork, results: list[Result]) -> list[Result]:
-    """The others whose grade is for the same piece of work."""
-    if work.result is None:
-        return []
-    others = [result for result in results if result.student != work.result.student]
-    return [result for result in others if piece_of_work(result) == piece_of_work(work.result)]
+def _partners(work: StudentWork, part: str, results: list[Result]) -> _Partners:
+    partners = _Partners([], [])
+    own = next((result for result in results if work.result and result.student == work.result.student), None)
+    for other in results:
+        if own and other is not own and piece_of_work(other) == piece_of_work(own):
+            is_alike = _points(other, part) == _points(own, part) and not other.has_total_by_hand
+            (partners.alike if is_alike else partners.apart).append(other)
+    return partners
+
+
+def _points(result: Result, part: str) -> str:
+    return points(result.parts.get(part, Part()).earned)
 
 
 def answer(visit: Visit, assignment_id: int, appeal_id: int) -> HttpResponse:
@@ -63,10 +79,15 @@ def answer(visit: Visit, assignment_id: int, appeal_id: int) -> HttpResponse:
     request = _adjustment(visit, appeal, work)
     students = [work.result] if work.result else []
     if visit.field("partners"):
-        students += _partners(work, work.store.read_for_marking())
+        students += _partners(work, appeal.part, work.store.read_for_marking()).alike
     text = visit.request.POST.get("answer", "")
     appeals.answer(appeal, [result.student for result in students], text, request, visit.person, visit.now)
-    return done(visit, f"Answered {appeal.person}.", "appeals", assignment_id)
+    message = f"Answered {appeal.person}."
+    for before in students if request else ():
+        after = work.store.read(before.student)
+        part_change = f"{appeal.part} {_points(before, appeal.part)} -> {_points(after, appeal.part)}"
+        message += f" {after.student}: {part_change}, and the grade {describe_change(before, after)}."
+    return done(visit, message, "appeals", assignment_id)
 
 
 def _adjustment(visit: Visit, appeal: Appeal, work: StudentWork) -> AdjustmentRequest | None:

@@ -29,9 +29,11 @@ def names_pattern(results: Iterable[Result]) -> re.Pattern[str]:
     """It finds these students' ids, and each word of their names."""
     names = set()
     for result in results:
-        names |= {result.student, *result.aliases, *re.findall(r"\w+", result.name)}
+        words = re.findall(r"\w+", result.name)
+        names |= {result.student, *result.aliases, *words, "".join(words), "".join(reversed(words))}
     longest_first = sorted((name for name in names if len(name) >= _SHORTEST_NAME), key=len, reverse=True)
-    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)", re.IGNORECASE)
+    any_name = "|".join(map(re.escape, longest_first)) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{any_name})(?![^\W_])", re.IGNORECASE)
 
 
 def without_names(text: str, names: re.Pattern[str] | None) -> str:

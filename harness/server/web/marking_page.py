@@ -3,7 +3,7 @@
 import functools
 import json
 import re
-from http import HTTPStatus
+import secrets
 
 from django.http import HttpResponse, JsonResponse
 
@@ -25,7 +25,9 @@ from harness.server.web.visit import Visit, not_found
 
 _SCRIPTS = ["marking_saves.js", "marking_notes.js", "marking_editor.js", "marking_keys.js"]
 _REUSE = "reuse:"  # Before a comment's id, this is the field that makes it reusable.
-_VERSION = re.compile(r"[0-9a-f]{12}")
+_LONGEST_TEXT = 200_000  # Of a line or a text cell. A marker must be able to read all of an essay.
+_PAGE_ID_BYTES = 6
+_ID = re.compile(r"[0-9a-f]{12}")  # Of a page, or of a version of the files.
 
 
 def next_piece(visit: Visit, assignment_id: int) -> HttpResponse:
@@ -48,7 +50,12 @@ def mark(visit: Visit, assignment_id: int, key: str) -> HttpResponse:
     rubric = marking.store.rubric
     files = MarkedFiles.of(marking.store, piece.result.student)
     names = highlighting.names_pattern(piece.team) if marking.shared.hides_names else None
-    sent_with_each_save = {"version": files.version, "rubric": rubric_digest(rubric), "partners": " ".join(piece.keys)}
+    sent_with_each_save = {
+        "page": secrets.token_hex(_PAGE_ID_BYTES),
+        "version": files.version,
+        "rubric": rubric_digest(rubric),
+        "partners": " ".join(piece.keys),
+    }
     return page(
         visit,
         "mark.html",
@@ -73,7 +80,7 @@ def _listings(files: MarkedFiles, order: list[str], names: re.Pattern[str] | Non
     for number, name in enumerate(order):
         to_html = highlighting.python_html if is_source(name) else highlighting.plain_html
         with_names = functools.partial(to_html, names=names)
-        listings.append(list_file(f"file{number}", name, files.files[name], to_html=with_names))
+        listings.append(list_file(f"file{number}", name, files.files[name], to_html=with_names, longest=_LONGEST_TEXT))
     return listings
 
 
@@ -98,23 +105,27 @@ def save(visit: Visit, assignment_id: int, key: str) -> HttpResponse:
     """Store one field. The answer has the page's new state, and after a conflict its cause."""
     assignment = visit.assignment(assignment_id)
     version = visit.field("version")
-    conflict = ""
+    conflict = None
     with assignment.store.marks.lock():
         marking = MarkingList(assignment)
         piece = marking.find_among(key, visit.field("partners").split())
         if piece is None:
             raise not_found()
-        if not _VERSION.fullmatch(version) or visit.field("rubric") != rubric_digest(marking.store.rubric):
+        has_ids = _ID.fullmatch(version) and _ID.fullmatch(visit.field("page"))
+        if not has_ids or visit.field("rubric") != rubric_digest(marking.store.rubric):
             raise Refusal(fields.RELOAD)
         files = MarkedFiles.of(marking.store, piece.result.student)
         try:
             _store_field(visit, marking, piece, files, version)
         except fields.Conflict as error:
-            conflict = str(error)
+            conflict = error
     assignment.mark_changed()
     marking.record_open(visit.person, piece, visit.now)
-    answer = {"state": _state(visit, marking, piece, files, version), "error": conflict}
-    return JsonResponse(answer, status=HTTPStatus.CONFLICT if conflict else HTTPStatus.OK)
+    state = _state(visit, marking, piece, files, version)
+    if conflict is None:
+        return JsonResponse({"state": state})
+    answer = {"state": state, "error": str(conflict), "mayInsist": not isinstance(conflict, fields.RivalMark)}
+    return JsonResponse(answer, status=conflict.http_status)
 
 
 def _store_field(visit: Visit, marking: MarkingList, piece: Piece, files: MarkedFiles, version: str) -> None:
@@ -125,7 +136,7 @@ def _store_field(visit: Visit, marking: MarkingList, piece: Piece, files: Marked
         after = reusable_comments.made_reusable(book, before, field.removeprefix(_REUSE), visit.person.key)
     else:
         now = clocks.local_time(visit.now, visit.course, marking.assignment).replace(microsecond=0)
-        signature = Signature(marker=visit.person.key, at=now, files=version)
+        signature = Signature(marker=visit.person.key, at=now, files=version, source=visit.field("page"))
         editor = fields.FieldEditor(piece.result, files, marking.store.rubric, marking.shared, signature)
         after = editor.edited(before, field, visit.request.POST.get("value", ""), visit.field("seen"))
     if after != before:

@@ -28,7 +28,7 @@ def marking_state(result: Result, files: MarkedFiles, rubric: Rubric, shared: Sh
         "values": _values(result, rubric),
         "comments": [_comment(comment, result, files) for comment in on_lines],
         "findings": list(_findings(result)),
-        "reusable": [{"number": comment.number, **_words(comment)} for comment in shared.reusable],
+        "reusable": [_reusable(comment, result) for comment in shared.reusable],
         "sums": [_part_sum(name, part) for name, part in result.parts.items()],
         "total": out_of(result.total, result.possible) if result.total is not None else result.status.value,
         "needsSecondLook": result.needs_second_look,
@@ -50,10 +50,15 @@ def _words(comment: Comment | ReusableComment) -> Data:
     return {"text": comment.text, "part": comment.part, "cost": points(comment.cost) if comment.cost else ""}
 
 
+def _reusable(comment: ReusableComment, result: Result) -> Data:
+    return {**_words(comment), "isCharged": comment.part in result.parts, "number": comment.number}
+
+
 def _comment(comment: Comment, result: Result, files: MarkedFiles) -> Data:
     place = edits.line_now(comment, files.code) or Place(0, 0)
     return {
         **_words(comment),
+        "isCharged": comment.part in result.parts,
         "id": comment.id,
         "reusable": comment.reusable,
         "file": comment.file,

@@ -15,7 +15,7 @@ function openEditor(holder, comment = null) {
   closeEditor();
   const form = document.querySelector("#editor").content.firstElementChild.cloneNode(true);
   const { text, cost, part } = form.elements;
-  editing = { form, id: comment?.id ?? newCommentId(), place: placeOf.get(holder) ?? {} };
+  editing = { form, isNew: !comment, id: comment?.id ?? newCommentId(), place: placeOf.get(holder) ?? {} };
   if (comment) {
     text.value = comment.text;
     cost.value = comment.cost;
@@ -35,6 +35,7 @@ function openEditor(holder, comment = null) {
 
 function saveEditor() {
   const { text, cost, part } = editing.form.elements;
+  text.required = Boolean(cost.value.trim()); // Points are only ever taken off with a reason.
   const typed = { ...editing.place, text: text.value, cost: cost.value, part: part.value };
   save(`comment:${editing.id}`, JSON.stringify(typed), TYPING_PAUSE_MS);
   suggest();
@@ -67,13 +68,22 @@ function closeEditor() {
   sendNow();
 }
 
+function dropIfNew() {
+  if (editing.isNew) {
+    editing.form.reset();
+    saveEditor();
+  }
+  closeEditor();
+}
+
 function keyInEditor(event) {
   const stops = [editing.form.elements.text, ...editing.form.querySelectorAll(".suggestions button")];
   const position = stops.indexOf(event.target);
   const isAtEnd = position > 0 || event.target.selectionStart === event.target.value.length;
   const closes = event.key === "Enter" && !event.shiftKey && !event.isComposing && event.target.tagName !== "BUTTON";
   event.stopPropagation();
-  if (event.key === "Escape" || closes) closeEditor();
+  if (event.key === "Escape") dropIfNew();
+  else if (closes) editing.form.requestSubmit();
   else if (event.key === "ArrowDown" && position >= 0 && isAtEnd) stops[position + 1]?.focus();
   else if (event.key === "ArrowUp" && position > 0) stops[position - 1].focus();
   else return;

@@ -1,5 +1,5 @@
 // What the keyboard and the mouse do on the marking page.
-const markInputs = inputs.filter((input) => input.dataset.possible);
+const markInputs = () => inputs.filter((input) => input.dataset.possible && !input.closest("label").hidden);
 const overallInput = inputs.at(-1);
 const nextLink = desk.querySelector("#next");
 let current = null; // The line that comments go on.
@@ -32,7 +32,8 @@ function saveInput(input, delay) {
 }
 
 function giveFullMarks() {
-  for (const input of markInputs.filter((one) => !one.value.trim())) {
+  const isBlank = (input) => !input.value.trim() && input.closest("label").dataset.kind !== "whole";
+  for (const input of markInputs().filter(isBlank)) {
     input.value = input.dataset.possible;
     saveInput(input, 0);
   }
@@ -50,7 +51,7 @@ async function goToNextStudent() {
 }
 
 function leaveMark(input) {
-  const following = markInputs[markInputs.indexOf(input) + 1];
+  const following = markInputs()[markInputs().indexOf(input) + 1];
   if (following) goToMark(following);
   else goToNextStudent();
 }
@@ -64,7 +65,7 @@ const startsDefinition = (line) => /^\s*(async def|def|class) /.test(line.firstC
 const KEYS = {
   n: goToNextStudent,
   f: giveFullMarks,
-  m: () => goToMark(markInputs.find((input) => !input.value) ?? markInputs[0]),
+  m: () => goToMark(markInputs().find((input) => !input.value) ?? markInputs()[0]),
   o: () => overallInput.focus(),
   l: confirmSecondLook,
   j: () => move(1, hasCode),
@@ -79,8 +80,8 @@ const LINE_KEYS = {
   ArrowDown: KEYS.j,
   ArrowUp: KEYS.k,
   Enter: KEYS.c,
-  d: () => toggleNextFinding(notesOn(current, state.findings).filter((finding) => finding.canBeDismissed)),
-  x: () => notesOn(current, state.comments).slice(-1).forEach(removeComment),
+  d: () => toggleNextFinding(notesOn(current, findingsNow()).filter((finding) => finding.canBeDismissed)),
+  x: () => notesOn(current, commentsNow()).slice(-1).forEach(removeComment),
 };
 
 // Each press dismisses one more of the line's findings. When none is left, it restores them all.
@@ -96,7 +97,7 @@ function actionFor(event) {
     const leaves = key === "Escape" || (key === "Enter" && !event.shiftKey);
     return leaves ? () => nextLink.focus() : null;
   }
-  if (key === "Enter" && markInputs.includes(target)) return () => leaveMark(target);
+  if (key === "Enter" && markInputs().includes(target)) return () => leaveMark(target);
   if (target !== current) return KEYS[key];
   const reusable = /^[1-9]$/.test(key) && state.reusable[Number(key) - 1];
   if (reusable) return () => giveReusable(reusable, placeOf.get(current));

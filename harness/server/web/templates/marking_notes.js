@@ -24,7 +24,28 @@ function notesOn(line, notes) {
 }
 
 function costTag(comment) {
+  if (comment.cost && !comment.isCharged) return element("small", {}, ` (${comment.part} is gone, so this costs nothing)`);
   return comment.cost && element("span", { className: "cost" }, ` −${comment.cost} ${comment.part}`);
+}
+
+// The comments as the marker has left them, also those that the server has yet to take.
+function commentsNow() {
+  const byId = new Map(state.comments.map((comment) => [comment.id, comment]));
+  const refused = [...troubles].filter(([, trouble]) => trouble.stamp === null);
+  for (const [field, value] of [...refused.map(([name, trouble]) => [name, trouble.value]), ...unsent]) {
+    const id = field.match(/^comment:(?!overall$)(.*)/)?.[1];
+    if (!id) continue;
+    const typed = { id, text: "", reusable: null, isCharged: true, ...JSON.parse(value || "{}") };
+    const words = state.reusable.find((one) => one.number === typed.reusable);
+    if (words || typed.text.trim()) byId.set(id, { ...byId.get(id), ...typed, ...words });
+    else byId.delete(id);
+  }
+  return [...byId.values()];
+}
+
+function findingsNow() {
+  const isDismissed = (finding) => Boolean(unsent.get(finding.field) ?? finding.isDismissed);
+  return state.findings.map((finding) => ({ ...finding, isDismissed: isDismissed(finding) }));
 }
 
 function toggleFinding(finding) {
@@ -47,12 +68,13 @@ function removeComment(comment) {
 }
 
 function commentNote(comment) {
+  const field = `comment:${comment.id}`;
   const note = element(
     "p",
     { className: "drawn remark" },
     comment.text,
     costTag(comment),
-    element("small", {}, ` ${state.markers[`comment:${comment.id}`]} `),
+    element("small", {}, ` ${isUnsaved(field) ? "not saved yet" : state.markers[field]} `),
     comment.isEarlier && element("span", { className: "tag" }, "on an earlier submission"),
     comment.reusable === null && button("Edit", () => openEditor(note.parentElement, comment)),
     button("Remove", () => removeComment(comment)),
@@ -62,7 +84,7 @@ function commentNote(comment) {
 
 function putBesideItsLine(entry, note) {
   const line = lineAt.get(placeKey(entry));
-  if (!line) note.prepend(entry.place && `${entry.place}: `);
+  if (!line) note.prepend(entry.place ? `${entry.place}: ` : "");
   const holder = line ?? desk.querySelector("#loose-notes");
   holder.insertBefore(note, holder.querySelector(".editor"));
 }
@@ -70,8 +92,8 @@ function putBesideItsLine(entry, note) {
 function drawNotes() {
   const focusedLine = document.activeElement.closest(".drawn")?.closest(".listing > div");
   desk.querySelectorAll(".drawn").forEach((note) => note.remove());
-  for (const finding of state.findings) putBesideItsLine(finding, findingNote(finding));
-  for (const comment of state.comments.filter((one) => one.id !== editing?.id)) {
+  for (const finding of findingsNow()) putBesideItsLine(finding, findingNote(finding));
+  for (const comment of commentsNow().filter((one) => one.id !== editing?.id)) {
     const field = `comment:${comment.id}`;
     if (!isUnsaved(field)) seen[field] = state.stamps[field];
     putBesideItsLine(comment, commentNote(comment));
@@ -93,6 +115,17 @@ function drawInputs(evenIfFocused) {
   }
 }
 
+// A part with items shows those, unless it has a mark as a whole.
+function drawWholeOrItems() {
+  for (const whole of desk.querySelectorAll(".mark[data-kind=whole]")) {
+    const isWhole = Boolean(whole.control.value);
+    whole.hidden = !isWhole && whole.control !== document.activeElement;
+    for (const item of desk.querySelectorAll(".mark[data-kind=item]")) {
+      if (item.dataset.part === whole.dataset.part) item.hidden = isWhole && !item.control.value;
+    }
+  }
+}
+
 function sumRow(sum) {
   const title = element("th", { scope: "row" }, `${sum.title} `, element("small", {}, sum.remark));
   return element("tr", {}, title, element("td", { className: "number" }, sum.points));
@@ -105,6 +138,7 @@ function reusableRow(comment, index) {
 
 function draw(evenIfFocused = "") {
   drawInputs(evenIfFocused);
+  drawWholeOrItems();
   drawNotes();
   const warnings = state.warnings.map((text) => element("p", { className: "warning" }, text));
   const none = element("p", { className: "quiet" }, "None yet. Tick “Keep for reuse” as you write one.");

@@ -2,7 +2,6 @@
 const TYPING_PAUSE_MS = 400;
 const RETRY_MS = 3000;
 const FORBIDDEN = 403;
-const CONFLICT = 409;
 
 const desk = document.querySelector(".desk");
 const marksForm = desk.querySelector("form.marks");
@@ -34,6 +33,7 @@ function save(field, value, delay = 0) {
   troubles.delete(field);
   sendAfter(delay);
   showSaving();
+  drawNotes();
 }
 
 function sendAfter(delay) {
@@ -74,7 +74,7 @@ async function post(field, value) {
     throw new Error("refused", { cause: "You are signed out. Sign in again in another tab." });
   }
   if (response.status >= 500) throw new Error("failed", { cause: "The server cannot store anything just now." });
-  return { ...answer, isConflict: response.status === CONFLICT };
+  return answer;
 }
 
 // Signing in again replaces the token that the page came with.
@@ -89,7 +89,7 @@ function take(field, value, answer) {
   state = answer.state ?? state;
   const stamp = state.stamps[field] ?? "";
   if (!answer.error) seen[field] = stamp;
-  else if (isLatest) troubles.set(field, { value, cause: answer.error, stamp: answer.isConflict ? stamp : null });
+  else if (isLatest) troubles.set(field, { value, cause: answer.error, stamp: answer.mayInsist ? stamp : null });
   draw();
 }
 
