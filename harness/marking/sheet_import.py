@@ -25,6 +25,8 @@ Cells = Mapping[Column, str]
 
 @dataclass(frozen=True)
 class ImportSettings:
+    """Who imports, when, and how firmly."""
+
     now: datetime
     marker: str  # If there is one, it takes the place of the rows' own.
     login: str  # For rows that name nobody.

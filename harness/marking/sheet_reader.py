@@ -44,6 +44,8 @@ class SheetRow:
 
 @dataclass
 class Sheet:
+    """What one file says, and what is wrong with it."""
+
     rows: list[SheetRow] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # Each begins with its place.
     ignored_columns: list[str] = field(default_factory=list)  # Those that hold something.
@@ -109,6 +111,8 @@ def _check_worth(table: Table, text: str, column: Column) -> None:
 
 
 class _RowReader:
+    """Reads the rows of one table. `positions` has the index of each column that we know."""
+
     def __init__(self, table: Table, positions: dict[str, int], rubric: Rubric, results: Sequence[Result]) -> None:
         self._table = table
         self._positions = positions

@@ -60,6 +60,8 @@ class _StoredMarking(Record, frozen=True, kw_only=True):
 
 
 class MarkBook:
+    """The marks of one results folder."""
+
     def __init__(self, results: Path) -> None:
         self.folder = results / MARKS_FOLDER
 

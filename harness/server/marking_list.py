@@ -42,6 +42,8 @@ class Piece:
 
 
 class MarkingList:
+    """An assignment's pieces of work, as they stand during one request."""
+
     def __init__(self, assignment: CourseAssignment) -> None:
         self.assignment = assignment
         self.store = Store.open(assignment.results)
