@@ -141,6 +141,7 @@ class TooManyCases(Struct, frozen=True, tag=5):
 
 
 Event = Collected | Started | Finished | Done | WantsDisplay | TooManyCases
+read_run_config = msgspec.msgpack.Decoder(RunConfig).decode
 _decode_event = msgspec.msgpack.Decoder(Event).decode
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from harness.assignment.model import Assignment, Limits
 from harness.bridge.module_side.program_start import program_variables
-from harness.bridge.protocol.messages import CompiledBug, HostSetup, pack
+from harness.bridge.protocol.messages import CompiledBug, HostSetup, PlantingPoint, pack
 from harness.bridge.protocol.survey_messages import SurveySetup
 from harness.files import Files
 from harness.fingerprint import fingerprint
@@ -126,9 +126,10 @@ class RunContext:
         working_folder: Path,
         compiled: dict[str, bytes],
         bug_code: CompiledBug | None,
+        fork_at: PlantingPoint | None = None,
     ) -> Process:
         """Start a process that holds the reference, or one bug. `folder` has the provided files alone."""
-        setup = HostSetup(self.interface, str(folder), self._output_bytes, compiled, bug_code, self.salt)
+        setup = HostSetup(self.interface, str(folder), self._output_bytes, compiled, bug_code, self.salt, fork_at)
         return self._start_host(folder, working_folder, setup)
 
     def test_process(

@@ -1,6 +1,6 @@
 """A transcript: the calls that each test made, and the answers that it got."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -42,19 +42,31 @@ class ReplayFailed(Exception):
 
 def replay(process: ModuleProcess, requests: list[bytes], seconds: float) -> Iterator[list[bytes]]:
     """Send recorded calls in batches, and yield the answers to each batch."""
-    for batch in _batches(requests):
+    return replay_batches(process, batches(requests), seconds)
+
+
+def replay_batches(process: ModuleProcess, batches: Iterable[list[bytes]], seconds: float) -> Iterator[list[bytes]]:
+    for batch in batches:
         try:
             reply = process.ask(messages.BATCH + messages.pack(batch), seconds)
-            answers = messages.read_batch(reply)
         except (Stopped, MalformedMessage):
             raise ReplayFailed from None
-        if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
-            raise ReplayFailed
-        yield answers
+        yield answers_in(reply, batch)
 
 
-def _batches(requests: list[bytes]) -> Iterator[list[bytes]]:
-    """A call is not divided at its callbacks, which would give it the time of several batches."""
+def answers_in(reply: bytes, batch: list[bytes]) -> list[bytes]:
+    """Raises ReplayFailed unless the reply answers the whole batch."""
+    try:
+        answers = messages.read_batch(reply)
+    except MalformedMessage:
+        raise ReplayFailed from None
+    if len(answers) != len(batch) or messages.is_fatal(answers[-1]):
+        raise ReplayFailed
+    return answers
+
+
+def batches(requests: list[bytes]) -> Iterator[list[bytes]]:
+    """The requests, in batches. A call is not divided at its callbacks, which would give it the time of several."""
     start = 0
     while start < len(requests):
         end = start + _BATCH_SIZE

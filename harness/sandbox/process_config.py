@@ -11,6 +11,7 @@ START = b"S"
 STOP = b"K"
 
 LARGEST_FILE_BYTES = 64 * 1024 * 1024  # That a process may write.
+MOST_OPEN_FILES = 256
 TRUSTED_MEMORY_FACTOR = 2  # A trusted process holds copies of the student's values beside its own.
 
 

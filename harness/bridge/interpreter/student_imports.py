@@ -105,7 +105,9 @@ def install_notebook_finder(folder: str, own_modules: Iterable[str]) -> None:
 
 def forget_modules(names: Iterable[str]) -> dict[str, ModuleType]:
     """Drop these modules and their submodules from sys.modules, and return them."""
-    packages = {name.partition(".")[0] for name in names}
+    packages = {name.partition(".")[0] for name in names} & sys.modules.keys()
+    if not packages:  # In a new fork, a look at every name would copy hundreds of pages.
+        return {}
     prefixes = tuple(f"{package}." for package in packages)
     dropped = {}
     for name in list(sys.modules):

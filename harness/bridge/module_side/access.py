@@ -14,7 +14,7 @@ from typing import Any
 from harness.bridge.interpreter.hashing import numbered_id
 from harness.bridge.interpreter.student_imports import StudentFinder
 from harness.bridge.module_side.always_equal import is_always_equal
-from harness.bridge.module_side.compiled_reference import CompiledReference
+from harness.bridge.module_side.compiled_reference import CompiledReference, ForkForEachBug
 from harness.bridge.module_side.event_loops import EventLoops
 from harness.bridge.module_side.inspection import answer_question
 from harness.bridge.module_side.module_codec import ModuleCodec
@@ -39,7 +39,7 @@ _cpu_time = time.process_time  # Student code may replace the name.
 class ModuleAccess:
     """The only way in to the modules under test: it loads them, and performs each operation that is allowed."""
 
-    def __init__(self, setup: HostSetup, call_back: CallBack, loops: EventLoops) -> None:
+    def __init__(self, setup: HostSetup, call_back: CallBack, loops: EventLoops, fork: ForkForEachBug) -> None:
         interface = setup.interface
         self._interface = interface
         self._folder = setup.folder
@@ -47,7 +47,7 @@ class ModuleAccess:
         self._allowed: set[tuple[int, str]] = set()  # The checked names of modules, each with its module's id().
         self._reference: CompiledReference | None = None  # None if this process holds a student's files.
         if setup.compiled_reference is not None:
-            self._reference = CompiledReference(interface, setup.compiled_reference, setup.bug_code, setup.folder)
+            self._reference = CompiledReference(setup, setup.compiled_reference, fork)
         else:
             finder = StudentFinder(setup.folder, interface.provided, self._before_load)
             finder.install((*interface.names, *interface.provided))

@@ -1,10 +1,13 @@
 """The module process's connection to the grader: requests come one by one or in batches, and are answered likewise."""
 
 import collections
+import os
 
 from harness.bridge.protocol import messages
 from harness.bridge.protocol.messages import Answer, AnswerKind, Request, pack
 from harness.sandbox.frames import LARGEST_MESSAGE, FrameSocket
+
+_exit_at_once = os._exit  # A test may patch the name.
 
 
 class Channel:
@@ -20,6 +23,8 @@ class Channel:
         """The next request. Waits for one if need be."""
         while not self._waiting:
             frame = self._frames.receive()
+            if frame == messages.END_FORK:
+                _exit_at_once(0)
             body = frame[1:]
             self.frame_bytes = len(body)
             if frame[:1] == messages.BATCH:

@@ -14,7 +14,9 @@ from typing import Any, NamedTuple
 
 from harness.bridge.interpreter.notebook_cells import run_bare_cells
 from harness.bridge.interpreter.student_imports import forget_modules
-from harness.bridge.protocol.messages import CompiledBug, Interface
+from harness.bridge.protocol.messages import CompiledBug, HostSetup, PlantingPoint
+
+ForkForEachBug = Callable[[], CompiledBug | None]  # As `Forker.fork_for_each_bug`.
 
 _CORRECT_VERSION = "_correct_version"  # The attribute of a planted function that holds the one whose place it takes.
 
@@ -28,6 +30,13 @@ def without_bug(function: Any) -> Any:
     return function
 
 
+@functools.lru_cache(maxsize=1)
+def written_bugs_code(compiled: bytes) -> CodeType:
+    """The written bugs share one file, so a process that is copied for each of them loads it once."""
+    code: CodeType = marshal.loads(compiled)
+    return code
+
+
 def _mark_as_planted(planted: Any, correct: Any) -> None:
     setattr(planted, _CORRECT_VERSION, correct)
     planted.__wrapped__ = correct  # A class's signature is that of its `__init__`.
@@ -36,18 +45,18 @@ def _mark_as_planted(planted: Any, correct: Any) -> None:
 class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     """An import hook that loads the reference's modules from compiled code, and plants the bug if there is one."""
 
-    def __init__(
-        self, interface: Interface, compiled: dict[str, bytes], bug_code: CompiledBug | None, folder: str
-    ) -> None:
-        self._interface = interface
+    def __init__(self, setup: HostSetup, compiled: dict[str, bytes], fork_for_each_bug: ForkForEachBug) -> None:
+        self._interface = setup.interface
         self._compiled = compiled
-        self._bug = bug_code
-        self._folder = folder
+        self._bug = setup.bug_code
+        self._folder = setup.folder
+        self._fork_at = setup.fork_at
+        self._fork_for_each_bug = fork_for_each_bug
         self._replacement: Callable[..., Any] | None = None  # What the tests get in place of the bug's function.
         self._mutation: _Mutation | None = None
-        forget_modules((*compiled, *interface.provided))
+        forget_modules((*compiled, *setup.interface.provided))
         sys.dont_write_bytecode = True
-        sys.path.insert(0, folder)
+        sys.path.insert(0, setup.folder)
         sys.meta_path.insert(0, self)
 
     def bug_in_place_of(self, module: ModuleType, name: str) -> Callable[..., Any] | None:
@@ -74,24 +83,31 @@ class CompiledReference(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         module.__file__ = f"{path}.py"
         if name in self._interface.notebooks:
             module.__file__ = f"{path}.ipynb"
-        bug = None
-        if self._bug and self._bug.module == name:
-            bug = self._bug
-        if bug and not bug.alone and not bug.replacement:  # Its code is the whole mutated module.
+        if bug := self._bug_at(PlantingPoint(name, is_after_module=False)):
             _run_module(bug.code, module)
             return
         if name not in self._compiled:  # A package without an __init__.py.
             return
         correct = _run_module(self._compiled[name], module)
+        bug = self._bug_at(PlantingPoint(name, is_after_module=True))
         if bug and bug.replacement:
             self._plant_written_bug(module, bug)
         elif bug:
             mutation = _Mutation(module, correct, marshal.loads(bug.code))
             self._plant_mutant(module, bug, mutation)
 
+    def _bug_at(self, point: PlantingPoint) -> CompiledBug | None:
+        """The bug that is to be planted now, if any."""
+        if point == self._fork_at:
+            self._fork_at = None
+            self._bug = self._fork_for_each_bug()
+        if self._bug and self._bug.planting_point == point:
+            return self._bug
+        return None
+
     def _plant_written_bug(self, module: ModuleType, bug: CompiledBug) -> None:
         names = {name: vars(module)[name] for name in ("__name__", "__package__", "__file__")}
-        exec(marshal.loads(bug.code), names)
+        exec(written_bugs_code(bug.code), names)
         if bug.alone:
             self._replacement = names[bug.replacement]
             _mark_as_planted(self._replacement, getattr(module, bug.function))

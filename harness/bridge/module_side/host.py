@@ -9,8 +9,6 @@ import threading
 import traceback
 from typing import Any
 
-import msgspec
-
 from harness.bridge.interpreter.forgiven_input import forgive_input_during_import
 from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, location_of
@@ -18,6 +16,7 @@ from harness.bridge.module_side.access import ModuleAccess
 from harness.bridge.module_side.changed_keys import CHANGED_KEY, ChangedKey
 from harness.bridge.module_side.channel import Channel
 from harness.bridge.module_side.event_loops import EventLoops
+from harness.bridge.module_side.forking import Forker
 from harness.bridge.module_side.process_state import ProcessState
 from harness.bridge.module_side.programs import Command, Program
 from harness.bridge.module_side.refusal import Refused
@@ -29,7 +28,7 @@ from harness.bridge.protocol import messages
 from harness.bridge.protocol.changes import apply_changes, write_changes
 from harness.bridge.protocol.codec import CannotCross
 from harness.bridge.protocol.loans import Callback
-from harness.bridge.protocol.messages import Answer, AnswerKind, Encoded, Extras, HostSetup, Op, Request
+from harness.bridge.protocol.messages import Answer, AnswerKind, CompiledBug, Encoded, Extras, HostSetup, Op, Request
 from harness.sandbox.frames import FrameSocket, MalformedMessage
 from harness.sandbox.inside import semaphores
 from harness.text import encodable
@@ -43,7 +42,7 @@ _SPARE_BYTES = 4 * 1024 * 1024
 
 def serve(frames: FrameSocket) -> None:
     """The entry point of a module process. It ends when the grader closes the connection."""
-    Host(frames, msgspec.msgpack.decode(frames.receive(), type=HostSetup)).run()
+    Host(frames, messages.read_host_setup(frames.receive())).run()
 
 
 class Host:
@@ -69,7 +68,8 @@ class Host:
         self._spare_memory = [bytes(_SPARE_BYTES)]  # Released to make room for reporting a MemoryError.
         self._call_time = CallTime()
         self._loops = EventLoops(self._call_back)
-        self._access = ModuleAccess(setup, self._call_back, self._loops)
+        self._forker = Forker(frames) if setup.fork_at else None
+        self._access = ModuleAccess(setup, self._call_back, self._loops, self._fork_for_each_bug)
         self._codec = self._access.codec
         self._codec.on_large_value = self._announce_packing
 
@@ -243,6 +243,12 @@ class Host:
         if reseed:
             self._process_state.reseed(test)
         return threading.active_count() > self._threads_after_import
+
+    def _fork_for_each_bug(self) -> CompiledBug | None:
+        assert self._forker is not None
+        bug = self._forker.fork_for_each_bug()
+        self._turn.move_to_this_process()
+        return bug
 
     def _run_program(self, script: str, command: Command) -> tuple[int, bytes, bytes]:
         """Run a program, and return its exit status, its output and its errors.

@@ -44,6 +44,10 @@ class Turn:
         self._is_students = False
         self._depth = 0  # How many callbacks are waiting for their answers.
 
+    def move_to_this_process(self) -> None:
+        """Let a copy that the bridge has made of the module process make callbacks."""
+        self._process = os.getpid()
+
     @property
     def is_in_callback(self) -> bool:
         return bool(self._depth) and not self._is_students

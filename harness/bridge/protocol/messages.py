@@ -121,6 +121,13 @@ class Interface(Struct, frozen=True):
         return f"{stem}.py"
 
 
+class PlantingPoint(Struct, frozen=True):
+    """The moment in a module's import at which a bug comes in. Until then, a process is the same with it or without."""
+
+    module: str
+    is_after_module: bool  # The module's correct code runs first. Otherwise the bug's runs in its place.
+
+
 class CompiledBug(Struct, frozen=True):
     """The reference with one bug. The code is compiled by the grader, and only ever travels into a sandbox."""
 
@@ -129,6 +136,14 @@ class CompiledBug(Struct, frozen=True):
     code: bytes
     replacement: str  # The function of `code` that stands in for it. Without one, `code` is the mutated module.
     alone: bool  # The module's other functions go on using the correct code. A mutant's `code` is then one function.
+
+    @property
+    def is_whole_module(self) -> bool:
+        return not (self.alone or self.replacement)
+
+    @property
+    def planting_point(self) -> PlantingPoint:
+        return PlantingPoint(self.module, is_after_module=not self.is_whole_module)
 
 
 class HostSetup(Struct, frozen=True):
@@ -141,11 +156,13 @@ class HostSetup(Struct, frozen=True):
     compiled_reference: dict[str, bytes] | None = None
     bug_code: CompiledBug | None = None
     salt: str = ""  # It is part of every seed of `random`.
+    fork_at: PlantingPoint | None = None  # There the process waits to be sent bugs, and makes a copy for each.
 
 
 # The first byte of a frame from the grader to a module process.
 ONE = b"1"  # One request follows.
 BATCH = b"B"  # A list of requests follows, and the answers go back as one list.
+END_FORK = b"X"  # The whole frame: this copy of the process has done its work.
 
 # Copying large values is our work, not the student's. These frames, which are no answers, say when it ends or begins.
 UNPACKED = b"\x00"  # A large request has been read, and student code now runs.
@@ -154,6 +171,8 @@ SPENT = b"\x02"  # A callback follows. The rest of the frame is the CPU time tha
 _SECONDS = struct.Struct("!d")
 LARGE_BYTES = 20_000
 LARGE_ITEMS = 5_000
+
+READY_TO_FORK = b"\x03"  # The process has reached `HostSetup.fork_at`, or its latest copy has ended.
 
 TOO_LARGE = "a value that is too large to copy"
 UNREADABLE_ANSWER = "sent an answer that the grader cannot read"
@@ -170,6 +189,7 @@ def is_public(name: str) -> bool:
 pack = msgspec.msgpack.Encoder().encode
 _request = msgspec.msgpack.Decoder(Request).decode
 _answer = msgspec.msgpack.Decoder(Answer).decode
+read_host_setup = msgspec.msgpack.Decoder(HostSetup).decode
 _batch = msgspec.msgpack.Decoder(list[bytes]).decode
 UNREADABLE = (msgspec.MsgspecError, RecursionError, ValueError, TypeError, OverflowError, MemoryError)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from harness.assignment.given import given_code, names_in_module
 from harness.assignment.model import Limits, StudentTestsRule
 from harness.assignment.syntax import FUNCTIONS, parse_sources
-from harness.bridge.protocol.messages import is_public
+from harness.bridge.protocol.messages import CompiledBug, PlantingPoint, is_public
 from harness.files import module_name
 from harness.parts.student_tests.bug_compiler import BugCompiler
 from harness.parts.student_tests.bug_set import Bug, written_bugs_source
@@ -19,6 +19,7 @@ from harness.parts.student_tests.learned_bug import LearnedBug
 from harness.pytest_support.notebooks.script import python_text
 from harness.runner.module_process import ModuleProcess
 from harness.runner.run_context import RunContext
+from harness.sandbox.process import Process
 
 Definitions = dict[str, list[ast.FunctionDef | ast.AsyncFunctionDef]]
 
@@ -48,9 +49,20 @@ class Targets:
         if bug and bug.learned:
             reference = self.start_module_process(None, folder, working_folder)
             return ChangingProcess(reference, LearnedBug(bug.learned, self.context))
-        compiled_bug = self._compiler.compiled_bug(bug) if bug else None
+        compiled_bug = self.code_of(bug) if bug else None
         compiled = self._compiler.compiled_reference
         return self.context.reference_module_process(folder, working_folder, compiled, compiled_bug)
+
+    def start_process_to_copy(self, point: PlantingPoint, folder: Path, working_folder: Path) -> Process:
+        """A module process that holds the reference, for `BugForks`."""
+        compiled = self._compiler.compiled_reference
+        return self.context.reference_module_process(folder, working_folder, compiled, None, fork_at=point)
+
+    def code_of(self, bug: Bug) -> CompiledBug | None:
+        """What a module process plants, or None for a bug that the grader makes by changing the reference's answers."""
+        if bug.when or bug.learned:
+            return None
+        return self._compiler.compiled_bug(bug)
 
     def source_text(self, file: str) -> str:
         return python_text(file, self.context.solution[file])

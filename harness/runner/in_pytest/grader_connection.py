@@ -1,9 +1,7 @@
 """A test process's connection to the grader."""
 
-import msgspec
-
 from harness.bridge.protocol.messages import pack
-from harness.runner.events import EVENT, REQUEST, Event, RunConfig
+from harness.runner.events import EVENT, REQUEST, Event, RunConfig, read_run_config
 from harness.sandbox.frames import FrameSocket
 
 
@@ -15,7 +13,7 @@ class GraderConnection:
 
     def receive_config(self) -> RunConfig:
         """Wait for the grader's first message."""
-        return msgspec.msgpack.decode(self._frames.receive(), type=RunConfig)
+        return read_run_config(self._frames.receive())
 
     def send_event(self, event: Event) -> None:
         self._frames.send(EVENT + pack(event))

@@ -4,9 +4,8 @@ import resource
 import sys
 
 from harness.errors import GraderFault
-from harness.sandbox.process_config import LARGEST_FILE_BYTES, TRUSTED_MEMORY_FACTOR
+from harness.sandbox.process_config import LARGEST_FILE_BYTES, MOST_OPEN_FILES, TRUSTED_MEMORY_FACTOR
 
-_OPEN_FILES = 256
 _CPU_SECONDS = 3600  # Far more than any process gets; the real limits on time are enforced from outside.
 
 
@@ -15,7 +14,7 @@ def set_limits(memory_mb: int, *, is_trusted: bool) -> None:
     memory_bytes = memory_mb * 1024 * 1024
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     _set(resource.RLIMIT_FSIZE, LARGEST_FILE_BYTES, "ulimit -f", "files of 64 MB")
-    _set(resource.RLIMIT_NOFILE, _OPEN_FILES, "ulimit -n", f"{_OPEN_FILES} open files")
+    _set(resource.RLIMIT_NOFILE, MOST_OPEN_FILES, "ulimit -n", f"{MOST_OPEN_FILES} open files")
     _set(resource.RLIMIT_CPU, _CPU_SECONDS, "ulimit -t", f"{_CPU_SECONDS} seconds")
     if sys.platform != "linux":  # There the grader watches memory from outside.
         return
