@@ -2,8 +2,10 @@
 
 import contextlib
 import random
+import re
 from pathlib import Path
 
+from benchmarks.evaluator_pieces import FUNCTIONS
 from benchmarks.own_tests import OwnTests, UnusableSolution
 from benchmarks.solutions import Author
 
@@ -29,6 +31,19 @@ def make_class(folder: Path, size: int, seed: int = 0) -> set[str]:
         for name, text in files.items():
             (folder / student / name).write_bytes(text.encode())
     return faulty
+
+
+def add_endless_loops(folder: Path, seed: int = 0) -> set[str]:
+    """Make one function loop for ever for every tenth student of a class, from the first on. Returns their ids."""
+    chance = random.Random(seed)
+    students = sorted(folder.iterdir())[::10]
+    for student in students:
+        path = student / "poker_hand_evaluator.py"
+        function = chance.choice(list(FUNCTIONS))
+        source = path.read_text(encoding="utf-8")
+        looping = re.sub(rf"^def {function}\(.*\n", r"\g<0>    while True:\n        pass\n", source, flags=re.MULTILINE)
+        path.write_bytes(looping.encode())
+    return {student.name for student in students}
 
 
 def _new_submission(chance: random.Random, is_faulty: bool, written: set[str]) -> dict[str, str]:

@@ -14,6 +14,8 @@ from typing import IO, Any
 
 import psutil
 
+from benchmarks import ROOT
+
 CAN_PIN = hasattr(psutil.Process, "cpu_affinity")
 MEMORY_KIND = "PSS" if sys.platform == "linux" else "RSS"
 _SAMPLE_SECONDS = 0.05
@@ -30,6 +32,7 @@ class Command:
     cores: int
     statuses: tuple[int, ...] = (0,)
     memory_cap: int | None = None  # In bytes, on Linux.
+    project: Path = ROOT  # Whose `harness` is imported.
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,10 @@ def say(text: str) -> None:
 
 def start(command: Command, log: IO[bytes]) -> psutil.Popen:
     words = [sys.executable, "-m", *map(str, command.words)]
+    environment = _environment() | {"PYTHONPATH": str(command.project)}
     with _pinned(command.cores):
         return psutil.Popen(
-            words, cwd=command.folder, env=_environment(), stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            words, cwd=command.folder, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log
         )
 
 

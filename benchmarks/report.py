@@ -15,8 +15,8 @@ def report(trials: Trials, rows: Sequence[Row]) -> Iterator[str]:
     unit = statistics.median(trials.units)
     yield f"- Hardware: {hardware()}"
     yield (
-        f"- Unit: {unit:.3f} s, for a cold pytest on 100 trivial tests (the median of {len(trials.units)} runs, "
-        f"from {min(trials.units):.3f} to {max(trials.units):.3f} s)"
+        f"- Unit: {unit:.3f} s, for a second run of pytest on 100 trivial tests "
+        f"(the median of {len(trials.units)}, from {min(trials.units):.3f} to {max(trials.units):.3f} s)"
     )
     if trials.peer_runs:
         each = "; ".join(

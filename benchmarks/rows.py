@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from benchmarks.first_release import FIRST_RELEASE
 from benchmarks.processes import MEMORY_KIND, BenchmarkError
 from benchmarks.trials import Trials
 
@@ -41,6 +42,17 @@ def _one_more(trials: Trials) -> float:
     return seconds
 
 
+def _against_first_release(trials: Trials) -> Row:
+    work = f"One more submission, against {FIRST_RELEASE}"
+    return _ratio(work, _one_more(trials), trials.first_release_slope(), "at most", 1)
+
+
+def _loops(trials: Trials) -> Row:
+    without = trials.class_run(trials.plan.small, cores=1).seconds
+    work = f"One in ten with an endless loop, against none, on {trials.plan.small:,}"
+    return _ratio(work, trials.with_endless_loops(), without, "at most", 2)
+
+
 def _cores(trials: Trials) -> Row:
     one, two = (trials.class_run(trials.plan.small, cores).seconds for cores in (1, 2))
     return _ratio(f"Two cores against one, on {trials.plan.small:,}", one, two, "at least", 1.7)
@@ -60,7 +72,9 @@ def _memory(trials: Trials) -> Row:
 
 ROWS: dict[str, Callable[[Trials], Row]] = {
     "slope": lambda trials: _timed("One more submission, on one core", _one_more(trials), 3),
-    "peer": lambda trials: _ratio("Faster than the peer", trials.peer, _one_more(trials), "at least", 10),
+    "release": _against_first_release,
+    "peer": lambda trials: _ratio("Faster than the peer", trials.peer, _one_more(trials), "at least", 20),
+    "loops": _loops,
     "cores": _cores,
     "scale": _scale,
     "memory": _memory,

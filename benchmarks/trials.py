@@ -5,12 +5,13 @@ import functools
 import shutil
 import statistics
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import ROOT
-from benchmarks.cohort import make_class
+from benchmarks.cohort import add_endless_loops, make_class
+from benchmarks.first_release import FIRST_RELEASE, check_out_first_release
 from benchmarks.peer import PeerRun, run_peer
 from benchmarks.processes import BenchmarkError, Command, Footprint, run, say, watch
 from harness.assignment.find import load_assignment
@@ -19,11 +20,13 @@ _TRIVIAL_TESTS = "".join(f"def test_{number}():\n    assert {number} + 1 > {numb
 _UNITS_AT_A_TIME = 2
 
 
-def cold_pytest_seconds(empty_folder: Path) -> float:
-    """One measurement of the unit."""
+def unit_seconds(empty_folder: Path) -> float:
+    """One measurement of the unit: a second run of pytest, which finds the bytecode of the first."""
     (empty_folder / "pytest.ini").write_text("[pytest]\n", encoding="utf-8")
     (empty_folder / "test_trivial.py").write_text(_TRIVIAL_TESTS, encoding="utf-8")
-    return run(Command(["pytest", "-q"], empty_folder, cores=1)).seconds
+    pytest = Command(["pytest", "-q"], empty_folder, cores=1)
+    run(pytest)
+    return run(pytest).seconds
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Trials:
 
     def measure_unit(self) -> None:
         for _ in range(_UNITS_AT_A_TIME):
-            self.units.append(cold_pytest_seconds(self._new_folder()))
+            self.units.append(unit_seconds(self._new_folder()))
 
     def _class(self, size: int) -> Path:
         folder = self._scratch / f"class-{size}"
@@ -73,13 +76,14 @@ class Trials:
     def _submissions(self, count: int) -> list[Path]:
         return sorted(self._class(count).iterdir())
 
-    def _grade(self, source: Path, cores: int) -> Command:
+    def _grade(self, source: Path, cores: int, project: Path = ROOT) -> Command:
         """The command for a cold run: its results folder is new, so even the reference has yet to run."""
-        return Command(
-            ["harness", "grade", source, "--assignment", ROOT, "--jobs", str(cores)], self._new_folder(), cores
-        )
+        words: list[str | Path] = ["harness", "grade", source, "--assignment", project, "--jobs", str(cores)]
+        return Command(words, self._new_folder(), cores, project=project)
 
-    def _check_grades(self, command: Command, students: Iterable[str], faulty: set[str]) -> None:
+    def _check_grades(
+        self, command: Command, students: Iterable[str], faulty: Set[str], looping: Set[str] = frozenset()
+    ) -> None:
         with (command.folder / "results" / "grades.csv").open(encoding="utf-8-sig", newline="") as stream:
             rows = {row["student"]: row for row in csv.DictReader(stream) if row["status"] == "graded"}
         if ungraded := sorted(set(students) - rows.keys()):
@@ -89,7 +93,7 @@ class Trials:
             if any(float(row[suite.name]) < suite.points for suite in suites) != (student in faulty):
                 wrong = "is faulty but passed every suite" if student in faulty else "is right but failed a suite"
                 self.doubts[f"{student} {wrong}."] = None
-            if not float(row["student_tests"]):
+            if not float(row["student_tests"]) and student not in looping:
                 self.doubts[f"{student} has tests that pass, but they earned nothing."] = None
 
     def class_run(self, size: int, cores: int) -> ClassRun:
@@ -107,6 +111,29 @@ class Trials:
         """Seconds for one more submission."""
         first, second = (self.class_run(size, cores).seconds for size in (smaller, larger))
         return (second - first) / (larger - smaller)
+
+    def first_release_slope(self) -> float:
+        """As `slope` on one core, with the code and the assignment of the first release."""
+        project = check_out_first_release(self._new_folder())
+        run(self._grade(self._class(1), cores=1, project=project))  # This compiles its bytecode.
+        times = []
+        for size in (self.plan.few, self.plan.small):
+            command = self._grade(self._class(size), cores=1, project=project)
+            self._begin(f"a class of {size:,} on one core, at {FIRST_RELEASE}")
+            times.append(run(command).seconds)
+            self._check_grades(command, (path.name for path in self._submissions(size)), self._faulty[size])
+        return (times[1] - times[0]) / (self.plan.small - self.plan.few)
+
+    def with_endless_loops(self) -> float:
+        """Seconds for the small class on one core, once every tenth student has a loop in one function."""
+        size = self.plan.small
+        folder = shutil.copytree(self._class(size), self._new_folder() / "class")
+        looping = add_endless_loops(folder, self.plan.seed)
+        command = self._grade(folder, cores=1)
+        self._begin(f"a class of {size:,} on one core, {len(looping):,} with an endless loop")
+        seconds = run(command).seconds
+        self._check_grades(command, (path.name for path in folder.iterdir()), self._faulty[size] | looping, looping)
+        return seconds
 
     def footprint(self, size: int) -> Footprint:
         if size not in self.footprints:

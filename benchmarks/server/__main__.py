@@ -22,7 +22,7 @@ from benchmarks.report import markdown_table
 from benchmarks.server.browser import Browser, Receipt
 from benchmarks.server.piggy_class import make_piggy_class
 from benchmarks.server.watched_server import WatchedServer
-from benchmarks.trials import cold_pytest_seconds
+from benchmarks.trials import unit_seconds
 from harness.assignment.bundled import assignment_files
 from harness.files import Files, read_files, write_files
 
@@ -130,7 +130,7 @@ def _measure(scratch: Path, args: argparse.Namespace) -> bool:
     """Print the report, and say whether nothing was lost or wrong."""
     say("Making the course ...")
     works = _make_course(scratch, args.students, args.poker)
-    units = [cold_pytest_seconds(Path(tempfile.mkdtemp(dir=scratch))) for _ in range(_UNIT_RUNS)]
+    units = [unit_seconds(Path(tempfile.mkdtemp(dir=scratch))) for _ in range(_UNIT_RUNS)]
     unit = statistics.median(units)
     with contextlib.closing(WatchedServer(scratch / "course")) as server:
         server.wait_until_ready()

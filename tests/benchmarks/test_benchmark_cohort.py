@@ -8,7 +8,7 @@ import sys
 import pytest
 from helpers.support import ROOT
 
-from benchmarks.cohort import make_class
+from benchmarks.cohort import add_endless_loops, make_class
 from benchmarks.evaluator_pieces import FUNCTIONS
 from benchmarks.own_tests import answer, draw_hand, load
 
@@ -45,6 +45,13 @@ def test_files_are_distinct_and_exactly_the_named_third_is_faulty(tmp_path):
     assert len(set(contents(tmp_path))) == 54
     assert len(faulty) == 6
     assert {folder.name for folder in tmp_path.iterdir() if behaviour(folder) != right} == faulty
+
+
+def test_every_tenth_student_gets_one_endless_loop(tmp_path):
+    make_class(tmp_path, 11)
+    assert add_endless_loops(tmp_path) == {"student0001", "student0011"}
+    sources = [path.read_text("utf-8") for path in sorted(tmp_path.glob("*/poker_hand_evaluator.py"))]
+    assert [source.count("):\n    while True:\n        pass\n") for source in sources] == [1, *[0] * 9, 1]
 
 
 def test_a_seed_fixes_the_class(tmp_path):
