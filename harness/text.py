@@ -1,10 +1,19 @@
 """Small helpers for the text of messages."""
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 _JOINERS = "\u200c\u200d"  # Ordinary in Persian and Indic names, and harmless.
+# Unicode's other spaces: no-break, full-width, thin and so on.
+_ODD_SPACE = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+# What copying from a web page or a PDF leaves in text: soft hyphens, zero-width spaces, marks of direction and fillers.
+# A joiner is one too, except after a letter of a script that uses it.
+_INVISIBLE = re.compile(
+    "[\u00ad\u034f\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff]"
+    f"|(?<![^\x00-\u052f])[{_JOINERS}]+"
+)
 
 
 def printable(text: str) -> str:
@@ -15,14 +24,34 @@ def printable(text: str) -> str:
 
 
 def _printable_character(character: str) -> str:
-    if character.isprintable() or character in _JOINERS:
+    if character.isprintable() or character in _JOINERS or _ODD_SPACE.match(character):
         return character
+    return _spelled_out(character)
+
+
+def _spelled_out(character: str) -> str:
     return ascii(character)[1:-1]
 
 
+def show_odd_spaces(text: str) -> str:
+    """Code, a value or output with no-break and other odd spaces spelled out, since there they may be the fault."""
+    return _ODD_SPACE.sub(lambda space: _spelled_out(space[0]), text)
+
+
+def plain_spaces(text: str) -> str:
+    """The text with an ordinary space for each odd one."""
+    return _ODD_SPACE.sub(" ", text)
+
+
+def without_invisible(text: str) -> str:
+    """The text as a person sees it: without characters that take no room, and without blanks around it."""
+    return _INVISIBLE.sub("", text).strip()
+
+
 def fold(title: str) -> str:
-    """A title as it is compared: without letter case, underscores or odd spacing."""
-    return " ".join(unicodedata.normalize("NFKC", title).casefold().replace("_", " ").split())
+    """A title as it is compared: without letter case, underscores, invisible characters or odd spacing."""
+    normalised = unicodedata.normalize("NFKC", without_invisible(title))
+    return " ".join(normalised.casefold().replace("_", " ").split())
 
 
 def encodable(text: str) -> str:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from harness.errors import InputError
 from harness.fingerprint import fingerprint
 from harness.results.model import Result
+from harness.text import plain_spaces, without_invisible
 
 _UNSAFE_CHARACTER = re.compile(r"[^\w .,@+=&'()\[\]-]")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\..*)?", re.IGNORECASE)  # Reserved on Windows.
@@ -80,7 +81,7 @@ def _similar_students(text: str, results: Sequence[Result]) -> list[Result]:
 
 
 def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold().strip()
+    return unicodedata.normalize("NFC", plain_spaces(without_invisible(text))).casefold()
 
 
 def _labels(result: Result) -> set[str]:

@@ -10,13 +10,12 @@ from harness.reports.gradebooks.lms_formats import (
     Lms,
     describe_column,
     detect_lms,
-    fold_title,
     is_preferred_column,
     short_title,
     stated_maximum,
     worksheet_grade_column,
 )
-from harness.text import listed
+from harness.text import fold, listed
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+")
 _DECIMAL = re.compile(r"[\d.,]*\d([.,])\d\d?")
@@ -79,7 +78,7 @@ def _index(book: Roster, wanted: str) -> int:
     path = book.table.path
     only = worksheet_grade_column(book)
     if only is not None:
-        if fold_title(wanted) not in ("grade", fold_title(header[only])):
+        if fold(wanted) not in ("grade", fold(header[only])):
             raise InputError(f"{path} is a Moodle worksheet, whose one grade column is '{header[only]}'. Name that.")
         return only
     choices = {index: title for index, title in enumerate(header) if title and index not in book.columns}
@@ -105,7 +104,7 @@ def _best_matches(wanted: str, choices: dict[int, str]) -> list[int]:
             whole.append(index)
         elif short_title(title) == wanted:
             short.append(index)
-        elif fold_title(wanted) in (fold_title(title), fold_title(short_title(title))):
+        elif fold(wanted) in (fold(title), fold(short_title(title))):
             loose.append(index)
     found = whole or short or loose
     preferred = [index for index in found if is_preferred_column(choices[index])]

@@ -12,6 +12,7 @@ from harness.intake.roster.csv_table import Row
 from harness.intake.roster.names import letters_and_digits
 from harness.intake.roster.roster import Roster, is_points_row
 from harness.results.wording import points
+from harness.text import fold
 
 
 class Lms(enum.Enum):
@@ -77,11 +78,6 @@ def short_title(header: str) -> str:
     return header
 
 
-def fold_title(title: str) -> str:
-    """The title without regard to letter case or spacing."""
-    return " ".join(title.casefold().split())
-
-
 def is_preferred_column(header: str) -> bool:
     """Brightspace may give one item several columns, of which this one takes points."""
     return " Points Grade" in header
@@ -94,7 +90,7 @@ def worksheet_grade_column(book: Roster) -> int | None:
     """
     if not book.is_worksheet:
         return None
-    header = [fold_title(title) for title in book.table.header]
+    header = [fold(title) for title in book.table.header]
     in_brackets = [title.rpartition("(")[2][:-1] for title in reversed(header) if title.endswith(")")]
     for word in ["grade", *in_brackets]:
         if word in header:

@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from harness.records import Failure
-from harness.text import keep_both_ends, printable
+from harness.text import keep_both_ends, printable, show_odd_spaces
 
 _MAX_LINES = 60
 _MAX_CHARACTERS = 4000
@@ -44,4 +44,4 @@ def failure_facts(failure: Failure) -> list[tuple[str, str]]:
         ("Through", abridged(failure.callers)),
         ("Printed", abridged(failure.output.rstrip("\n"))),
     ]
-    return [(label, text) for label, text in facts if text]
+    return [(label, show_odd_spaces(text)) for label, text in facts if text]

@@ -14,7 +14,7 @@ from harness.pytest_support.notebooks.script import Place, code_cells, has_cells
 from harness.reports.pages.escaping import readable, with_code
 from harness.results.details import Finding
 from harness.results.marks import Comment
-from harness.text import shorten
+from harness.text import shorten, show_odd_spaces
 
 _MAX_LINES = 3000
 _MAX_COLUMNS = 400
@@ -142,7 +142,7 @@ def _lines(
     """Each line with its findings. This is most of a page, and a template's loop takes several times as long."""
     text = "\n".join(lines)
     rows = []
-    for number, code in enumerate(to_html(readable(text)).split("\n"), start=1):
+    for number, code in enumerate(to_html(show_odd_spaces(readable(text))).split("\n"), start=1):
         place = Place(number, cell)
         rows.append(f'<div id="{_line_id(anchor, place)}"><code>{code}</code>{beside.get(place, "")}</div>\n')
     return Markup("".join(rows))

@@ -6,7 +6,7 @@ from harness.records import IN_A_NEW_CELL, Failure
 from harness.reports.terminal.printer import Terminal
 from harness.results.costs import FailedTest
 from harness.results.part_wording import describe_cost
-from harness.text import keep_end, keep_start, printable
+from harness.text import keep_end, keep_start, printable, show_odd_spaces
 
 _MAX_LINES = 20
 _MAX_CHARACTERS = 2000
@@ -34,7 +34,7 @@ def print_failure(terminal: Terminal, failure: Failure | None, indent: int = 4) 
 
     def print_field(name: str, text: str) -> None:
         if text:
-            terminal.say(_cut(text), indent=indent, label=_label(name))
+            terminal.say(show_odd_spaces(_cut(text)), indent=indent, label=_label(name))
 
     print_field("case", failure.case)
     if failure.call:

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from harness.text import printable
+from harness.text import printable, show_odd_spaces
 
 _UNLIMITED_COLUMNS = 100_000
 _MIN_COLUMNS = 20  # For the text beside a margin.
@@ -54,7 +54,7 @@ class Terminal:
     def verbatim(self, text: str, indent: int = 0, label: str = "") -> None:
         """Like `say`, for code. Each line stays whole, so that it can be copied even if the screen folds it."""
         margin = Text.assemble(" " * indent, (printable(label), "dim"))
-        for line in _lines(text):
+        for line in _lines(show_odd_spaces(text)):
             self.console.print(margin + Text(line), soft_wrap=True)
             margin = Text(" " * margin.cell_len)
 

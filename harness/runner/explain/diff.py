@@ -23,7 +23,7 @@ from harness.runner.explain.value_text import (
     repr_shows_fields,
     tidy_text,
 )
-from harness.text import printable
+from harness.text import printable, show_odd_spaces
 
 _SHORT = 40  # Characters. Two flat values up to this length are compared at a glance.
 _FEW_ITEMS = 3
@@ -96,7 +96,7 @@ def _block(difference: Difference) -> list[str]:
 def _signed(sign: str, texts: list[str]) -> Iterator[str]:
     for text in texts[:_MOST_ITEMS_IN_A_ROW]:
         ellipsis = "..." if len(text) > _WIDTH else ""
-        yield f"{sign} {printable(text[:_WIDTH])}{ellipsis}".rstrip(" ")
+        yield f"{sign} {show_odd_spaces(printable(text[:_WIDTH]))}{ellipsis}".rstrip(" ")
     if more := len(texts[_MOST_ITEMS_IN_A_ROW:]):
         yield f"{sign} (and {more} more)"
 
