@@ -48,6 +48,12 @@ _DAY_MONTH = re.compile(
     r"(?P<month>[a-z]+)\.?,?[- ](?:de )?(?P<year>\d{4}|\d\d)\b"
 )
 _MONTH_DAY = re.compile(r"(?P<month>[a-z]+)\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})\b")
+# Chinese, Japanese and Korean, as in "2027年03月2日(二) 下午 9:15". Any other word could change the hour.
+_EAST_ASIAN = re.compile(
+    r"(?P<year>\d{4}) ?[年년] ?(?P<month>\d\d?) ?[月월] ?(?P<day>\d\d?) ?[日일]"
+    r"[ ,(]*(?:(?:星期|[週周])?[一二三四五六日天]|[月火水木金土日](?:曜日?)?|[월화수목금토일](?:요일)?)?[ ,)]*"
+    r"(?:(?P<am>上午|午前|오전)|(?P<pm>下午|午後|오후))? ?(?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)"
+)
 _MICROSECOND_DIGITS = 6
 _ADVICE = "Write it like 2027-03-01 23:59"
 
@@ -65,6 +71,17 @@ def _simplified(text: str) -> str:
     decomposed = unicodedata.normalize("NFKD", text)
     unaccented = "".join(char for char in decomposed if not unicodedata.combining(char))
     return " ".join(unaccented.lower().split())
+
+
+def _in_western_form(text: str) -> str:
+    found = _EAST_ASIAN.fullmatch(unicodedata.normalize("NFC", text))
+    if not found:
+        return text
+    date = f"{found['year']}-{found['month']}-{found['day']}"
+    for half in ("am", "pm"):
+        if found[half]:
+            return f"{date} {found['clock']} {half}"
+    return f"{date} {found['clock']}"
 
 
 def is_day_first(texts: Iterable[str]) -> bool | None:
@@ -142,7 +159,7 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
 
     A ValueError's message continues a sentence that starts with the text.
     """
-    text = _simplified(text)
+    text = _in_western_form(_simplified(text))
     clock = _CLOCK.search(text)
     if clock is None:
         _date(text, day_first)  # If the date is wrong too, that is what is reported.
