@@ -2,5 +2,5 @@
 
 __version__ = "0.1.0"
 
-# For the HTML reports and for building a bug set. The students' wheel does without them.
-INSTRUCTORS_LIBRARIES = ("hypothesis", "jinja2", "libcst", "markupsafe", "mutmut")
+# For the HTML reports, building a bug set and reading workbooks. The students' wheel does without them.
+INSTRUCTORS_LIBRARIES = ("hypothesis", "jinja2", "libcst", "markupsafe", "mutmut", "openpyxl")

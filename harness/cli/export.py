@@ -7,8 +7,9 @@ from harness.atomic import write_atomically
 from harness.cli.options import add_assignment, add_results, open_results, user_path
 from harness.errors import Exit, InputError
 from harness.intake.roster.roster import Roster
-from harness.reports.gradebooks.column import find_column, parse_number
+from harness.reports.gradebooks.column import find_column
 from harness.reports.gradebooks.fill import describe_scaling, fill, filled_file
+from harness.reports.gradebooks.numbers import parse_number
 from harness.reports.terminal.printer import Terminal
 from harness.results.wording import count
 

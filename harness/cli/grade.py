@@ -16,6 +16,7 @@ from harness.grading.assignment_grader import CANNOT_GRADE_A_HANDOUT
 from harness.grading.grade_class import GradedClass, GradeRequest, grade_class
 from harness.intake.collect import collect, read_submission
 from harness.intake.model import Intake
+from harness.intake.roster.roster import Roster
 from harness.reports import publish
 from harness.reports.terminal import class_grades
 from harness.reports.terminal.printer import Terminal
@@ -32,7 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a submission, a folder of them, or an LMS download; with none, regrade those already in the results",
     )
     parser.add_argument(
-        "--roster", type=options.user_path, metavar="CSV", help="adds names, and marks who submitted nothing"
+        "--roster",
+        type=options.user_path,
+        metavar="FILE",
+        help="a CSV or .xlsx file that adds names and times, and marks who submitted nothing",
     )
     parser.add_argument("--dry-run", action="store_true", help="show who and which files were found; write nothing")
     parser.add_argument("--fresh", action="store_true", help="run everything again, whether or not anything changed")
@@ -62,18 +66,22 @@ def run(args: argparse.Namespace) -> Exit:
         hidden.append(args.roster)
     intake = Intake(layout="", submissions=())
     mended_copy = None
+    roster_alone = None
     if args.mend is not None:
         copy = read_submission(args.sources[0], assignment, args.mend)
         mended_copy = dataclasses.replace(copy, student=args.mend)
     elif args.sources:
         intake = collect(args.sources, assignment, args.roster, skip=[args.results])
         class_grades.print_found(terminal, intake)
+    elif args.roster:
+        roster_alone = Roster(args.roster)
     if args.dry_run:
         class_grades.print_dry_run(terminal, intake)
         return Exit.DONE
     request = GradeRequest(
         results=args.results,
         submissions=intake.submissions,
+        roster=roster_alone,
         mended_copy=mended_copy,
         unmend=args.unmend,
         hidden=hidden,
@@ -93,7 +101,7 @@ def _check_usage(args: argparse.Namespace) -> None:
         raise InputError("--unmend takes no SOURCE: harness grade --unmend STUDENT")
     if mending and (args.roster or args.dry_run):
         raise InputError("--roster and --dry-run do not go with --mend or --unmend.")
-    if not mending and not args.sources and (args.roster or args.dry_run or not Store.exists(args.results)):
+    if not mending and not args.sources and (args.dry_run or not Store.exists(args.results)):
         raise InputError("name a SOURCE: a submission, a folder of submissions, or an LMS download.")
 
 

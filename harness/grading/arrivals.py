@@ -13,6 +13,7 @@ from harness.intake.model import Submission
 from harness.results import json_files
 from harness.results.wording import format_time
 from harness.results.work import MendedCopy, Work
+from harness.text import without_invisible
 
 
 def receive(
@@ -78,14 +79,14 @@ def known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Subm
         if student in arriving:
             continue
         for label in (student, *old.aliases):
-            absent.setdefault(label.casefold(), set()).add(student)
+            absent.setdefault(without_invisible(label).casefold(), set()).add(student)
     matches = {}
     for new in arrivals:
         if new.student in known:
             continue
         found: set[str] = set()
         for label in (new.student, *new.aliases):
-            found |= absent.get(label.casefold(), set())
+            found |= absent.get(without_invisible(label).casefold(), set())
         found = {student for student in found if _may_be_one_person(new, known[student])}
         if len(found) == 1:
             matches[new.student] = found.pop()
@@ -94,6 +95,8 @@ def known_by_another_id(known: Mapping[str, Submission], arrivals: Sequence[Subm
 
 
 def _may_be_one_person(new: Submission, old: Submission) -> bool:
+    if without_invisible(new.student) == without_invisible(old.student):
+        return True
     if not new.aliases and not old.aliases:
         return False  # Folders named Ada and ada are two students.
     # One student's number in the LMS can be another's number at the registry.
@@ -125,7 +128,8 @@ def _with_known_time(new: Submission, old: Submission) -> Submission:
     if old.missing or new.submitted_at is not None or new.files != old.files:
         return new
     marked_late = new.marked_late or old.marked_late
-    return dataclasses.replace(new, submitted_at=old.submitted_at, marked_late=marked_late, receipt=old.receipt)
+    timed = dataclasses.replace(new, submitted_at=old.submitted_at, time_is_from_roster=old.time_is_from_roster)
+    return dataclasses.replace(timed, marked_late=marked_late, receipt=old.receipt)
 
 
 def _with_known_partners(chosen: Submission, new: Submission, old: Submission) -> Submission:
@@ -138,7 +142,7 @@ def _with_known_partners(chosen: Submission, new: Submission, old: Submission) -
 
 def _fuller_name(new: str, old: str) -> str:
     # Canvas's file names give "quillada" for the roster's "Quill, Ada".
-    is_squashed = " " in old and " " not in new
+    is_squashed = len(old.split()) > 1 and len(new.split()) == 1
     if not new or is_squashed:
         return old
     return new

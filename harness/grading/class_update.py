@@ -17,6 +17,8 @@ from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.file_faults import FileInspector
 from harness.grading.job import Job, Outcome
 from harness.intake.model import Submission
+from harness.intake.roster.roster import Roster
+from harness.intake.roster.stored import apply_to_stored
 from harness.results import json_files
 from harness.results.adjustments import stale_mark_warnings
 from harness.results.details import Details, SuiteDetails
@@ -111,6 +113,13 @@ class ClassUpdate:
         self.warnings += warnings
         for work in works.values():
             self._accept(work)
+
+    def receive_roster(self, roster: Roster) -> None:
+        """Bring the stored students up to date with a roster, and add its others as missing."""
+        stored = [work.submission for work in self._works.values()]
+        intake = apply_to_stored(stored, roster, self._assignment.rubric.deadline)
+        self.warnings += intake.warnings
+        self.receive(intake.submissions)
 
     def introduce(self, person: Submission) -> None:
         """Add a student who has submitted nothing, or bring the name and the ids of a known one up to date."""

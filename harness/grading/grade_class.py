@@ -12,6 +12,7 @@ from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.class_update import ClassUpdate
 from harness.grading.observer import Observer, Publisher
 from harness.intake.model import Submission
+from harness.intake.roster.roster import Roster
 from harness.results.grade_changes import GradeChange
 from harness.results.model import Result
 from harness.results.store import CACHE_FOLDER, Store, StoredAssignment
@@ -24,6 +25,7 @@ class GradeRequest:
 
     results: Path
     submissions: Sequence[Submission] = ()
+    roster: Roster | None = None  # For the stored submissions. Those above have had theirs applied.
     mended_copy: Submission | None = None  # To be graded in the place of the student whom it names.
     unmend: str | None = None  # The student whose mended copy is withdrawn.
     hidden: Sequence[Path] = ()  # What student code must not read, beside the assignment and the results.
@@ -58,6 +60,8 @@ def grade_class(assignment: Assignment, request: GradeRequest, publisher: Publis
             warnings = _keep_demo_apart(store, request)
             update = ClassUpdate(store, grader, fresh=request.fresh, cross_check=request.cross_check)
             update.receive(request.submissions)
+            if request.roster is not None:
+                update.receive_roster(request.roster)
             if request.mended_copy is not None:
                 update.mend(request.mended_copy.student, request.mended_copy)
             if request.unmend is not None:

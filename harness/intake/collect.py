@@ -73,6 +73,18 @@ def _letter_case_warnings(submissions: Sequence[Submission]) -> list[str]:
     ]
 
 
+def _anonymity_warnings(raw_submissions: Sequence[RawSubmission]) -> list[str]:
+    nameless = {raw.person.student for raw in raw_submissions if raw.is_anonymous and not raw.person.aliases}
+    if not nameless:
+        return []
+    return [
+        f"Canvas is hiding who sent {len(nameless)} of these, as the assignment is graded anonymously. Their ids are "
+        "in no gradebook, so these grades cannot be exported and nobody is marked as missing. Turn anonymous grading "
+        "off, download again and grade into a new results folder; or give a --roster with Canvas's user_id and "
+        "anonymous_id of each student."
+    ]
+
+
 def _wrong_files_warnings(submissions: Sequence[Submission], expected: ExpectedFiles) -> list[str]:
     """Who handed in none of the assignment's files. If that is everyone, it is an error."""
     handed_in = [submission for submission in submissions if not submission.missing]
@@ -111,9 +123,9 @@ def collect(
     enrolment = None
     skip_inside = list(skip)
     if roster:
-        enrolment = Enrolment(Roster(roster), has_deadline=assignment.rubric.deadline is not None)
+        enrolment = Enrolment(Roster(roster), assignment.rubric.deadline)
         skip_inside.append(roster)
-    paths = _distinct_paths(sources, skip)
+    paths = _distinct_paths(sources, skip_inside)
     found = read_sources(paths, assignment, expected, enrolment or (), skip_inside)
     raw_submissions = [raw for contents in found for raw in contents.submissions]
     unmatched = [text for contents in found for text in contents.unmatched]
@@ -128,6 +140,7 @@ def collect(
     if len(submissions) <= 1 and all(submission.missing for submission in submissions):
         message = f"there is no submission in {listed(map(str, sources))}. {listed(unmatched, 3)}"
         raise InputError(message.strip())
+    warnings += _anonymity_warnings(raw_submissions)
     warnings += _letter_case_warnings(submissions)
     warnings += _wrong_files_warnings(submissions, expected)
 

@@ -18,7 +18,8 @@ class Submission:
     notes: tuple[str, ...] = ()  # Repairs and oddities; the student may read them.
     held: str = ""  # Why a person must look at it instead.
     missing: bool = False  # On the roster, with nothing submitted.
-    submitted_at: datetime | None = None  # The LMS's own time. A naive one is in the course's time zone.
+    submitted_at: datetime | None = None  # A naive one is in the course's time zone.
+    time_is_from_roster: bool = False  # If so, another roster may correct it.
     marked_late: bool = False  # The LMS says late, and may not say by how much.
     aliases: tuple[str, ...] = ()  # Other ids that the roster or the LMS gives this student: login, e-mail, SIS id.
     receipt: str = ""  # If it was uploaded to the server.

@@ -17,6 +17,8 @@ class RawSubmission:
     upload_number: int = 0  # Orders attempts where the LMS gives no time.
     possible_groups: tuple[str, ...] = ()  # Names in the source, any of which may be a group's.
     may_be_group_id: bool = False  # Under a group's name, the id is the group's and not a member's.
+    is_of_default_group: bool = False  # Moodle's one submission for all who are in no group.
+    is_anonymous: bool = False  # Its id is one that no gradebook has.
 
 
 @dataclass

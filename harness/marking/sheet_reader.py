@@ -8,7 +8,8 @@ from pathlib import Path
 
 from harness.assignment.model import Rubric
 from harness.errors import InputError
-from harness.intake.roster.csv_table import Row, Table, read_table
+from harness.intake.roster.csv_table import read_table
+from harness.intake.roster.table import Row, Table
 from harness.marking import sheet_cells as cells
 from harness.marking.edits import comment_text
 from harness.marking.sheet_cells import Column, Stamp

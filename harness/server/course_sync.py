@@ -21,7 +21,7 @@ from harness.server.extensions import apply_accommodations
 from harness.server.members import Member, read_members
 from harness.server.models import Course, CourseAssignment, Person
 from harness.server.roles import Role
-from harness.text import listed
+from harness.text import listed, without_invisible
 
 _RETRY_SECONDS = 3
 
@@ -89,7 +89,8 @@ def _under_known_ids(members: Sequence[Member], known: Mapping[str, Person]) -> 
 def _share_own_id(member: Member, person: Person) -> bool:
     """Any other column of ids, such as an adviser's, may be the same for two students."""
     is_same_address = bool(member.email) and member.email.casefold() == person.email.casefold()
-    return is_same_address or person.key in member.aliases or member.key in person.aliases
+    looks_the_same = without_invisible(person.key) == member.key
+    return is_same_address or looks_the_same or person.key in member.aliases or member.key in person.aliases
 
 
 def _sync_people(members: Sequence[Member]) -> None:

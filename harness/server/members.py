@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from harness.errors import InputError
-from harness.intake.roster.roster import Roster, Student
+from harness.intake.roster.roster import Roster
+from harness.intake.roster.student import Student
 from harness.server.course_file import CourseFile, StaffEntry
 from harness.server.roles import Role
 
@@ -34,6 +35,8 @@ def read_members(course: CourseFile) -> tuple[list[Member], list[str]]:
             continue
         if row.id in students:
             raise InputError(f"{course.roster}: {students[row.id]} and {row} have the same id.")
+        if len(row.groups) > 1:
+            raise InputError(f"{course.roster}: {row} is in the groups {' and '.join(row.groups)}. Keep one.")
         students[row.id] = row
     members += map(_student, students.values())
     return members, roster.without_id()

@@ -5,9 +5,11 @@ import tarfile
 import warnings
 import zipfile
 from dataclasses import replace
+from datetime import datetime, timezone
 from typing import NamedTuple
 
-from harness.assignment.model import Assignment, Limits, Rubric, StudentTestsRule
+from harness.assignment.model import Assignment, Deadline, Limits, Rubric, StudentTestsRule
+from harness.intake.collect import collect
 from helpers.support import write_tree
 
 STACK = b"def size(items):\n    return len(items)\n"
@@ -15,6 +17,7 @@ OTHER = b"def size(items):\n    return 0\n"
 TESTS = b"from stack import size\n"
 CARD = b"SUITS = 4\n"
 WORK = {"stack.py": STACK, "student_tests.py": TESTS}
+DEADLINE = Deadline(datetime(2027, 3, 1, 23, 59, tzinfo=timezone.utc), "UTC")
 
 
 def make_assignment(folder, submitted=("stack.py",), reference=(), **rules):
@@ -23,6 +26,38 @@ def make_assignment(folder, submitted=("stack.py",), reference=(), **rules):
     limits = replace(Limits(), file_mb=0.1, unpacked_mb=2)
     rubric = Rubric("Stack Lab", ("card.py",), tuple(submitted), student_tests=StudentTestsRule(1), limits=limits)
     return Assignment(folder, replace(rubric, **rules))
+
+
+def read_class(folder, files, roster, **rules):
+    """The intake of a zip of these files with this roster, which may be a workbook's bytes."""
+    write_tree(folder, {"class.zip": zipped(files), "roster.csv": roster})
+    return collect([folder / "class.zip"], make_assignment(folder / "lab", **rules), folder / "roster.csv")
+
+
+def states(intake):
+    """By id: 1 and 2 for the two versions of stack.py, 0 for none."""
+    versions = {STACK: 1, OTHER: 2, None: 0}
+    return {
+        s.student: "held" if s.held else "missing" if s.missing else versions[s.files.get("stack.py")]
+        for s in intake.submissions
+    }
+
+
+def workbook(*sheets, edit=lambda sheet: None):
+    """An .xlsx file with these lists of rows. A pair is a value and its number format. `edit` gets the last sheet."""
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for line, row in enumerate(rows, start=1):
+            for column, value in enumerate(row, start=1):
+                cell = sheet.cell(line, column)
+                cell.value, cell.number_format = value if isinstance(value, tuple) else (value, "General")
+    edit(sheet)
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
 
 
 def under(folder, files):

@@ -17,6 +17,7 @@ from helpers.intake_samples import (
     download,
     gradescope_record,
     make_assignment,
+    states,
     tarred,
     under,
     zipped,
@@ -44,15 +45,6 @@ def take(tmp_path):
         return collect(paths, assignment, tmp_path / "roster.csv" if roster else None, [tmp_path / "in/results"])
 
     return take
-
-
-def states(intake):
-    """By id: 1 and 2 for the two versions of stack.py, 0 for none."""
-    versions = {STACK: 1, OTHER: 2, None: 0}
-    return {
-        s.student: "held" if s.held else "missing" if s.missing else versions[s.files.get("stack.py")]
-        for s in intake.submissions
-    }
 
 
 FORMS = {
@@ -185,6 +177,26 @@ DOWNLOADS = {
             "submission_2/stack.py": OTHER,
         },
         {"00417": 1, "00418": 1},
+    ),
+    "Gradescope: marks between the records": (
+        {
+            "submission_metadata.yml": (
+                f"{gradescope_record(1, ADA)}  :output: |+\n    ...\n\n...\r\n---\n{gradescope_record(2, BO)}...\n"
+            ).encode(),
+            "submission_1/stack.py": STACK,
+            "submission_2/stack.py": OTHER,
+        },
+        {"00417": 1, "00418": 2},
+    ),
+    "Gradescope: two people with one sid": (
+        {
+            "submission_metadata.yml": (
+                gradescope_record(1, ADA) + gradescope_record(2, BO._replace(sid=ADA.sid))
+            ).encode(),
+            "submission_1/stack.py": STACK,
+            "submission_2/stack.py": OTHER,
+        },
+        {"a_quill@example.edu": 1, "boneil@example.edu": 2},
     ),
     "Gradescope: no sid, no folder": (
         {

@@ -2,7 +2,8 @@
 
 import csv
 import io
-from datetime import datetime, timezone
+import random
+from datetime import datetime
 
 import pytest
 from helpers.intake_samples import (
@@ -10,26 +11,25 @@ from helpers.intake_samples import (
     BO,
     COLUMNS,
     CY,
+    DEADLINE,
     DI,
+    OTHER,
     PEOPLE,
     STACK,
     WORK,
     download,
     gradebook,
-    make_assignment,
+    read_class,
+    states,
     zipped,
 )
-from helpers.support import write_tree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.assignment.model import Deadline
 from harness.errors import InputError
-from harness.intake.collect import collect
 from harness.intake.roster.roster import Roster
 
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=100)
-DEADLINE = Deadline(datetime(2027, 3, 1, 23, 59, tzinfo=timezone.utc), "UTC")
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +57,9 @@ def load(tmp_path_factory):
         'student,name\n="007","Zoë Li"\n',
         "ID,Student\n,Points Possible\n007,Zoë Li\nID,Student\n007,Zoë Li\n",
         'Student,ID,Section\n"Student, Test",9,A\nZoe\u0308 Li,007,A\n',
+        "LastName,FirstName,ID,Section\n\xa0 Points\xa0 Possible,,1,\nLi,Zoë,007,A\nStudent,Test,9,A\n",
+        "\u200bCampus\xa0ID,name\n\u202a0\xad07\u202c\ufeff,\u200eZoë Li\n\u200b,\n",
+        "id,name\n007,\n007,Zoë Li\n007,li zoe\n",
         "ID,Vollständiger Name,E-Mail,Bewertung,Zuletzt (Abgabe),Zuletzt (Bewertung)\n"
         "Teilnehmer/in007,Zoë Li,z@x.de,,-,-\n",
     ],
@@ -75,6 +78,8 @@ def test_forms_of_one_roster(load, data):
         (b"id,name\n1,Quill, Ada\n", "roster.csv:2: this row has 3 cells"),
         (b'id,name\n1,"Ada\n2,Bo\n', "roster.csv:2: a quotation mark"),
         (b"id,name\n1,Ada\n1,Bo\n", r"line 2.*line 3.*same id"),
+        ("id,name\n1,Hùng Lê\n1,Hưng Lê\n", "same id"),
+        (b"id,name\n#REF!,Ada\n", "roster.csv:2: #REF! is a formula without a value"),
         (b"id,name\n1.23457E+11,Ada\n", "rounded by a spreadsheet"),
         ("id,name\n1,Ada\n".encode("utf-16")[:-1], "damaged"),
     ],
@@ -122,9 +127,7 @@ def test_any_bytes_are_refused_or_survive_whole(load, pieces):
 
 
 def take(folder, files, roster, **rules):
-    write_tree(folder, {"in.zip": zipped(files), "roster.csv": roster})
-    intake = collect([folder / "in.zip"], make_assignment(folder / "lab", **rules), folder / "roster.csv")
-    return {submission.student: submission for submission in intake.submissions}
+    return {submission.student: submission for submission in read_class(folder, files, roster, **rules).submissions}
 
 
 @pytest.mark.parametrize("book", COLUMNS)
@@ -160,3 +163,94 @@ def test_moodles_times_come_from_its_worksheet(tmp_path):
     roster = gradebook("moodle").replace(b"Yes,-", b'Yes,"Tuesday, 2 March 2027, 9:15 PM"', 1)
     found = take(tmp_path, download("moodle", {ADA: WORK, BO: WORK}), roster, deadline=DEADLINE)
     assert (found["4101"].submitted_at, found["4102"].submitted_at) == (datetime(2027, 3, 2, 21, 15), None)
+
+
+def test_a_test_student_who_is_not_canvass_stays(load):
+    assert [row.id for row in load("ID,First name,Last name\ntry,Test,Student\n").students] == ["try"]
+
+
+@pytest.mark.parametrize(("folder", "cell"), [("aq", "aq\u200b"), ("\u2066aq\u2069", "AQ"), ("417", "００４１７")])
+def test_an_id_is_matched_as_it_looks_and_the_folder_keeps_its_own(tmp_path, folder, cell):
+    found = take(tmp_path, {f"{folder}/stack.py": STACK}, f"ID,Name\n{cell},Ada Quill\n")
+    assert {student: one.name for student, one in found.items()} == {folder: "Ada Quill"}
+
+
+@pytest.mark.parametrize(
+    ("sender", "listed", "is_same"),
+    [
+        ("Hùng Lê", "Lê Hùng", True),
+        ("Hung Le", "Lê Hùng", True),
+        ("Anne-Marie Roy", "Roy Anne Marie", True),
+        ("Hùng Lê", "Hưng Lê", False),
+        ("Li Nan", "Lin An", False),
+        ("कमल राय", "कोमल राय", False),
+        ("カトウ ケン", "ガトウ ケン", False),
+    ],
+)
+def test_names_that_differ_are_not_matched(tmp_path, sender, listed, is_same):
+    files = {f"51877-9 - {sender} - Mar 1, 2027 115 PM/stack.py": STACK}
+    found = take(tmp_path, files, f"Username,Name\nu1,{listed}\n")
+    assert found["51877"].aliases == (("u1",) if is_same else ())
+
+
+TWICE = "id,Submitted at\nada,2027-03-01 08:00\nbo,\nada,{}\n"
+
+
+@pytest.mark.parametrize(
+    ("time", "deadline", "hour"),
+    [("", DEADLINE, 8), ("2027-03-01 23:59", DEADLINE, 23), ("2027-03-03 10:00Z", None, 10)],
+)
+def test_of_two_times_that_cost_nothing_the_later_is_kept(tmp_path, time, deadline, hour):
+    found = take(tmp_path, {"ada/stack.py": STACK}, TWICE.format(time), deadline=deadline)
+    assert found["ada"].submitted_at.hour == hour
+
+
+@pytest.mark.parametrize(
+    ("folder", "roster", "who"),
+    [
+        ("ada", TWICE.format("2027-03-03 10:00"), "ada .lines 2, 4"),
+        ("Red", "id,team,Submitted at\nbo,Red,2027-03-03 10:00\nada,Red,2027-03-01 10:00\n", "ada and bo .lines 2, 3"),
+    ],
+)
+def test_times_that_disagree_about_a_penalty_are_refused(tmp_path, folder, roster, who):
+    with pytest.raises(InputError, match=f"different times.*{who}"):
+        take(tmp_path, {f"{folder}/stack.py": STACK}, roster, deadline=DEADLINE)
+
+
+def test_the_order_of_the_rows_changes_nothing(tmp_path):
+    rows = [
+        "1,aq,Ada Quill,Red,2027-03-01 10:00",
+        "2,bn,Bo Neil,RED,2027-03-01 11:00",
+        "2,bn,Neil Bo,Lab 4,",
+        "3,cr,,,",
+        "3,creyes,Cy Reyes,,2027-03-04 09:00",
+        "4,dm,Di Moss,Group 1.1,",
+        "5,el,Ed Lund,Group 11,2027-03-02 09:00",
+        "6,fo,Fay Oke,Group 11,",
+    ]
+    files = {"red/stack.py": STACK, "creyes/stack.py": OTHER, "Group 11/stack.py": OTHER}
+    dice = random.Random(1)
+    found = []
+    for _ in range(20):
+        dice.shuffle(rows)
+        roster = "\n".join(["ID,Login,Name,Group,Submitted at", *rows])
+        found.append(read_class(tmp_path, files, roster, deadline=DEADLINE))
+    assert all(intake.submissions == found[0].submissions for intake in found)
+    assert states(found[0]) == {"aq": 1, "bn": 1, "creyes": 2, "dm": "missing", "el": 2, "fo": 2}
+    assert [one.submitted_at and one.submitted_at.day for one in found[0].submissions] == [1, 1, 4, None, 2, 2]
+
+
+ANONYMOUS = {"anon_k3Tq8_87_stack.py": STACK}
+
+
+def test_an_anonymous_download_is_explained_and_makes_nobody_missing(tmp_path):
+    intake = read_class(tmp_path, ANONYMOUS, gradebook("canvas"))
+    assert states(intake) == {"k3Tq8": 1}
+    assert ["graded anonymously" in warning for warning in intake.warnings] == [True]
+
+
+def test_a_roster_may_say_whose_anonymous_work_is(tmp_path):
+    intake = read_class(tmp_path, ANONYMOUS, "user_id,anonymous_id\n4101,k3Tq8\n4102,K3tQ8\n")
+    assert states(intake) == {"k3Tq8": 1, "K3tQ8": "missing"}
+    assert intake.submissions[1].aliases == ("4101",)
+    assert not any("anonymously" in warning for warning in intake.warnings)

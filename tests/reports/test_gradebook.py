@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from helpers.intake_samples import ADA, BO, COLUMNS, CY, DI, PEOPLE, gradebook, gradebook_text
+from helpers.intake_samples import ADA, BO, COLUMNS, CY, DI, PEOPLE, gradebook, gradebook_text, workbook
 from helpers.sample_results import comment
 from msgspec.structs import replace
 
@@ -60,9 +60,17 @@ def test_missing_zero_is_only_for_the_missing(export, system):
     assert DI.last in remarks.partition("not in the results")[2]
 
 
-def test_missing_zero_spares_a_student_excused_in_canvas(export):
-    book = gradebook("canvas", ("EX", "", "", ""))
-    assert export(book, results("canvas", Status.MISSING), missing_zero=True)[0] == book
+@pytest.mark.parametrize("cell", ["EX", "ex", "Excused"])
+def test_a_student_excused_in_canvas_stays_so(export, cell):
+    book = gradebook("canvas", (cell, cell, "", ""))
+    written, remarks = export(book, results("canvas", Status.MISSING, 80), missing_zero=True)
+    assert written == book
+    assert remarks.count("Excused in the gradebook") == 2 and "(4102): 80 points" in remarks
+
+
+def test_canvass_test_student_is_neither_filled_nor_listed(export):
+    book = "LastName,FirstName,ID,Section,Lab 3 (5)\nQuill,Ada,1,A,{}\nStudent,Test,2,A,\n"
+    assert export(book.format(""), [result("1", 5)]) == (book.format(5), "")
 
 
 @pytest.mark.parametrize(
@@ -88,6 +96,7 @@ SAVED = {
     "semicolons and decimal commas": ("Student;ID;Section;Lab 3 (5)\nPoints Possible;;;10,00\nAda;417;A;{}\n", "8,75"),
     "commas and decimal commas": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"10,00"\nAda,417,A,{}\n', '"8,75"'),
     "a thousand points": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"1,000.00"\nAda,417,A,{}\n', "875"),
+    "odd spaces": ("Student,ID,Lab\xa03\xa0(5)\n\xa0\u3000Points\xa0 possible,,\u200b10\nAda,417\u200b,{}\n", "8.75"),
     "thirds": ("Student,ID,Section,Lab 3 (5)\nPoints Possible,,,3\nAda,417,A,{}\n", "2.63"),
     "no maximum": ("Student,ID,Section,Lab 3 (5),Lab 3b (6)\rAda,417,A,{},", "87.5"),
     "a title and empty rows": ("sep=;\r\nGrades;;\r\n;;\r\nusername;lab  3;x\r\n\r\n 00417 ;{}; y \r\n;;\r\n", "87.5"),
@@ -154,6 +163,24 @@ def test_work_under_another_id_outranks_a_missing_row(export):
     assert export(gradebook("brightspace"), grades, missing_zero=True)[0] == gradebook("brightspace", ("5", "", "", ""))
 
 
+TRANSLATED = (
+    "識別碼,全名,狀態,成績,最高成績,可以修改,最後修改（學生）,最後修改（老師）\n"
+    "參與者1,Ada,草稿（尚未繳交）,{},50.00,{yes},-,-\n"
+    "參與者2,Bo,已繳交 - 遲交 (2),{},50.00,{no},-,-\n"
+    "參與者3,Cy,已繳交,,50.00,{yes},-,-\n"
+)
+
+
+@pytest.mark.parametrize(("yes", "no", "heading"), [("是", "否", "Locked"), ("Ndiyo", "Hapana", "Perhaps locked")])
+@pytest.mark.parametrize("title", ["Grade", "成績"])
+def test_a_translated_worksheet_is_filled_with_its_locks_and_drafts_noted(export, yes, no, heading, title):
+    written, remarks = export(TRANSLATED.format("", "", yes=yes, no=no), [result("1", 80), result("2", 60)], title)
+    assert written == TRANSLATED.format(40, 30, yes=yes, no=no)
+    draft, lock, _ = remarks.splitlines()
+    assert draft == "Written, but only a draft in Moodle: 1: 草稿（尚未繳交）"
+    assert lock.startswith(heading) and lock.endswith(": 2")
+
+
 def test_a_locked_moodle_grade_is_reported(export):
     assert "Locked" in export(gradebook_text("moodle").replace("Yes", "No"), results("moodle", 5), "Grade")[1]
 
@@ -162,6 +189,8 @@ CANVAS = "Student,ID,Section,{}\nPoints Possible,,,{}\nAda,1,A,\n"
 REFUSED = {
     "no such column": (CANVAS.format("Lab 4 (5)", 10), "no grade column 'Lab 3'.*'Lab 4'"),
     "two columns": (CANVAS.format("Lab 3 (5),Lab 3 (6)", 10), "more than one column"),
+    "two maxima": (CANVAS.format("Lab 3 (5)", "10\nPoints Possible,,,20"), "different maxima: 10, 20"),
+    "a workbook": (workbook([["id", "Lab 3"], [1]]), "is a workbook, which cannot be filled"),
     "read only": (CANVAS.format("Lab 3", "(read only)"), "does not take points"),
     "one or a thousand": (CANVAS.format("Lab 3 (5)", '"1,000"'), "two ways"),
     "a total": ("Username,Lab 3 [Total Pts: up to 30 Score] |4\n1,\n", "calculated"),

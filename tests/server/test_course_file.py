@@ -5,6 +5,7 @@ import socket
 from datetime import datetime
 
 import pytest
+from helpers.intake_samples import workbook
 from helpers.server_course import ServedCourse
 from helpers.support import harness, write_tree
 
@@ -137,3 +138,15 @@ def test_a_port_in_use_is_named(course):
     with socket.create_server(("127.0.0.1", course.port)):
         done = harness("serve", course.folder, "--port", course.port, status=2, timeout=60)
     assert f"cannot listen on 127.0.0.1, port {course.port}: Address already in use." in done.stderr
+
+
+def test_the_roster_may_be_a_workbook(course):
+    write_tree(course.folder, {"class.xlsx": workbook([["ID", "Name"], [(417, "00000"), "Ada Quill"]])})
+    course.edit("course.yaml", "roster.csv", "class.xlsx")
+    assert read_members(read(course))[0][-1].key == "00417"
+
+
+def test_the_order_of_the_rows_does_not_choose_between_two_groups(course):
+    write_tree(course.folder, {"roster.csv": "ID,Group\nada,Red\nada,Blue\n"})
+    with pytest.raises(InputError, match="ada .line 2. is in the groups Blue and Red"):
+        read_members(read(course))

@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from harness.insight.similarity.entries import Entry
 from harness.insight.similarity.linking import Links
-from harness.intake.roster.names import letters_and_digits, names_differ
+from harness.intake.roster.names import names_differ
+from harness.text import fold
 
 LARGEST_TEAM = 4  # A larger group of the roster's is taken for a tutorial group.
 _GROUP_NOTE = "This is the work of "  # In a folder from version 0.1.0, this note is all that shows a group's work.
@@ -57,7 +58,7 @@ class Partners:
                 yield from ((entry, partner) for partner in exact or known)
 
     def _add_roster_teams(self) -> None:
-        for group in _gathered((entry, letters_and_digits(entry.submission.group or "")) for entry in self._entries):
+        for group in _gathered((entry, fold(entry.submission.group or "")) for entry in self._entries):
             if len(group) <= LARGEST_TEAM and not self._partners[group[0]].issuperset(group):
                 self._add(itertools.combinations(group, 2))
                 self.roster_teams.append(group)

@@ -22,6 +22,8 @@ class ParsedName:
     late: bool = False
     upload_number: int = 0  # Grows with each upload.
     is_work: bool = True  # False for a text entry, a link, a comment or a receipt.
+    is_of_default_group: bool = False
+    is_anonymous: bool = False
 
     def student_files(self, entries: Sequence[FileEntry]) -> list[FileEntry]:
         """The entries at this name, under the paths that the student gave them."""
@@ -62,7 +64,7 @@ class Lms(abc.ABC):
 
     def possible_groups(self, parsed: ParsedName) -> tuple[str, ...]:
         """The parts of the name that may be a group's name."""
-        return (parsed.name, *parsed.name.split(" - "))
+        return (parsed.name,)
 
 
 def count_unparsed_work(parsed: ParsedNames, children: EntriesByName, expected: ExpectedFiles) -> int:

@@ -45,3 +45,9 @@ class Brightspace(Lms):
         without_numbers = _STUDENT_NUMBER.sub("", parsed.name).strip(" -_,")
         member = without_numbers.rpartition(" - ")[2]
         return Submission(parsed.student, member, aliases=numbers)
+
+    def possible_groups(self, parsed: ParsedName) -> tuple[str, ...]:
+        """The whole name, or all that stands before the member's name and number."""
+        without_numbers = _STUDENT_NUMBER.sub("", parsed.name).strip(" -_,")
+        before_member = [name.rpartition(" - ")[0].strip(" -") for name in (parsed.name, without_numbers)]
+        return (parsed.name, *filter(None, before_member))

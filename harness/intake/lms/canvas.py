@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
+from dataclasses import replace
 
 from harness.intake.files.expected_files import ExpectedFiles
 from harness.intake.files.listing import EntriesByName
@@ -29,7 +30,8 @@ def _from_parts(head: str, student: str, tail: str) -> ParsedName | None:
 def _possible_parses(name: str) -> Iterator[ParsedName | None]:
     if found := _ANONYMOUS.fullmatch(name):
         head = "_LATE" if found["late"] else ""
-        yield _from_parts(head, found["id"], found["tail"])
+        if parsed := _from_parts(head, found["id"], found["tail"]):
+            yield replace(parsed, is_anonymous=True)
     for found in _ID_AND_TAIL.finditer(name):
         yield _from_parts(name[: found.start()], found["id"], found["tail"])
 

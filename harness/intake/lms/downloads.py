@@ -81,6 +81,8 @@ def _latest_attempt(lms: Lms, parsed: ParsedNames, children: EntriesByName, expe
         upload_number=max(one.upload_number for one in parsed.values()),
         possible_groups=lms.possible_groups(newest),
         may_be_group_id=lms.groups_have_ids,
+        is_of_default_group=newest.is_of_default_group,
+        is_anonymous=newest.is_anonymous,
     )
 
 

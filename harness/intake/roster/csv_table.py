@@ -3,62 +3,40 @@
 import contextlib
 import itertools
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from harness.decoding import Decoded, decode
 from harness.errors import InputError
+from harness.intake.roster.table import (
+    LONGEST_SHOWN_LINE,
+    ROWS_SEARCHED_FOR_HEADER,
+    Cell,
+    HeaderRater,
+    Row,
+    Table,
+    header_ratings,
+)
 
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(?P<separator>.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)  # Excel's hint.
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_ROWS_SEARCHED_FOR_HEADER = 30
-_LONGEST_SHOWN_LINE = 120
 _NOT_TEXT = {
     b"PK\x03\x04": "an Excel or LibreOffice workbook, or a zip",
-    b"\xd0\xcf\x11\xe0": "an Excel workbook",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
     b"%PDF": "a PDF",
     b"\x1f\x8b": "compressed",
 }
 
 
-class Cell(NamedTuple):
-    """One cell, and where it lies in the file's text."""
-
-    text: str  # Without its quotes and the blanks around it.
-    start: int
-    end: int
-    quoted: bool = False
-
-
-class Row(NamedTuple):
-    """One row's cells, and the line of the file on which it starts."""
-
-    line: int
-    cells: Sequence[Cell]
-
-    def __call__(self, column: int | None) -> str:
-        """The text in a column, which is empty where the row is short."""
-        if column is None or column >= len(self.cells):
-            return ""
-        return self.cells[column].text
-
-
-# How much a row looks like the header, given the rows below it. 0 means not at all.
-HeaderRater = Callable[[Row, Sequence[Row]], int]
-
-
 @dataclass(frozen=True)
-class Table:
+class CsvTable(Table):
     """A CSV file that has been read, with all that is needed to write it back."""
 
-    path: Path
     decoded: Decoded
     separator: str
-    header: tuple[str, ...]
-    rows: tuple[Row, ...]  # Those below the header that hold anything.
 
     def with_columns(self, columns: Mapping[int, Mapping[int, str]]) -> bytes:
         """The file with these cells, given by column and then by line, replaced. Every other byte stays as it was."""
@@ -144,7 +122,7 @@ def _top_rows(rows: Iterator[Row]) -> list[Row]:
     top = []
     # With the wrong separator quotes may not pair up. With the right one the error is raised again.
     with contextlib.suppress(InputError):
-        for row in itertools.islice(rows, _ROWS_SEARCHED_FOR_HEADER):
+        for row in itertools.islice(rows, ROWS_SEARCHED_FOR_HEADER):
             top.append(row)
     return top
 
@@ -153,8 +131,7 @@ def _choose_header(path: Path, text: str, start: int, separators: str, rate_head
     choices = []
     for separator in separators:
         top = _top_rows(_rows(path, text, start, separator))
-        for index, row in enumerate(top):
-            rating = rate_header(row, top[index + 1 :])
+        for index, rating in enumerate(header_ratings(top, rate_header)):
             choices.append(_HeaderChoice(rating, separator, index))
     if not choices:
         return _HeaderChoice(rating=0, separator=",", row_index=0)
@@ -176,7 +153,7 @@ def _read_text(path: Path) -> Decoded:
     return decoded
 
 
-def read_table(path: Path, rate_header: HeaderRater, wanted: str) -> Table:
+def read_table(path: Path, rate_header: HeaderRater, wanted: str) -> CsvTable:
     """Read a CSV file. Its header is the row that rates highest, which also settles the separator.
 
     `wanted` ends the message "FILE has no ...", for a file in which no row can be the header.
@@ -194,7 +171,7 @@ def read_table(path: Path, rate_header: HeaderRater, wanted: str) -> Table:
         raise InputError(f"{path} has no {wanted}. It is empty.")
     if not choice.rating:
         first_line = _LINE_END.split(text.strip())[0]
-        raise InputError(f"{path} has no {wanted}. It starts: {first_line[:_LONGEST_SHOWN_LINE]}")
+        raise InputError(f"{path} has no {wanted}. It starts: {first_line[:LONGEST_SHOWN_LINE]}")
 
     header_row, *body = rows[choice.row_index :]
     header = tuple(cell.text for cell in header_row.cells)
@@ -204,4 +181,4 @@ def read_table(path: Path, rate_header: HeaderRater, wanted: str) -> Table:
                 f"{path}:{row.line}: this row has {len(row.cells)} cells and the header {len(header)}. "
                 f"Put quotation marks around any cell that holds {choice.separator!r}."
             )
-    return Table(path, decoded, choice.separator, header, tuple(body))
+    return CsvTable(path, header, tuple(body), decoded, choice.separator)

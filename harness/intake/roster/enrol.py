@@ -1,22 +1,21 @@
-"""Adds to submissions what the roster knows: names, other ids, groups, times, and who is missing."""
+"""Joins submissions to a roster's rows, gives a group's work to its members, and finds who is missing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import NamedTuple
 
-from harness.errors import InputError
+from harness.assignment.model import Deadline
 from harness.intake.model import Submission
 from harness.intake.raw_submissions import RawSubmission
 from harness.intake.roster.clone_names import with_clone_owners
+from harness.intake.roster.group_work import Owners, find_owners
+from harness.intake.roster.groups import Groups
 from harness.intake.roster.matching import Matcher
-from harness.intake.roster.names import letters_and_digits, names_differ
-from harness.intake.roster.roster import Roster, Student
-from harness.text import listed
-
-_MOST_NAMES_IN_WARNING = 20
+from harness.intake.roster.names import names_differ
+from harness.intake.roster.roster import Roster
+from harness.intake.roster.row_details import RowDetails, warning
+from harness.intake.roster.student import Student
 
 
 class _Joined(NamedTuple):
@@ -27,7 +26,7 @@ class _Joined(NamedTuple):
 
 
 def _who(person: Submission) -> str:
-    if person.name:
+    if person.name not in ("", person.student):
         return f"{person.student} ({person.name})"
     return person.student
 
@@ -35,33 +34,32 @@ def _who(person: Submission) -> str:
 class Enrolment:
     """A roster, ready to be applied to submissions. `name in enrolment` says whether that is an id or a group."""
 
-    def __init__(self, roster: Roster, has_deadline: bool) -> None:
-        self._students = roster.distinct()
-        self._matcher = Matcher(self._students)
-        self._groups: dict[str, list[Student]] = defaultdict(list)
-        for student in self._students:
-            if student.group:
-                self._groups[letters_and_digits(student.group)].append(student)
-        self._times_by_line: dict[int, datetime] = {}
-        try:
-            self._times_by_line = roster.times()
-        except InputError:
-            if has_deadline:  # Without one, the times decide nothing.
-                raise
+    def __init__(self, roster: Roster, deadline: Deadline | None) -> None:
+        self._roster = roster
+        self._index_students()
+        self._details = RowDetails(roster, deadline)
         self.warnings: list[str] = []
         self._renamed: list[str] = []
         self._ambiguous_ids: set[str] = set()
         self._ambiguous_rows: set[Student] = set()  # They may or may not be somebody's.
-        self._warn("The roster gives no id for", roster.without_id())
+
+    def _index_students(self) -> None:
+        self._students = self._roster.distinct()
+        self._matcher = Matcher(self._students)
+        self._groups = Groups(self._students)
 
     def __contains__(self, name: object) -> bool:
         if name in self._matcher:
             return True
-        return isinstance(name, str) and not name.isdigit() and letters_and_digits(name) in self._groups
+        return isinstance(name, str) and not name.isdigit() and bool(self._groups.named(name))
 
     def apply(self, submissions: Sequence[RawSubmission]) -> tuple[list[RawSubmission], list[Submission]]:
         """The submissions with all that the roster adds, and the students who have none."""
-        matched = self._match(with_clone_owners(submissions, self))
+        if self._roster.worksheet:
+            self._roster.find_group_column([raw.person.name for raw in submissions if raw.may_be_group_id])
+            self._index_students()
+        submissions = self._without_group_ids(with_clone_owners(submissions, self))
+        matched = self._match(submissions)
         joined = self._add_details_and_members(matched)
 
         # Two submissions on one row are one student's, and must meet under one id.
@@ -75,29 +73,50 @@ class Enrolment:
             if row:
                 raw = replace(raw, person=replace(raw.person, student=ids[row]))
             elif raw.person.student not in self._ambiguous_ids:
-                unknown.append(_who(raw.person))
+                unknown.append(raw)
             enrolled.append(raw)
 
         absent = [row for row in self._students if row not in ids and row not in self._ambiguous_rows]
-        absent_with_time = [str(row) for row in absent if row.line in self._times_by_line]
-        self._warn("Not found on the roster", unknown)
-        self._warn("Named otherwise on the roster. If these are groups, give it a Group column", self._renamed)
-        self._warn("The roster has a time, but no files were found", absent_with_time)
-        return enrolled, [self._missing(row) for row in absent]
+        if any(raw.is_anonymous for raw in unknown):
+            absent = []  # That work may be anybody's.
+        missing = [
+            self._details.with_details(Submission(self._matcher.id_of(row), missing=True), row) for row in absent
+        ]
+        self._add_warnings(unknown, absent)
+        return enrolled, missing
 
-    def _warn(self, heading: str, names: Sequence[str]) -> None:
-        if names:
-            self.warnings.append(f"{heading}: {listed(names, _MOST_NAMES_IN_WARNING)}.")
+    def _add_warnings(self, unknown: Sequence[RawSubmission], absent: Sequence[Student]) -> None:
+        absent_with_time = [str(row) for row in absent if self._details.has_time(row)]
+        self.warnings += [
+            *self._details.finish(),
+            *warning("Not found on the roster", [_who(raw.person) for raw in unknown if not raw.is_anonymous]),
+            *warning("Named otherwise on the roster. If these are groups, give it a Group column", self._renamed),
+            *warning("These groups look alike, and count as different ones", self._groups.lookalikes()),
+            *warning("The roster has a time, but no files were found", absent_with_time),
+        ]
 
-    def _group_named(self, name: str) -> list[Student]:
-        return self._groups.get(letters_and_digits(name), [])
+    def _without_group_ids(self, submissions: Sequence[RawSubmission]) -> list[RawSubmission]:
+        """Moodle's groups under their names, since a group's number may be any student's too."""
+        has_groups = any(raw.may_be_group_id and self._groups.resembles(raw.person.name) for raw in submissions)
+        if not has_groups:
+            return list(submissions)
+        renamed = []
+        for raw in submissions:
+            if raw.may_be_group_id and raw.person.name and not self._is_own_number(raw.person):
+                raw = replace(raw, person=replace(raw.person, student=raw.person.name))
+            renamed.append(raw)
+        return renamed
+
+    def _is_own_number(self, person: Submission) -> bool:
+        """Whether the number beside a name can stay its id: it is that person's, or else nobody's."""
+        rows = self._matcher.rows_with(person.student)
+        if rows and self._groups.resembles(person.name):
+            return False
+        return not rows or any(not names_differ(person.name, row.name) for row in rows)
 
     def _person_to_match(self, raw: RawSubmission) -> Submission:
-        """The submission's author, without what belongs to a group.
-
-        Under a group's name Canvas gives a member's id, and Moodle the group's, which may be any student's too.
-        """
-        if not self._group_named(raw.person.name):
+        """The submission's author, without what belongs to a group. Under a group's name Canvas gives a member's id."""
+        if not (raw.is_of_default_group or self._groups.resembles(raw.person.name)):
             return raw.person
         if raw.may_be_group_id:
             return replace(raw.person, name="", student="")
@@ -131,80 +150,44 @@ class Enrolment:
             f"To settle that, put {person.student} in an ID column of the right row."
         )
 
-    def _group_members(self, raw: RawSubmission) -> list[Student]:
-        """The group that the download names. A roster's group alone shares nothing: it may be a tutorial group."""
-        name = raw.person.name
-        for group in raw.possible_groups:
-            is_an_id = group != name and group in self._matcher
-            if not is_an_id and self._group_named(group):
-                return self._group_named(group)
-        # Older Moodle writes `Team Red-Ada Quill`, but a person's own name may hold a hyphen too.
-        for dash in re.finditer("-", name):
-            if members := self._group_named(name[: dash.start()]):
-                member_names = {letters_and_digits(row.name) for row in members}
-                if letters_and_digits(name) in member_names:
-                    return []
-                return members
-        return []
-
     def _add_details_and_members(self, matched: Sequence[_Joined]) -> list[_Joined]:
         """The submissions with their rows' details, and a group's work once for each member."""
-        groups = [self._group_members(raw) for _, raw in matched]
-        senders = {row for (row, _), members in zip(matched, groups, strict=True) if members}
+        all_owners = [find_owners(raw, row, self._groups, self._matcher) for row, raw in matched]
+        senders = {row for (row, _), owners in zip(matched, all_owners, strict=True) if owners}
         joined = []
-        for (row, raw), members in zip(matched, groups, strict=True):
-            if members:
-                shared = self._share(raw, members, sender=row)
+        for (row, raw), owners in zip(matched, all_owners, strict=True):
+            if owners:
+                shared = self._share(raw, owners, sender=row)
                 # Where each member has a copy and no time tells which is the latest, each keeps their own.
-                if not self._group_named(raw.person.name) and raw.person.submitted_at is None:
+                if not self._groups.resembles(raw.person.name) and raw.person.submitted_at is None:
                     shared = [one for one in shared if one.row is row or one.row not in senders]
                 joined += shared
             elif row:
-                joined.append(_Joined(row, replace(raw, person=self._with_details(raw.person, row))))
+                person = self._details.with_time(raw.person, [row])
+                joined.append(_Joined(row, replace(raw, person=self._details.with_details(person, row))))
                 if names_differ(raw.person.name, row.name):
                     self._renamed.append(f"{raw.person.name} is {row}")
             else:
                 joined.append(_Joined(None, raw))
         return joined
 
-    def _share(self, raw: RawSubmission, members: Sequence[Student], sender: Student | None) -> list[_Joined]:
-        """A group's work for each member, and for whoever sent it. They share the sender's time."""
-        if sender and sender not in members:
-            members = [*members, sender]
-        time = raw.person.submitted_at or self._first_time([sender, *members])
-        note = f"This is the work of the group {members[0].group}."
-        work = replace(raw.person, notes=(*raw.person.notes, note), submitted_at=time)
+    def _share(self, raw: RawSubmission, owners: Owners, sender: Student | None) -> list[_Joined]:
+        """A group's work for each member. They share the sender's time. If it may not be theirs, they are held."""
+        work = raw.person
+        if owners.group:
+            work = replace(work, notes=(*work.notes, f"This is the work of the group {owners.group}."))
+        if owners.doubt:
+            work = replace(work, held=owners.doubt)
         shared = []
-        for row in members:
+        for row in owners.members:
             person = work
             if row is not sender:
-                person = replace(work, student=self._id(row), name="", aliases=())
-            person = replace(person, partners=tuple(self._id(other) for other in members if other is not row))
-            shared.append(_Joined(row, replace(raw, person=self._with_details(person, row))))
+                person = replace(work, student=self._matcher.id_of(row), name="", aliases=())
+            team = owners.members if owners.group else (row,)
+            timed = (sender,) if sender and sender in team and self._details.has_time(sender) else team
+            person = self._details.with_details(self._details.with_time(person, timed), row)
+            person = replace(person, partners=tuple(self._matcher.id_of(other) for other in team if other is not row))
+            if raw.is_of_default_group:
+                person = replace(person, group="")
+            shared.append(_Joined(row, replace(raw, person=person)))
         return shared
-
-    def _first_time(self, rows: Sequence[Student | None]) -> datetime | None:
-        """The time of the first of these rows that has one."""
-        for row in rows:
-            if row and row.line in self._times_by_line:
-                return self._times_by_line[row.line]
-        return None
-
-    def _id(self, row: Student) -> str:
-        """The row's id of the kind that the submissions have, if it has one."""
-        return row.ids[self._matcher.id_column] or row.id
-
-    def _with_details(self, person: Submission, row: Student) -> Submission:
-        """The person with the row's name, other ids, time and group."""
-        all_ids = dict.fromkeys(row.ids + person.aliases)
-        return replace(
-            person,
-            name=row.name or person.name,
-            aliases=tuple(text for text in all_ids if text and text != person.student),
-            submitted_at=person.submitted_at or self._times_by_line.get(row.line),
-            group=row.group,
-        )
-
-    def _missing(self, row: Student) -> Submission:
-        person = self._with_details(Submission(self._id(row), missing=True), row)
-        return replace(person, submitted_at=None)

@@ -1,11 +1,13 @@
 """Joins people to the rows of a roster or gradebook: by id where that is possible, and never by a guess."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from harness.intake.roster.names import name_forms, names_differ
-from harness.intake.roster.roster import Student
+from harness.intake.roster.names import is_same_name, name_forms, names_differ
+from harness.intake.roster.student import Student
+from harness.text import without_invisible
 
 
 class Person(Protocol):
@@ -34,10 +36,11 @@ class _IdCell(NamedTuple):
 
 
 def loose_id(text: str) -> str:
-    """An id without what a spreadsheet or a person may change: letter case and leading zeros."""
+    """An id without what a spreadsheet or a person may change: letter case, width, leading zeros, what is invisible."""
+    text = unicodedata.normalize("NFKC", without_invisible(text))
     if text.isdigit():
         return text.lstrip("0") or "0"
-    return text.strip().casefold()
+    return text.casefold()
 
 
 def _mailbox(text: str) -> str:
@@ -65,12 +68,12 @@ class Matcher:
         self._by_loose_id: dict[str, list[_IdCell]] = defaultdict(list)
         self._by_mailbox: dict[str, list[_IdCell]] = defaultdict(list)
         self._by_name_form: dict[str, list[Student]] = defaultdict(list)
-        self.id_column = 0  # After `join`: the column that holds most of the people's own ids.
+        self._id_column = 0  # After `join`: the column that holds most of the people's own ids.
         for row in rows:
             self._add(row)
 
     def _add(self, row: Student) -> None:
-        for column, text in enumerate(row.ids):
+        for column, text in (*enumerate(row.ids), *row.other_ids):
             cell = _IdCell(column, row)
             if text:
                 self._by_exact_id[text].append(cell)
@@ -83,6 +86,13 @@ class Matcher:
 
     def __contains__(self, text: object) -> bool:
         return isinstance(text, str) and bool(self._cells_with(text))
+
+    def rows_with(self, id_text: str) -> list[Student]:
+        return [cell.row for cell in self._cells_with(id_text)]
+
+    def id_of(self, row: Student) -> str:
+        """After `join`: the row's id of the kind that the people have, if it has one."""
+        return row.ids[self._id_column] or row.id
 
     def join(self, people: Sequence[Person]) -> list[Match]:
         """One match for each person. Several people may match one row: the caller decides what that means."""
@@ -106,19 +116,19 @@ class Matcher:
         from_strict_to_lenient = (
             self._by_exact_id.get(id_text, []),
             self._by_loose_id.get(loose_id(id_text), []),
-            self._by_mailbox.get(id_text.casefold(), []),
+            self._by_mailbox.get(without_invisible(id_text).casefold(), []),
         )
         cells: list[_IdCell] = []
         for found in from_strict_to_lenient:
             settled_columns = {cell.column for cell in cells}
             cells += [cell for cell in found if cell.column not in settled_columns]
-        return cells
+        return list(dict.fromkeys(cells))
 
     def _rows_named(self, name: str) -> list[Student]:
         rows = []
         for form in sorted(name_forms(name)):
             rows += self._by_name_form.get(form, [])
-        return list(dict.fromkeys(rows))
+        return [row for row in dict.fromkeys(rows) if is_same_name(name, row.name)]
 
     def _own_cells(self, person: Person) -> list[_IdCell]:
         """Where the person's own id stands, less other people's rows if an alias leads to a likelier one."""
@@ -162,7 +172,7 @@ class Matcher:
         return trusted
 
     def _choose_id_columns(self, people: Sequence[Person], own_cells: Sequence[list[_IdCell]]) -> list[int | None]:
-        """For each person, the column that holds most ids of their kind: numbers, or others. Sets `id_column`."""
+        """For each person, the column that holds most ids of their kind: numbers, or others. Sets `_id_column`."""
         numbers: Counter[int] = Counter()
         others: Counter[int] = Counter()
         for person, cells in zip(people, own_cells, strict=True):
@@ -171,7 +181,7 @@ class Matcher:
                 numbers.update(columns)
             else:
                 others.update(columns)
-        self.id_column = _commonest(numbers + others) or 0
+        self._id_column = _commonest(numbers + others) or 0
         number_column = _commonest(numbers)
         other_column = _commonest(others)
         return [number_column if person.student.isdigit() else other_column for person in people]

@@ -1,96 +1,96 @@
 """The students in a roster or an LMS's gradebook: their ids, names, groups and submission times."""
 
+import itertools
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from harness.errors import InputError
 from harness.intake.roster import headers
-from harness.intake.roster.csv_table import Row, Table, read_table
-from harness.intake.roster.names import letters_and_digits
+from harness.intake.roster.csv_table import CsvTable, read_table
+from harness.intake.roster.names import is_same_name, letters_and_digits
+from harness.intake.roster.student import Student, merged
+from harness.intake.roster.table import Row
+from harness.intake.roster.workbook import is_workbook, read_workbook
+from harness.intake.roster.worksheet import PARTICIPANT, Worksheet, find_worksheet
 from harness.intake.times import is_day_first, parse_time
+from harness.text import fold
 
 _NO_ID = ("n/a", "(read only)", "total", "totals", "average")
-_NO_GROUP = ("", "none", "nogroup", "defaultgroup", "na")
-_CANVAS_TEST_STUDENT = "Student, Test"
-_WORKSHEET_NAME_COLUMN = 1
-_EMAIL = re.compile(r"\S+@\S+")
+_CANVAS_TEST_STUDENT = "student, test"
+_KNOWN_COLUMN_RATING = 1000
 # Brightspace writes #00417, and people write ="00417" or '00417, to keep the zeros in a spreadsheet.
 # A spreadsheet may write 417.0.
 _DECORATED_ID = re.compile(r"""^[#']|^="(.*)"$|^(\d+)[.,]0+$""")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
-
-
-@dataclass(frozen=True)
-class Student:
-    """One student's row of a roster."""
-
-    line: int
-    ids: tuple[str, ...]  # One for each of the roster's id columns; some may be empty.
-    name: str = ""
-    group: str = ""
-
-    @property
-    def id(self) -> str:
-        """The first id that is not empty."""
-        return next(filter(None, self.ids))
-
-    def __str__(self) -> str:
-        if self.name:
-            return f"{self.name} ({self.id}, line {self.line})"
-        return f"{self.id} (line {self.line})"
+_FAILED_FORMULA = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)|=[A-Z_(].*")
+_WORKBOOK_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:.*)?")
 
 
 def is_points_row(row: Row) -> bool:
     """Whether this is the row, among the students', in which Canvas gives each column's maximum."""
-    return any(cell.text.lower() == "points possible" for cell in row.cells)
+    return any("".join(cell.text.lower().split()) == "pointspossible" for cell in row.cells)
+
+
+def _rate_header(row: Row, below: Sequence[Row]) -> int:
+    """How much a row looks like a roster's header: 0 without an id column.
+
+    Known columns count most. The others tell a header from a title such as `Student`.
+    """
+    header = [cell.text for cell in row.cells]
+    known = set(headers.id_columns(header))
+    if worksheet := find_worksheet(header, below):
+        known.add(worksheet.id_column)
+    if not known:
+        return 0
+    known.update(headers.detail_columns(header))
+    titles = [title for title in header if title]
+    return _KNOWN_COLUMN_RATING * len(known) + len(titles)
 
 
 class Roster:
-    """A CSV file with a row for each student: a class list, a gradebook, or Moodle's grading worksheet."""
+    """A CSV file or a workbook with a row for each student: a class list, a gradebook, or Moodle's worksheet."""
 
     def __init__(self, path: Path) -> None:
         wanted = "id column. Its header needs one such as ID, Student ID, Username or Email"
-        self.table: Table = read_table(path, headers.rate_header, wanted)
+        read = read_workbook if is_workbook(path) else read_table
+        self.table = read(path, _rate_header, wanted).as_seen()
         header = self.table.header
         self.id_columns = headers.id_columns(header)
         self._name_column = headers.first_column(header, headers.NAMES)
         self._first_name_column = headers.first_column(header, headers.FIRST_NAMES)
         self._last_name_column = headers.first_column(header, headers.LAST_NAMES)
-        self._group_column = headers.first_column(header, headers.GROUPS)
+        self.group_column = headers.first_column(header, headers.GROUPS)
         self._time_column = headers.first_column(header, headers.TIMES)
-        self._participant_column = headers.participant_column(header, self.table.rows)
-        self.is_worksheet = self._participant_column is not None
-        if self._participant_column is not None:
-            self._find_worksheet_columns(self._participant_column)
-        self.students = list(filter(None, map(self._student, self.table.rows)))
+        self.worksheet = find_worksheet(header, self.table.rows)
+        if self.worksheet:
+            self._use_columns_of(self.worksheet)
+        self.students = self._read_students()
         if not self.students:
             raise InputError(f"{path} lists no students: no row below the header has an id.")
 
-    def _first_column_of_emails(self) -> int | None:
-        for column in range(len(self.table.header)):
-            if any(_EMAIL.fullmatch(row(column)) for row in self.table.rows):
-                return column
-        return None
-
-    def _find_worksheet_columns(self, participant_column: int) -> None:
-        """Find the columns of Moodle's worksheet by their contents and places, as the titles may be translated."""
-        id_columns = [participant_column, *self.id_columns]
-        email_column = self._first_column_of_emails()
-        if email_column is not None:
-            id_columns.append(email_column)
+    def _use_columns_of(self, worksheet: Worksheet) -> None:
+        id_columns = [worksheet.id_column, *self.id_columns]
+        if worksheet.email_column is not None:
+            id_columns.append(worksheet.email_column)
         self.id_columns = list(dict.fromkeys(id_columns))
+        self._name_column = worksheet.name_column
+        if self._time_column is None:
+            self._time_column = worksheet.time_column
 
-        is_english = letters_and_digits(self.table.header[participant_column]) == "identifier"
-        if is_english:
+    def find_group_column(self, names: Collection[str]) -> None:
+        """In a translated worksheet, take for the groups the column that holds most of a download's names."""
+        if self.worksheet is None or self.group_column is not None:
             return
-        if email_column is not None:
-            self._name_column = _WORKSHEET_NAME_COLUMN
-        dates = headers.worksheet_date_columns(self.table.header)
-        if self._time_column is None and len(dates) == headers.WORKSHEET_DATE_COLUMNS:
-            self._time_column = dates[0]
+        unknown = set(map(letters_and_digits, names)) - {letters_and_digits(row.name) for row in self.students}
+        for column in self.worksheet.possible_group_columns:
+            cells = {letters_and_digits(row(column)) for row in self.table.rows}
+            if 2 * len(cells & (unknown - {""})) > len(set(names)):
+                self.group_column = column
+                self.students = self._read_students()
+                return
 
     @property
     def columns(self) -> set[int | None]:
@@ -100,25 +100,40 @@ class Roster:
             self._name_column,
             self._first_name_column,
             self._last_name_column,
-            self._group_column,
+            self.group_column,
             self._time_column,
         }
+
+    def _read_students(self) -> list[Student]:
+        return list(filter(None, map(self._student, self.table.rows)))
 
     def _id(self, row: Row, column: int) -> str:
         """The id in a cell, or "" if it holds none."""
         text = unicodedata.normalize("NFC", row(column))
-        if column == self._participant_column:
-            participant = headers.PARTICIPANT.fullmatch(text)
+        if self.worksheet and column == self.worksheet.id_column:
+            participant = PARTICIPANT.fullmatch(text)
             return participant["number"] if participant else ""
+        self._refuse_failed_formula(text, row)
         text = _DECORATED_ID.sub(r"\1\2", text)
-        if _ROUNDED_ID.fullmatch(text):
-            raise InputError(
-                f"{self.table.path}:{row.line}: the id {text} has been rounded by a spreadsheet. "
-                "Export the file again, and do not save it from a spreadsheet."
-            )
+        self._refuse_changed_id(text, row)
         if not letters_and_digits(text) or text.lower() in _NO_ID:
             return ""
         return text
+
+    def _refuse_failed_formula(self, text: str, row: Row) -> None:
+        if _FAILED_FORMULA.fullmatch(text):
+            raise InputError(
+                f"{self.table.path}:{row.line}: {text} is a formula without a value. "
+                "Open the file in a spreadsheet, put that cell right, and save it."
+            )
+
+    def _refuse_changed_id(self, text: str, row: Row) -> None:
+        place = f"{self.table.path}:{row.line}"
+        advice = "Use the file as it was exported, or format the column as text and enter the ids again."
+        if _ROUNDED_ID.fullmatch(text):
+            raise InputError(f"{place}: the id {text} has been rounded by a spreadsheet. {advice}")
+        if _WORKBOOK_DATE.fullmatch(text) and not isinstance(self.table, CsvTable):
+            raise InputError(f"{place}: a spreadsheet has turned an id into the date {text}. {advice}")
 
     def _name(self, row: Row) -> str:
         first = row(self._first_name_column)
@@ -127,18 +142,25 @@ class Roster:
             return f"{first} {last}"
         return row(self._name_column) or first or last
 
+    def _is_canvas_test_student(self, row: Row) -> bool:
+        """Canvas gives the name in one column or in two. Another roster may have a Test Student on purpose."""
+        if fold(row(self._name_column)) == _CANVAS_TEST_STUDENT:
+            return True
+        split_name = f"{row(self._last_name_column)}, {row(self._first_name_column)}"
+        return fold(split_name) == _CANVAS_TEST_STUDENT and headers.is_canvas_export(self.table.header)
+
     def _student(self, row: Row) -> Student | None:
         """The student in a row, or None if it is not a student's."""
         ids = tuple(self._id(row, column) for column in self.id_columns)
-        name = self._name(row)
-        repeats_header = all(row(column) == self.table.header[column] for column in self.id_columns)
-        is_canvas_own = is_points_row(row) or name == _CANVAS_TEST_STUDENT
-        if not any(ids) or repeats_header or is_canvas_own:
+        repeats_header = all(fold(row(column)) == fold(self.table.header[column]) for column in self.id_columns)
+        if not any(ids) or repeats_header or is_points_row(row) or self._is_canvas_test_student(row):
             return None
-        group = row(self._group_column)
-        if letters_and_digits(group) in _NO_GROUP:
-            group = ""
-        return Student(row.line, ids, unicodedata.normalize("NFC", name), group)
+        name = unicodedata.normalize("NFC", self._name(row))
+        group = row(self.group_column)
+        other_ids = []
+        if self.worksheet and ids[0]:
+            other_ids.append((0, row(self.worksheet.id_column)))
+        return Student(row.line, ids, name, (group,) if group else (), tuple(other_ids))
 
     def without_id(self) -> list[str]:
         """The name and line of each row that names somebody and gives no id."""
@@ -152,24 +174,36 @@ class Roster:
 
     def distinct(self) -> list[Student]:
         """Each student once, though a roster may list them for each section. One id for two people is refused."""
-        first_rows: dict[tuple[bool, str], Student] = {}
+        by_id: dict[tuple[bool, str], list[Student]] = {}
         for student in self.students:
             is_from_first_column = bool(student.ids[0])
-            first = first_rows.setdefault((is_from_first_column, student.id), student)
-            if letters_and_digits(first.name) != letters_and_digits(student.name):
-                raise InputError(f"{self.table.path}: {first} and {student} have the same id.")
-        return list(first_rows.values())
+            by_id.setdefault((is_from_first_column, student.id), []).append(student)
+        for rows in by_id.values():
+            named = {row.name: row for row in rows if letters_and_digits(row.name)}
+            for one, other in itertools.combinations(named.values(), 2):
+                if not is_same_name(one.name, other.name):
+                    raise InputError(f"{self.table.path}: {one} and {other} have the same id.")
+        return list(map(merged, by_id.values()))
 
     def times(self) -> dict[int, datetime]:
         """The submission times, by line. Cells without a digit, such as `-` or `yes`, give none."""
         lines = {student.line for student in self.students}
-        texts = {row.line: row(self._time_column) for row in self.table.rows if row.line in lines}
-        day_first = is_day_first(texts.values())
+        rows = [row for row in self.table.rows if row.line in lines]
+        day_first = is_day_first(row(self._time_column) for row in rows)
         times = {}
-        for line, text in texts.items():
+        for row in rows:
+            text = row(self._time_column)
+            self._refuse_failed_formula(text, row)
             if re.search(r"\d", text) and len(text) > 1:
                 try:
-                    times[line] = parse_time(text, day_first)
+                    times[row.line] = parse_time(text, day_first)
                 except ValueError as error:
-                    raise InputError(f"{self.table.path}:{line}: the submission time '{text}' {error}.") from None
+                    raise InputError(f"{self.table.path}:{row.line}: the submission time '{text}' {error}.") from None
         return times
+
+    def drafts(self) -> dict[int, str]:
+        """The status of each submission that Moodle's worksheet calls a draft, by line."""
+        if self.worksheet is None:
+            return {}
+        statuses = {row.line: self.worksheet.draft_status(row) for row in self.table.rows}
+        return {line: status for line, status in statuses.items() if status}

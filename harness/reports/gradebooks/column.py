@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from harness.errors import InputError
+from harness.intake.roster.csv_table import CsvTable
 from harness.intake.roster.roster import Roster
 from harness.reports.gradebooks.lms_formats import (
     Lms,
@@ -13,11 +14,10 @@ from harness.reports.gradebooks.lms_formats import (
     is_preferred_column,
     short_title,
     stated_maximum,
-    worksheet_grade_column,
 )
+from harness.reports.gradebooks.numbers import parse_number
 from harness.text import fold, listed
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+")
 _DECIMAL = re.compile(r"[\d.,]*\d([.,])\d\d?")
 _AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # "1,000" may be one or a thousand.
 _MOST_LISTED = 30
@@ -27,6 +27,7 @@ _MOST_LISTED = 30
 class Column:
     """The column of a gradebook that takes the grades."""
 
+    table: CsvTable
     system: Lms
     index: int
     title: str
@@ -40,10 +41,13 @@ def find_column(book: Roster, wanted: str, out_of: Fraction | None = None, comme
 
     `out_of` overrides the maximum that the file gives. `comments` is the title of a column for the markers' comments.
     """
+    if not isinstance(book.table, CsvTable):
+        raise InputError(f"{book.table.path} is a workbook, which cannot be filled. Use the LMS's own CSV export.")
     system = detect_lms(book)
     index = _index(book, wanted)
     stated = stated_maximum(book, system, index)
     return Column(
+        table=book.table,
         system=system,
         index=index,
         title=book.table.header[index],
@@ -64,19 +68,10 @@ def _comments_index(book: Roster, wanted: str, grade_index: int) -> int:
     return found[0]
 
 
-def parse_number(text: str) -> Fraction | None:
-    """A number whose last comma or point is the decimal mark, or None if the text is no number."""
-    text = re.sub(r"\s", "", text)
-    if not _NUMBER.fullmatch(text):
-        return None
-    ungrouped = re.sub(r"[.,](?=.*[.,])", "", text)
-    return Fraction(ungrouped.replace(",", "."))
-
-
 def _index(book: Roster, wanted: str) -> int:
     header = book.table.header
     path = book.table.path
-    only = worksheet_grade_column(book)
+    only = book.worksheet.grade_column if book.worksheet else None
     if only is not None:
         if fold(wanted) not in ("grade", fold(header[only])):
             raise InputError(f"{path} is a Moodle worksheet, whose one grade column is '{header[only]}'. Name that.")

@@ -6,12 +6,15 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from harness.errors import InputError
-from harness.intake.roster.csv_table import Row
 from harness.intake.roster.matching import Matcher
-from harness.intake.roster.roster import Roster, Student
-from harness.reports.gradebooks.column import Column, parse_number
+from harness.intake.roster.roster import Roster
+from harness.intake.roster.student import Student
+from harness.intake.roster.table import Row
+from harness.intake.roster.worksheet import Worksheet
+from harness.reports.gradebooks.column import Column
 from harness.reports.gradebooks.grades_csv import spreadsheet_text
-from harness.reports.gradebooks.lms_formats import EXCUSED_MARKS, NO_GRADE_YET, Lms, above_maximum, is_locked
+from harness.reports.gradebooks.lms_formats import EXCUSED_MARKS, NO_GRADE_YET, Lms, above_maximum, is_excused
+from harness.reports.gradebooks.numbers import parse_number
 from harness.results.marking_wording import comment_lines, mark_lines
 from harness.results.model import Result, Status
 from harness.results.wording import points
@@ -83,7 +86,8 @@ def _pair(book: Roster, results: Sequence[Result], filled: Filled) -> dict[Stude
         raise InputError(
             f"{book.table.path}: no row matches a student of these results. The results have ids such as "
             f"'{results[0].student}', and the gradebook such as '{book.students[0].id}'. Check that it is this "
-            "course's and this assignment's file, or grade again with a --roster that gives both ids."
+            "course's and this assignment's file, or grade again with a --roster that gives both ids. "
+            "The ids in an anonymous Canvas download are in no gradebook."
         )
     return pairs
 
@@ -102,7 +106,10 @@ def _scaled_grade(result: Result, total: Fraction, column: Column, filled: Fille
 
 def _cell(result: Result, old: str, column: Column, missing_zero: bool, filled: Filled) -> str | None:
     """What to write for one student, or None to leave the cell."""
-    if result.status is Status.EXCUSED:
+    if is_excused(old) and result.status is not Status.EXCUSED:
+        heading = "Excused in the gradebook, and left so (to give the grade, empty the cell first)"
+        filled.remark(heading, f"{_who(result)}: {_grade(result)}")
+    elif result.status is Status.EXCUSED:
         if column.system in EXCUSED_MARKS:
             return EXCUSED_MARKS[column.system]
         filled.remark(f"Excused, and left as they are: excuse them in {column.system.value} itself", _who(result))
@@ -114,8 +121,6 @@ def _cell(result: Result, old: str, column: Column, missing_zero: bool, filled: 
         return _scaled_grade(result, result.total, column, filled)
     elif not missing_zero:
         filled.remark("Missing, and left as they are (--missing-zero gives them 0)", _who(result))
-    elif old.upper() in EXCUSED_MARKS.values():
-        filled.remark("Missing, but excused in the gradebook, and left so", _who(result))
     else:
         filled.remark("Missing, and given 0", _who(result))
         return "0"
@@ -124,7 +129,7 @@ def _cell(result: Result, old: str, column: Column, missing_zero: bool, filled: 
 
 def _replaces(old: str, new: str) -> bool:
     """Whether writing `new` loses an entry that says something else."""
-    if old == new or old in NO_GRADE_YET:
+    if old == new or old in NO_GRADE_YET or is_excused(old):
         return False
     return parse_number(old) is None or parse_number(old) != parse_number(new)
 
@@ -151,13 +156,22 @@ def fill(book: Roster, column: Column, results: Sequence[Result], missing_zero: 
             _fill_comments(result, row, column, filled)
         elif comment_lines(result):
             filled.remark("With comments that were left out, as no column was named for them", _who(result))
-        if is_locked(book, row):
-            filled.remark("Locked in Moodle, which will skip them", _who(result))
+        if book.worksheet:
+            _remark_on_worksheet(book.worksheet, row, result, filled)
         for flag in result.flags:
             filled.remark("Written, but worth a look", f"{_who(result)}: {flag.message}")
     for who in book.without_id():
         filled.remark("In the gradebook with no id, and left as they are", who)
     return filled
+
+
+def _remark_on_worksheet(worksheet: Worksheet, row: Row, result: Result, filled: Filled) -> None:
+    if worksheet.is_locked(row):
+        filled.remark("Locked in Moodle, which will skip them", _who(result))
+    elif worksheet.may_be_locked(row):
+        filled.remark("Perhaps locked in Moodle: see whether their grade can be changed", _who(result))
+    if status := worksheet.draft_status(row):
+        filled.remark("Written, but only a draft in Moodle", f"{_who(result)}: {status}")
 
 
 def _fill_comments(result: Result, row: Row, column: Column, filled: Filled) -> None:
@@ -177,10 +191,10 @@ def filled_file(book: Roster, column: Column, filled: Filled) -> bytes:
     if column.comments_index is not None:
         columns[column.comments_index] = filled.comments
     try:
-        return book.table.with_columns(columns)
+        return column.table.with_columns(columns)
     except UnicodeEncodeError as error:
         raise InputError(
-            f"{book.table.path} is saved as {book.table.decoded.encoding}, which cannot hold the "
+            f"{book.table.path} is saved as {column.table.decoded.encoding}, which cannot hold the "
             f"{error.object[error.start]!r} in a comment. Use the file as the LMS wrote it, or save it as CSV UTF-8."
         ) from None
 

@@ -5,14 +5,17 @@ It needs a member of `Lms` and a test in `detect_lms`. The other functions need 
 
 import enum
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 
 from harness.errors import InputError
-from harness.intake.roster.csv_table import Row
+from harness.intake.roster.headers import is_canvas_export
 from harness.intake.roster.names import letters_and_digits
 from harness.intake.roster.roster import Roster, is_points_row
+from harness.intake.roster.worksheet import Worksheet
+from harness.reports.gradebooks.numbers import parse_number
 from harness.results.wording import points
-from harness.text import fold
+from harness.text import fold, listed
 
 
 class Lms(enum.Enum):
@@ -48,13 +51,13 @@ _GRADE_HEADERS = (
 def detect_lms(book: Roster) -> Lms:
     header = book.table.header
     keys = set(_header_keys(book))
-    if book.is_worksheet:
+    if book.worksheet:
         return Lms.MOODLE
     if keys & {"orgdefinedid", "endoflineindicator"} or any(map(_BRIGHTSPACE_HEADER.fullmatch, header)):
         return Lms.BRIGHTSPACE
     if any(re.search(r"\|\d+$", title) for title in header):
         return Lms.BLACKBOARD
-    if {"id", "section"} <= keys or _points_row(book):
+    if is_canvas_export(header) or any(map(is_points_row, book.table.rows)):
         return Lms.CANVAS
     if any(title.endswith("(Real)") for title in header):
         return Lms.MOODLE
@@ -63,11 +66,6 @@ def detect_lms(book: Roster) -> Lms:
 
 def _header_keys(book: Roster) -> list[str]:
     return [letters_and_digits(title) for title in book.table.header]
-
-
-def _points_row(book: Roster) -> Row | None:
-    """Canvas's row of "Points Possible"."""
-    return next(filter(is_points_row, book.table.rows), None)
 
 
 def short_title(header: str) -> str:
@@ -83,21 +81,6 @@ def is_preferred_column(header: str) -> bool:
     return " Points Grade" in header
 
 
-def worksheet_grade_column(book: Roster) -> int | None:
-    """The one grade column of a Moodle worksheet, or None if the file is no worksheet or has none.
-
-    This works in any language, since the word for a grade comes again in `Last modified (grade)`.
-    """
-    if not book.is_worksheet:
-        return None
-    header = [fold(title) for title in book.table.header]
-    in_brackets = [title.rpartition("(")[2][:-1] for title in reversed(header) if title.endswith(")")]
-    for word in ["grade", *in_brackets]:
-        if word in header:
-            return header.index(word)
-    return None
-
-
 def describe_column(book: Roster, index: int) -> str:
     """The start of an error message about a column."""
     return f"{book.table.path}: the column '{book.table.header[index]}'"
@@ -111,11 +94,9 @@ def stated_maximum(book: Roster, lms: Lms, index: int) -> str:
         return _blackboard_maximum(found, place)
     if lms is Lms.BRIGHTSPACE:
         return _brightspace_maximum(title, place)
-    if book.is_worksheet:
-        return _worksheet_maximum(book, index, place)
-    if row := _points_row(book):
-        return row(index)
-    return ""
+    if book.worksheet:
+        return _worksheet_maximum(book, book.worksheet, place)
+    return _one_maximum([row(index) for row in book.table.rows if is_points_row(row)], place)
 
 
 def _blackboard_maximum(header: re.Match[str], place: str) -> str:
@@ -134,21 +115,24 @@ def _brightspace_maximum(title: str, place: str) -> str:
     return ""
 
 
-def _worksheet_maximum(book: Roster, index: int, place: str) -> str:
-    keys = _header_keys(book)
-    if "maximumgrade" in keys:
-        column = keys.index("maximumgrade")
-    elif keys[index] != "grade":  # In another language, the maximum is known only by its place.
-        column = index + 1
-    elif "scale" in keys:
+def _worksheet_maximum(book: Roster, worksheet: Worksheet, place: str) -> str:
+    if "scale" in _header_keys(book):
         raise InputError(f"{place} takes a scale's words, not points. Set the grade type to Point.")
-    else:
-        return ""
     student_lines = {student.line for student in book.students}
-    for row in book.table.rows:
-        if row.line in student_lines and row(column):
-            return row(column)
-    return ""
+    return _one_maximum([row(worksheet.maximum_column) for row in book.table.rows if row.line in student_lines], place)
+
+
+def _one_maximum(cells: Iterable[str], place: str) -> str:
+    """The maximum that several rows give. If they disagree, their order must not choose one."""
+    maxima = {parse_number(text) or text: text for text in sorted(cells) if text}
+    if len(maxima) > 1:
+        raise InputError(f"{place} has different maxima: {listed(maxima.values())}. Is the file two exports in one?")
+    return next(iter(maxima.values()), "")
+
+
+def is_excused(cell: str) -> bool:
+    """Whether a cell says that the student is excused."""
+    return fold(cell) in ("ex", "excused")
 
 
 def above_maximum(lms: Lms, grade: Fraction, maximum: Fraction, *, is_stated: bool) -> tuple[Fraction, str]:
@@ -161,9 +145,3 @@ def above_maximum(lms: Lms, grade: Fraction, maximum: Fraction, *, is_stated: bo
     if lms is Lms.BRIGHTSPACE:
         return grade, "Above the maximum, which Brightspace caps unless the item has Can Exceed"
     return grade, "Above the maximum"
-
-
-def is_locked(book: Roster, row: Row) -> bool:
-    """Whether a Moodle worksheet says that this grade cannot be changed."""
-    keys = _header_keys(book)
-    return "gradecanbechanged" in keys and row(keys.index("gradecanbechanged")) == "No"

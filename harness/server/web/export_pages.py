@@ -8,9 +8,10 @@ from django.http import HttpResponse
 
 from harness.errors import InputError
 from harness.intake.roster.roster import Roster
-from harness.reports.gradebooks.column import find_column, parse_number
+from harness.reports.gradebooks.column import find_column
 from harness.reports.gradebooks.fill import describe_scaling, fill, filled_file
 from harness.reports.gradebooks.grades_csv import grades_csv
+from harness.reports.gradebooks.numbers import parse_number
 from harness.results.store import GRADES_FILE
 from harness.server.class_list import course_grades_csv, settled_results
 from harness.server.editions import rubric_of
