@@ -12,7 +12,8 @@ from harness.errors import Exit, InputError
 from harness.gradescope.bundle import autograder_zip
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.reports.terminal.printer import Terminal
-from harness.results.wording import count
+from harness.results.deadlines import due_date
+from harness.results.wording import count, format_time
 
 _MINUTES = range(1, 41)  # What Gradescope allows.
 _CONTAINER_MB = 768  # The default container's memory.
@@ -74,5 +75,6 @@ def _steps(rubric: Rubric, minutes: int) -> Iterator[str]:
         )
     if rubric.deadline:
         yield "The score already has the rubric's late penalty. Let Gradescope accept late uploads, and add no other."
+        yield f"Set the due date to the rubric's, {format_time(due_date(rubric.deadline))}. Extensions count from it."
     if rubric.deadline and rubric.hand_parts:
         yield "That penalty is taken from the autograder's points alone. Take it off the manual questions yourself."

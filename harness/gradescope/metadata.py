@@ -1,4 +1,4 @@
-"""Reads submission_metadata.json: when the upload was made, and which tokens earlier ones spent.
+"""Reads submission_metadata.json: when the upload was made and was due, and which tokens earlier ones spent.
 
 Gradescope keeps nothing between runs but results.json, and hands back only the latest. So every run copies the whole
 ledger into its `extra_data`.
@@ -6,6 +6,7 @@ ledger into its `extra_data`.
 
 import contextlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -37,6 +38,15 @@ class History:
 
 
 @dataclass(frozen=True)
+class DueDates:
+    """The due dates that were set on Gradescope."""
+
+    common: datetime | None  # The class's.
+    own: tuple[datetime, ...]  # Those of the upload's students, with their extensions.
+    is_group: bool
+
+
+@dataclass(frozen=True)
 class _Upload:
     """An earlier upload."""
 
@@ -45,14 +55,37 @@ class _Upload:
     failed: bool
 
 
-def read_history(path: Path) -> History:
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[Any]:
+    """The file's content. Whatever is missing from it, or has the wrong form, becomes an InputError."""
     try:
-        metadata = json.loads(path.read_bytes())
-        now = _time(metadata["created_at"])
-        uploads = sorted(map(_upload, metadata.get("previous_submissions") or ()), key=lambda upload: upload.at)
+        yield json.loads(path.read_bytes())
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} cannot be read ({type(error).__name__}: {error}).") from None
+
+
+def read_history(path: Path) -> History:
+    with _reading(path) as metadata:
+        now = _time(metadata["created_at"])
+        uploads = sorted(map(_upload, metadata.get("previous_submissions") or ()), key=lambda upload: upload.at)
     return History(now, _spends(uploads, now))
+
+
+def read_due_dates(path: Path) -> DueDates:
+    with _reading(path) as metadata:
+        users = metadata.get("users") or ()
+        own = tuple(filter(None, map(_due_date, users)))
+        return DueDates(_due_date(metadata), own, is_group=len(users) > 1)
+
+
+def _due_date(holder: Any) -> datetime | None:
+    text = (holder.get("assignment") or {}).get("due_date")
+    if not text:
+        return None
+    try:
+        return _time(text).replace(microsecond=0)
+    except ValueError as error:
+        raise ValueError(f"the due_date '{text}' {error}") from None
 
 
 def _time(text: str) -> datetime:

@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Mapping
+from dataclasses import replace
 
 from harness.assignment.find import load_assignment
 from harness.assignment.model import SUITES, Assignment
@@ -10,7 +11,8 @@ from harness.errors import GraderFault, HarnessError, InputError
 from harness.files import Files
 from harness.gradescope import results_json
 from harness.gradescope.container import ContainerPaths
-from harness.gradescope.metadata import History, read_history
+from harness.gradescope.due_dates import own_deadline
+from harness.gradescope.metadata import History, read_due_dates, read_history
 from harness.grading.assignment_grader import AssignmentGrader
 from harness.grading.job import Job, Outcome
 from harness.grading.token_request import request_for
@@ -67,6 +69,10 @@ def _report(paths: ContainerPaths, history: History | None) -> results_json.Repo
     spends = history.spends if history else None
     if rubric.deadline and history is None:
         raise GraderFault("the rubric has a deadline, and the time of the upload is unknown.")
+    deadline_notes: list[str] = []
+    if rubric.deadline:
+        deadline, deadline_notes = own_deadline(rubric.deadline, read_due_dates(paths.metadata))
+        rubric = replace(rubric, deadline=deadline)
     submission = read_submission(paths.submission, assignment, "student")
     if submission.held or submission.missing:
         reason = submission.held or "The upload is empty."
@@ -78,7 +84,8 @@ def _report(paths: ContainerPaths, history: History | None) -> results_json.Repo
         keys = grader.keys
     for gap in outcome.unprotected:
         print(gap)
-    facts = Result(student="student", notes=submission.notes, submitted_at=history.created_at if history else None)
+    notes = (*submission.notes, *deadline_notes)
+    facts = Result(student="student", notes=notes, submitted_at=history.created_at if history else None)
     result = score(facts, outcome.details, rubric)
     if result.total is None:
         print(f"NOT GRADED: {outcome.held}")

@@ -203,3 +203,18 @@ def test_a_part_that_is_marked_by_hand_is_left_to_gradescope(tmp_path):
     assert "autograder worth 100 points" in said and "marked by hand: design (12 points)" in said
     results = Container(tmp_path / "autograder", course).use_python().upload({"twice.py": RIGHT}, hours(0))
     assert results["score"] == sum(test["max_score"] for test in results["tests"]) == 100
+
+
+def test_an_extension_moves_the_deadline_and_an_unreadable_one_gives_no_grade(tmp_path):
+    box = container(tmp_path, DEADLINE)
+
+    def upload_due(due):
+        users = [{"assignment": {"due_date": due}}]
+        metadata = {"created_at": hours(48), "assignment": {"due_date": hours(-1)}, "users": users}
+        return box.upload({"twice.py": RIGHT}, hours(48), metadata=json.dumps(metadata))
+
+    results = upload_due(hours(47))
+    assert results["score"] == 90
+    assert "Your extension on Gradescope moved" in results["output"] and "1 day late" in results["output"]
+    assert_not_graded(upload_due("Friday"))
+    assert "due_date 'Friday'" in box.log
