@@ -251,9 +251,17 @@ class ClassUpdate:
             hold = Hold(cause=Cause.INTAKE, reason=work.submission.held)
         result = self._score(work, details, hold)
         if old is None or student in self._unsaved or json_files.encode(result) != json_files.encode(old):
-            self._save(work, result)
+            self._save(work, result, self._seconds(student, details, outcome))
         if hold and hold.cause is Cause.FAULT:
             self.faults.add(student)
+
+    def _seconds(self, student: str, details: Mapping[str, Details], outcome: Outcome | None) -> dict[str, float]:
+        """How long each of these parts took, in this run or in the one that it was kept from."""
+        kept = self._current_details(student).keys() & details.keys()
+        seconds = {part: took for part, took in self._store.seconds(student).items() if part in kept}
+        if outcome:
+            seconds.update(outcome.seconds)
+        return seconds
 
     def _score(self, work: Work, details: Mapping[str, Details], hold: Hold | None) -> Result:
         submission = work.submission
@@ -300,10 +308,11 @@ class ClassUpdate:
                 return old.file_faults
         return self._inspector.inspect(work.files)
 
-    def _save(self, work: Work, result: Result) -> None:
+    def _save(self, work: Work, result: Result, seconds: dict[str, float]) -> None:
         if not self._begun:
             self._begin()
         try:
+            self._store.save_seconds(result.student, seconds)
             self._store.save(result, work)
         except OSError as error:
             if error.errno not in _BAD_NAME:

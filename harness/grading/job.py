@@ -35,6 +35,7 @@ class Outcome:
     fault: bool = False  # The cause is ours, not the submission's.
     out_of_time: bool = False
     unprotected: tuple[str, ...] = ()  # What the machine that did the work could not isolate, as sentences.
+    seconds: Mapping[str, float] = field(default_factory=dict, compare=False)  # How long each finished part took.
 
 
 def fault_outcome(job: Job, cause: str) -> Outcome:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import importlib.metadata
+import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
@@ -87,17 +88,20 @@ class SubmissionGrader:
     def grade(self, job: Job) -> Outcome:
         """The job's outcome. Whatever goes wrong holds this submission alone."""
         details: dict[str, Details] = {}
-        outcome = self._grade_parts(job, details)
-        return dataclasses.replace(outcome, details=details, unprotected=isolation.unprotected())
+        seconds: dict[str, float] = {}
+        outcome = self._grade_parts(job, details, seconds)
+        return dataclasses.replace(outcome, details=details, seconds=seconds, unprotected=isolation.unprotected())
 
-    def _grade_parts(self, job: Job, details: dict[str, Details]) -> Outcome:
-        """Add each finished part to `details`. The outcome says why any other is missing."""
+    def _grade_parts(self, job: Job, details: dict[str, Details], seconds: dict[str, float]) -> Outcome:
+        """Add each finished part to `details` and `seconds`. The outcome says why any other is missing."""
         undecided = ""
         try:
             self.context.budget = TimeBudget(self.assignment.rubric.limits.submission_seconds)
             for part in job.parts:
+                began = time.monotonic()
                 try:
                     details[part] = self._details(part, job.files)
+                    seconds[part] = round(time.monotonic() - began, 3)
                 except NoVerdict as reason:
                     undecided = undecided or str(reason)
             if job.cross_check:

@@ -36,6 +36,7 @@ _QUEUE_FOLDER = "queue"
 _QUEUED_FILE = "students.json"  # In that folder, beside a file for each upload that has only just arrived.
 _STUDENTS_FOLDER = "students"
 _WORK_FILE = "submission.json"  # In a student's folder.
+_TIMING_FILE = "timing.json"  # There too.
 _OUTDATED = "The assignment has changed, and the regrade stopped before this student. Run `harness grade` again."
 _QUEUED = "An upload is waiting in the server's queue."
 
@@ -55,6 +56,13 @@ class _Adjustments(Record, frozen=True, kw_only=True):
 
     format: int = FORMAT
     adjustments: tuple[Adjustment, ...]
+
+
+class _Timing(Record, frozen=True, kw_only=True):
+    """How long each part took to grade. It is kept apart from the result, which is the same in every run."""
+
+    format: int = FORMAT
+    seconds: dict[str, float]
 
 
 class _Unfinished(Record, frozen=True, kw_only=True):
@@ -286,6 +294,13 @@ class Store:
         advice = "Delete it, and grade that student's submission again."
         return json_files.load(folder / _WORK_FILE, Work, advice)
 
+    def seconds(self, student: str) -> dict[str, float]:
+        """How long the student's parts took to grade, as far as that is known."""
+        with contextlib.suppress(json_files.DamagedFile):
+            if found := json_files.load(self.folder(student) / _TIMING_FILE, _Timing, ""):
+                return found.seconds
+        return {}
+
     def adjustments(self) -> tuple[Adjustment, ...]:
         """All that were ever made, withdrawn ones too."""
         advice = "Fix it, or restore it from a backup."
@@ -335,6 +350,13 @@ class Store:
 
     def save_work(self, work: Work) -> None:
         json_files.save(self.folder(work.submission.student) / _WORK_FILE, work)
+
+    def save_seconds(self, student: str, seconds: dict[str, float]) -> None:
+        path = self.folder(student) / _TIMING_FILE
+        if seconds:
+            json_files.save(path, _Timing(seconds=seconds))
+        else:
+            path.unlink(missing_ok=True)
 
     def save_adjustments(self, adjustments: Sequence[Adjustment]) -> None:
         json_files.save(self.root / _ADJUSTMENTS_FILE, _Adjustments(adjustments=tuple(adjustments)))

@@ -1,6 +1,7 @@
 """A roster for the students who are already in the results."""
 
 from datetime import datetime
+from xml.etree import ElementTree
 
 import pytest
 from helpers.intake_samples import DEADLINE, WORK
@@ -31,10 +32,13 @@ def test_the_command_applies_and_corrects_times_without_running_any_code(tmp_pat
     course = TinyCourse(tmp_path).start(ada=RIGHT)
     course.extend_rubric("deadline: {due: 2027-03-01 23:59, timezone: UTC, percent_per_day: 10}")
     course.run("grade", "class")
+    junit = course.results / "students/ada/junit.xml"
+    seconds = ElementTree.parse(junit).getroot().attrib["time"]
     for time, total in ((LATE, "80"), (EARLY, "100")):
         write_tree(tmp_path, {"times.csv": f"ID,Submitted at\nADA,{time}\nbo,\n"})
         assert "Ran the code of 0 students" in course.run("grade", "--roster", "times.csv")
         assert course.grades() == {"ada": total, "bo": "missing"}
+    assert ElementTree.parse(junit).getroot().attrib["time"] == seconds != "0.000"
 
 
 def test_the_lmss_own_time_stays(apply):

@@ -30,6 +30,7 @@ from harness.reports.pages.results_pages import write_pages
 from harness.reports.pages.student_page import feedback_page
 from harness.results.details import SuiteDetails
 from harness.results.model import Action, Adjustment, Cause, Hold
+from harness.results.views import visible
 
 NOON = datetime(2027, 3, 1, 12, tzinfo=timezone.utc)
 FLAWED = {tier: suite(tier, {0}) for tier in ("public", "release", "secret")} | {"student_tests": own_tests(1)}
@@ -151,7 +152,28 @@ def test_junit_has_a_case_for_each_test_and_true_counts():
     assert public.find("testcase/failure").text == "Not equal.\nCall: peek()\nExpected: 3\nActual: None"
     assert public.find("properties/property[@name='earned']").get("value") == "6.67"
     assert root.find("testsuite[@name='style']/testcase/failure").text == "stack.py:3: sorted is banned"
-    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["15", "3", "0", "1"]
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["15", "3", "0", None]
+    assert public.get("skipped") == "1"
+
+
+def test_junit_keeps_students_cases_apart():
+    cases = []
+    for student in ("a", "b"):
+        root = ElementTree.fromstring(junit_xml(graded(student), RUBRIC))
+        cases += [(case.get("classname"), case.get("name")) for case in root.iter("testcase")]
+    assert len(set(cases)) == len(cases) and ("b.grade", "submission is graded") in cases
+
+
+def test_junit_gives_only_times_that_were_measured_and_may_be_seen():
+    shown = visible(graded("a"), View.PUBLIC, RUBRIC)
+    root = ElementTree.fromstring(junit_xml(shown, RUBRIC, {"public": 1200.5, "style": 0.25, "secret": 7}))
+    times = [(element.tag, element.get("time")) for element in root.iter() if "time" in element.attrib]
+    assert times == [
+        ("testsuites", "1200.750"),
+        ("testsuite", "1200.500"),
+        ("testsuite", "0.250"),
+        ("testcase", "0.250"),
+    ]
 
 
 @pytest.mark.parametrize(

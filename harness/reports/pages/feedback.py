@@ -33,7 +33,7 @@ def write_feedback(store: Store, results: Sequence[Result], view: View, out: Pat
         write_if_changed(out / f"{name}.html", page)
         if with_junit:
             shown = visible(result, view, store.rubric)
-            write_if_changed(out / f"{name}.xml", junit.junit_xml(shown, store.rubric))
+            write_if_changed(out / f"{name}.xml", junit.junit_xml(shown, store.rubric, store.seconds(result.student)))
     return sorted(path for path in out.iterdir() if path not in targets and _is_ours(path))
 
 

@@ -30,7 +30,7 @@ def write_pages(store: Store, results: Sequence[Result], changed: Collection[str
         if result.student in changed or not (page.is_file() and junit.is_file()):
             files = store.files(result.student)
             write_if_changed(page, instructor_page(result, files, store.rubric, f"../../{CLASS_REPORT}"))
-            write_if_changed(junit, junit_xml(result, store.rubric))
+            write_if_changed(junit, junit_xml(result, store.rubric, store.seconds(result.student)))
     write_if_changed(store.root / CLASS_REPORT, _class_report(store, results, folders))
 
 
