@@ -97,6 +97,7 @@ SAVED = {
     "commas and decimal commas": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"10,00"\nAda,417,A,{}\n', '"8,75"'),
     "a thousand points": ('Student,ID,Section,Lab 3 (5)\nPoints Possible,,,"1,000.00"\nAda,417,A,{}\n', "875"),
     "odd spaces": ("Student,ID,Lab\xa03\xa0(5)\n\xa0\u3000Points\xa0 possible,,\u200b10\nAda,417\u200b,{}\n", "8.75"),
+    "full-width digits": ("Student,ID,Lab 3 (5)\nPoints Possible,,１０．００\nAda,417,{}\n", "8.75"),
     "thirds": ("Student,ID,Section,Lab 3 (5)\nPoints Possible,,,3\nAda,417,A,{}\n", "2.63"),
     "no maximum": ("Student,ID,Section,Lab 3 (5),Lab 3b (6)\rAda,417,A,{},", "87.5"),
     "a title and empty rows": ("sep=;\r\nGrades;;\r\n;;\r\nusername;lab  3;x\r\n\r\n 00417 ;{}; y \r\n;;\r\n", "87.5"),
@@ -167,7 +168,7 @@ TRANSLATED = (
     "識別碼,全名,狀態,成績,最高成績,可以修改,最後修改（學生）,最後修改（老師）\n"
     "參與者1,Ada,草稿（尚未繳交）,{},50.00,{yes},-,-\n"
     "參與者2,Bo,已繳交 - 遲交 (2),{},50.00,{no},-,-\n"
-    "參與者3,Cy,已繳交,,50.00,{yes},-,-\n"
+    "參與者3,Cy,已繳交,,,{yes},-,-\n"
 )
 
 

@@ -100,11 +100,12 @@ class Worksheet:
         return [column for column in later if all(map(_DATE_OR_NONE.fullmatch, self._cells(column)))] or bracketed
 
     def _last_maximum(self, end: int) -> int | None:
-        """The last column before `end` that has one number in every row, after a column of numbers and blanks."""
+        """The last column before `end` that has one number in most rows, after a column of numbers and blanks."""
         for column in reversed(range(self.id_column + 2, end)):
-            maximum, *others = set(self._cells(column))
+            [(maximum, rows)] = Counter(self._cells(column)).most_common(1)
+            is_maximum = 2 * rows > len(self._rows) and _POINTS.fullmatch(maximum)
             grades = filter(None, self._cells(column - 1))
-            if not others and _POINTS.fullmatch(maximum) and all(map(_POINTS.fullmatch, grades)):
+            if is_maximum and all(map(_POINTS.fullmatch, grades)):
                 return column
         return None
 

@@ -126,7 +126,7 @@ def _one_maximum(cells: Iterable[str], place: str) -> str:
     """The maximum that several rows give. If they disagree, their order must not choose one."""
     maxima = {parse_number(text) or text: text for text in sorted(cells) if text}
     if len(maxima) > 1:
-        raise InputError(f"{place} has different maxima: {listed(maxima.values())}. Is the file two exports in one?")
+        raise InputError(f"{place} has different maxima: {listed(maxima.values())}. Export the file again.")
     return next(iter(maxima.values()), "")
 
 
