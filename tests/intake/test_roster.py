@@ -165,6 +165,10 @@ def test_moodles_times_come_from_its_worksheet(tmp_path):
     assert (found["4101"].submitted_at, found["4102"].submitted_at) == (datetime(2027, 3, 2, 21, 15), None)
 
 
+def test_an_id_in_a_csv_file_is_text_whatever_it_looks_like(load):
+    assert [row.id for row in load("ID\n=SUM(A1)\n2027-03-01\n").students] == ["=SUM(A1)", "2027-03-01"]
+
+
 def test_a_test_student_who_is_not_canvass_stays(load):
     assert [row.id for row in load("ID,First name,Last name\ntry,Test,Student\n").students] == ["try"]
 

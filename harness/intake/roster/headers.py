@@ -33,7 +33,7 @@ TIMES = (
 def _columns(header: Sequence[str], titles: Sequence[str]) -> list[int]:
     """The columns that have these titles, in the order of the titles."""
     present = [letters_and_digits(title) for title in header]
-    return [present.index(title) for title in map(letters_and_digits, titles) if title in present]
+    return [present.index(title) for title in titles if title in present]
 
 
 def first_column(header: Sequence[str], titles: Sequence[str]) -> int | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness.errors import InputError
 from harness.intake.roster import headers
-from harness.intake.roster.csv_table import CsvTable, read_table
+from harness.intake.roster.csv_table import read_table
 from harness.intake.roster.names import is_same_name, letters_and_digits
 from harness.intake.roster.student import Student, merged
 from harness.intake.roster.table import Row
@@ -25,7 +25,7 @@ _KNOWN_COLUMN_RATING = 1000
 # A spreadsheet may write 417.0.
 _DECORATED_ID = re.compile(r"""^[#']|^="(.*)"$|^(\d+)[.,]0+$""")
 _ROUNDED_ID = re.compile(r"\d([.,]\d+)?E\+\d+")
-_FAILED_FORMULA = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)|=[A-Z_(].*")
+_FAILED_FORMULA = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!)")
 _WORKBOOK_DATE = re.compile(r"\d{4}-\d\d-\d\d( \d\d:.*)?")
 
 
@@ -55,7 +55,8 @@ class Roster:
 
     def __init__(self, path: Path) -> None:
         wanted = "id column. Its header needs one such as ID, Student ID, Username or Email"
-        read = read_workbook if is_workbook(path) else read_table
+        self._is_workbook = is_workbook(path)
+        read = read_workbook if self._is_workbook else read_table
         self.table = read(path, _rate_header, wanted).as_seen()
         header = self.table.header
         self.id_columns = headers.id_columns(header)
@@ -121,7 +122,8 @@ class Roster:
         return text
 
     def _refuse_failed_formula(self, text: str, row: Row) -> None:
-        if _FAILED_FORMULA.fullmatch(text):
+        is_uncalculated = self._is_workbook and text.startswith("=")
+        if is_uncalculated or _FAILED_FORMULA.fullmatch(text):
             raise InputError(
                 f"{self.table.path}:{row.line}: {text} is a formula without a value. "
                 "Open the file in a spreadsheet, put that cell right, and save it."
@@ -132,7 +134,7 @@ class Roster:
         advice = "Use the file as it was exported, or format the column as text and enter the ids again."
         if _ROUNDED_ID.fullmatch(text):
             raise InputError(f"{place}: the id {text} has been rounded by a spreadsheet. {advice}")
-        if _WORKBOOK_DATE.fullmatch(text) and not isinstance(self.table, CsvTable):
+        if self._is_workbook and _WORKBOOK_DATE.fullmatch(text):
             raise InputError(f"{place}: a spreadsheet has turned an id into the date {text}. {advice}")
 
     def _name(self, row: Row) -> str:
