@@ -16,7 +16,7 @@ def test_the_lab_verifies_clean_and_scores_the_example_class(tmp_path):
 
     harness("grade", "examples/submissions", cwd=tmp_path)
     rows = list(csv.DictReader((tmp_path / "results/grades.csv").read_text("utf-8-sig").splitlines()))
-    page = (ROOT / "docs/data-lab.md").read_text("utf-8")
+    page = (ROOT / "docs/bundled.md").read_text("utf-8")
     assert len(rows) == 3
     for row in rows:
         assert f"| `{row['student']}` | {row['student_tests']} | {row['total']} |" in page
