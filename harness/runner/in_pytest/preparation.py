@@ -1,5 +1,6 @@
 """Sets up a test process's imports and standard library for the kind of tests that it will run."""
 
+import contextlib
 import importlib.util
 import os
 import sys
@@ -80,7 +81,11 @@ class _OwnVersions:
         self._modules: dict[str, ModuleType] = {}
 
     def get(self, name: str) -> ModuleType:
-        """The module, which is run at its first use. It is empty if the student has no such file."""
+        """The module, which is run at its first use. It is empty if the student has no such file.
+
+        One that fails to import has what it had defined by then. `from work import *` asks for it too, and a fault in
+        the student's code must not stop their tests from running on a correct solution.
+        """
         if name not in self._modules:
             self._modules[name] = ModuleType(name)
             packages = name.split(".")[:-1]
@@ -88,5 +93,6 @@ class _OwnVersions:
             spec = self._finder.find_spec(name, [folder])
             if spec and spec.loader:
                 self._modules[name] = importlib.util.module_from_spec(spec)
-                spec.loader.exec_module(self._modules[name])
+                with contextlib.suppress(Exception, SystemExit):
+                    spec.loader.exec_module(self._modules[name])
         return self._modules[name]
