@@ -1,7 +1,9 @@
 """Makes new scenarios from those of the suites."""
 
 import dataclasses
+import itertools
 import random
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from harness.bridge.protocol.messages import Op
@@ -49,6 +51,18 @@ def with_an_argument_left_out(scenario: Scenario) -> Iterator[Scenario]:
             shorter.append(dataclasses.replace(step, kwargs=kwargs))
         for changed in shorter:
             yield (*scenario[:position], changed, *scenario[position + 1 :])
+
+
+def with_a_number_in_a_text_changed(scenario: Scenario, numbers: Sequence[float]) -> Iterator[Scenario]:
+    """The scenario with one of the whole numbers in place of a run of digits: "1:75" becomes "1:60"."""
+    replacements = [str(number) for number in numbers if type(number) is int]
+    for position, step in enumerate(scenario):
+        for key, value in step.arguments.items():
+            if not isinstance(value, str) or not _is_template(step):
+                continue
+            for digits, replacement in itertools.product(re.finditer("[0-9]+", value), replacements):
+                text = value[: digits.start()] + replacement + value[digits.end() :]
+                yield (*scenario[:position], with_argument(step, key, text), *scenario[position + 1 :])
 
 
 def _is_template(step: Step) -> bool:

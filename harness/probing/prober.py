@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import itertools
 import random
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +14,12 @@ from harness.fingerprint import fingerprint
 from harness.parts.suites.suite import Suite
 from harness.probing.assumptions import Assumptions
 from harness.probing.examples import Examples, without_huge_numbers
-from harness.probing.generation import Allows, new_scenarios, with_an_argument_left_out
+from harness.probing.generation import (
+    Allows,
+    new_scenarios,
+    with_a_number_in_a_text_changed,
+    with_an_argument_left_out,
+)
 from harness.probing.runner import Probe, ProbeRunner
 from harness.probing.strategies import drawn_scenarios, useless_strategy_error
 from harness.probing.suite_calls import SuiteScenario, called_functions, suite_scenarios
@@ -88,7 +94,7 @@ class Prober:
         return probe if is_whole and is_valid else None
 
     def bolder_probes(self, topic: Topic) -> list[Probe]:
-        """Probes that go beyond the suites' numbers, rely on a default, or meet a `raise` of the reference's own.
+        """Probes that go beyond the suites' numbers, in texts too, rely on a default, or meet the reference's `raise`.
 
         They are the suites' likeliest holes, but nothing shows that they are valid, so no student is judged by them.
         """
@@ -104,7 +110,11 @@ class Prober:
         seeds = [probe.steps for probe in topic.from_suites]
         farther = self._generated(topic.subject, seeds, topic.assumptions, is_only_out_of_range)
         shorter = [scenario for seed in seeds for scenario in with_an_argument_left_out(seed)]
-        probes = self._steady_probes(farther + shorter[:GENERATED], may_refuse=True)
+        renumbered = itertools.chain.from_iterable(
+            with_a_number_in_a_text_changed(seed, self.signatures.numbers) for seed in seeds
+        )
+        scenarios = [*farther, *shorter[:GENERATED], *itertools.islice(renumbered, GENERATED)]
+        probes = self._steady_probes(scenarios, may_refuse=True)
         for scenario in self._generated(topic.subject, seeds, topic.assumptions, lambda step: True):
             probe = self._reference.run(scenario)
             for position, call in enumerate(probe.calls):

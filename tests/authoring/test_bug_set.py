@@ -126,6 +126,12 @@ def test_a_survivor_is_shown_with_its_missing_test_and_can_be_marked_as_equivale
     assert "1 (marked as equivalent)" in verify_module(tmp_path, work, tests, f", {advice}")
 
 
+def test_a_boundary_inside_a_text_is_a_missing_test(tmp_path):
+    work = "def is_valid(time):\n    return int(time[2:]) < 60\n"
+    tests = "from work import *\ndef test_it(): assert [is_valid('1:15'), is_valid('1:75')] == [True, False]\n"
+    assert "Missing test: is_valid('1:60') returns False." in verify_module(tmp_path, work, tests, status=1)
+
+
 def test_an_argument_counts_by_position_by_keyword_and_as_a_default(tmp_path):
     work = "def order(items, down=False):\n    return sorted(items, reverse=down)\n"
     start = "from work import order\ndef test_it(): "
