@@ -33,6 +33,13 @@ class Layout:
         folders = [self.modules, *(self.root / name for name in _SUITE_FOLDERS)]
         return path == self.root or any(map(path.is_relative_to, folders))
 
+    def are_in_different_suites(self, first: Path, second: Path) -> bool:
+        suites = {self._suite_of(first), self._suite_of(second)}
+        return len(suites - {None}) == 2
+
+    def _suite_of(self, path: Path) -> str | None:
+        return next((name for name in _SUITE_FOLDERS if path.resolve().is_relative_to(self.root / name)), None)
+
 
 def find_layout(config: pytest.Config) -> Layout | None:
     """The layout of the first assignment that this run has tests of."""

@@ -9,6 +9,7 @@ import contextlib
 import os
 import sys
 from collections.abc import Generator, Iterator
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -39,6 +40,15 @@ def pytest_plugin_registered(plugin: object, manager: Any) -> None:
 def pytest_collection(session: pytest.Session) -> Generator[None, object, None]:
     with _in_modules_folder(session.config):
         yield
+
+
+def pytest_collectstart(collector: pytest.Collector) -> None:
+    """Let two suites have test files of one name, as in grading. pytest would refuse to import the second."""
+    if _LAYOUT not in collector.config.stash or not isinstance(collector, pytest.Module):
+        return
+    namesake = getattr(sys.modules.get(collector.path.stem), "__file__", None)
+    if namesake and collector.config.stash[_LAYOUT].are_in_different_suites(Path(namesake), collector.path):
+        del sys.modules[collector.path.stem]
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -62,6 +62,15 @@ def test_a_new_assignment_needs_only_pytest(tmp_path):
     assert last_line(tmp_path, *files, env=NO_HARNESS).startswith("2 passed in")
 
 
+def test_each_suite_may_have_a_test_file_of_the_same_name(tmp_path):
+    same_names = {
+        "public_tests/test_game.py": "def test_public(): assert 'public_tests' in __file__",
+        "release_tests/test_game.py": "def test_release(): assert 'release_tests' in __file__",
+        "secret_tests/test_game.py": "def test_secret(): assert 'secret_tests' in __file__",
+    }
+    assert last_line(write_tree(tmp_path, COURSE | same_names)).startswith("6 passed in")
+
+
 @pytest.mark.parametrize("conftest", [{}, {"conftest.py": "import game"}])
 def test_a_handout_needs_only_pytest_in_whichever_folder_it_is_run(tmp_path, conftest):
     assignment = load_assignment(write_tree(tmp_path / "course", COURSE | conftest))
