@@ -34,12 +34,15 @@ def without_details(result: Result) -> Result:
 
 
 def changed_grades(before: Iterable[Result], after: Iterable[Result]) -> list[GradeChange]:
-    """Each student whose status or total has changed. Those new to the results are left out."""
+    """Each student whose status or total has changed, or one of whose parts has while they wait for a mark.
+
+    Those new to the results are left out.
+    """
     earlier = {result.student: result for result in before}
     changes = []
     for new in after:
         old = earlier.get(new.student)
-        if old is not None and _grade_changed(old, new):
+        if old is not None and (_grade_changed(old, new) or _changed_while_waiting(old, new)):
             reasons = tuple(_reasons(old, new))
             changes.append(GradeChange(new.student, describe_change(old, new), reasons))
     return changes
@@ -63,6 +66,21 @@ def _grade_changed(old: Result, new: Result) -> bool:
     return old.status is not new.status or _differ(old.total, new.total)
 
 
+def _changed_while_waiting(old: Result, new: Result) -> bool:
+    return old.status is new.status is Status.WAITING and bool(_changed_parts(old, new))
+
+
+def _changed_parts(old: Result, new: Result) -> dict[str, tuple[Part, Part]]:
+    """Each part whose points have changed, as it was and as it is."""
+    changed = {}
+    for name in old.parts | new.parts:
+        before = old.parts.get(name, Part())
+        after = new.parts.get(name, Part())
+        if _differ(before.earned, after.earned):
+            changed[name] = (before, after)
+    return changed
+
+
 def _differ(old: Fraction | None, new: Fraction | None) -> bool:
     if old is None or new is None:
         return old is not new
@@ -74,18 +92,15 @@ def _reasons(old: Result, new: Result) -> Iterator[str]:
     has_new_files = old.graded_with.files != new.graded_with.files
     if has_new_files:
         yield _why_new_files(old, new)
-    if old.total is None or new.total is None:
+    if (old.total is None or new.total is None) and not _changed_while_waiting(old, new):
         if not has_new_files:
             yield new.held or _why_status_changed(old, new)
         return
-    for name in old.parts | new.parts:
-        before = old.parts.get(name, Part())
-        after = new.parts.get(name, Part())
-        if _differ(before.earned, after.earned):
-            text = f"{name} {_earned(before)} -> {_earned(after)}"
-            if not has_new_files:
-                text += f" ({_why_part_changed(name, old, new)})"
-            yield text
+    for name, (before, after) in _changed_parts(old, new).items():
+        text = f"{name} {_earned(before)} -> {_earned(after)}"
+        if not has_new_files:
+            text += f" ({_why_part_changed(name, old, new)})"
+        yield text
     yield from _changed_steps(old, new)
 
 

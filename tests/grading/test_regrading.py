@@ -87,6 +87,14 @@ def test_new_points_and_weights_run_nothing(course, file, old, new, move):
     assert f"bo: {move}" in out and "Ran the code of 0 students" in out
 
 
+def test_a_regrade_lists_the_parts_that_moved_for_a_student_who_waits_for_a_mark(course):
+    course.edit("rubric.yaml", "parts:", "parts:\n  design: {points: 5, by_hand: true}")
+    assert "bo: 70 -> waiting: not marked: design" in course.run("grade")
+    course.edit("rubric.yaml", "points: 60", "points: 60, weights: {test_negative: 0}")
+    assert "bo: still waiting: release 30 -> 60 (the weights changed)" in course.run("grade")
+    assert "No grade moved." in course.run("grade")
+
+
 @slow
 def test_a_changed_suite_alone_is_run_again_for_everyone_even_with_a_straggler(course):
     marked = course.result("cy")
