@@ -90,6 +90,18 @@ def test_deadlines_late_days_and_extensions(course):
     ada.get(f"{ASSIGNMENT}feedback/", 403)
 
 
+def test_the_publish_form_warns_of_held_students_and_of_late_work_without_a_last_day(course):
+    course.move_deadline(-1)
+    course.week1.edit("rubric.yaml", ", max_days: 3", "")
+    course.start()
+    prof = course.sign_in("prof")
+    assert "Late work can still earn points" in prof.read(OVERVIEW)
+    assert "No grade is known" not in prof.read(OVERVIEW)
+    course.sign_in("ada").upload(b"PK\x03\x04 cut short", "work.zip")
+    course.wait_for_grades(ada="held")
+    assert "No grade is known yet for 1 student," in prof.read(OVERVIEW)
+
+
 def test_nothing_tells_of_the_hidden_parts_until_they_are_published(course):
     course.week1.edit("rubric.yaml", "points: 60", "points: 61.5")
     course.start()

@@ -52,7 +52,19 @@ def _class_due(assignment: CourseAssignment) -> datetime | None:
     deadline = rubric_of(assignment).deadline
     if deadline is None:
         return None
-    return deadlines.due_date(deadline, total_days(assignment.extensions.filter(person=None, is_withdrawn=False)))
+    return deadlines.due_date(deadline, _class_extension_days(assignment))
+
+
+def _class_extension_days(assignment: CourseAssignment) -> Fraction:
+    return total_days(assignment.extensions.filter(person=None, is_withdrawn=False))
+
+
+def _can_still_earn(assignment: CourseAssignment, now: datetime) -> bool:
+    """Whether there is a deadline, and its late rule leaves some points to work that arrives now."""
+    deadline = rubric_of(assignment).deadline
+    if deadline is None:
+        return False
+    return deadlines.lateness(deadline, now, _class_extension_days(assignment)).percent < 100
 
 
 def _report_link(assignment: CourseAssignment, store: Store, result: Result) -> str:
@@ -76,6 +88,7 @@ def overview(visit: Visit, assignment_id: int) -> HttpResponse:
         listed=assignment,
         rubric=rubric_of(assignment),
         due=_class_due(assignment),
+        can_still_earn=_can_still_earn(assignment, visit.now),
         notices=notices.assignment_notices(assignment),
         rows=rows,
         queued=len(queued),
