@@ -67,6 +67,15 @@ def test_a_failure_gives_the_call_the_values_the_line_and_the_prints(handout):
     assert "where: piggy_bank.py, line 11 code: total += coin printed: adding dime \\x1b[2J" in text
 
 
+def test_a_test_that_has_not_imported_a_function_is_told_how_to(handout):
+    tests = ONE_TEST.replace("from piggy_bank import total_cents", "import piggy_bank")
+    tests += "def test_library():\n    assert math.isclose(1, 1)\n"
+    write_tree(handout, {"piggy_bank.py": BANK + "import math\n", "student_tests.py": tests})
+    text = " ".join(check(handout, status=1).split())
+    assert "write `from piggy_bank import total_cents` there" in text
+    assert "name 'math' is not defined" in text and text.count("To use it in another file") == 1
+
+
 def test_a_syntax_error_is_explained_once_for_all_the_tests(handout):
     write_tree(handout, {"piggy_bank.py": BANK.replace("]) -> int:", "]) -> int"), "student_tests.py": ONE_TEST})
     text = check(handout, status=1)

@@ -31,6 +31,7 @@ from harness.runner.explain.exception_text import (
     type_and_text,
 )
 from harness.runner.explain.expectation import expected_of
+from harness.runner.explain.hints import hint_from_unknown_name
 from harness.runner.explain.library_checks import failed_check
 from harness.runner.explain.listing import with_listing
 from harness.runner.explain.recipe_maker import RecipeMaker
@@ -255,7 +256,8 @@ class Explainer:
 
     def _raised_by_student(self, failure: Failure, error: BaseException) -> Explanation:
         recipe = self._recipes.for_call(self._sites.raising(error), Effect.RAISES, type_and_text(error))
-        message = as_sentence(message_for(error))
+        hint = hint_from_unknown_name(error, failure.where, self._config.interface)
+        message = f"{as_sentence(message_for(error))} {hint}".strip()
         failure = replace(failure, message=message, expected=self._expected(error), actual=as_actual_value(error))
         return self._listed(failure, recipe)
 

@@ -1,13 +1,17 @@
-"""Hints at why two values are not equal. Each says only what has been checked."""
+"""Hints at why two values are not equal, or a name is unknown. Each says only what has been checked."""
 
 import math
 import numbers
+import re
+import sys
 import unicodedata
 from os.path import commonprefix
-from types import FunctionType, MethodType
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
 from harness.bridge.protocol import library_values, value_types
+from harness.bridge.protocol.exceptions import error_text
+from harness.bridge.protocol.messages import Interface
 from harness.bridge.test_side.stand_ins import StandInMethod
 from harness.runner.explain.code_site import is_stand_in
 from harness.runner.explain.library_diff import has_items
@@ -39,6 +43,27 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
     if " object>" in text:  # What they hold is not known.
         return ""
     return "The two look alike, but `==` says that they differ."
+
+
+def hint_from_unknown_name(error: BaseException, where: str, interface: Interface) -> str:
+    """How to import a name that another of the student's modules has. `where` starts with the file that raised."""
+    found = re.match(r"name '(\w+)' is not defined", error_text(error))
+    if not isinstance(error, NameError) or not found:
+        return ""
+    name = found[1]
+    for module, names in interface.names.items():
+        if name not in names or module in interface.packages:
+            continue
+        file = interface.file_of(module)
+        if _has_own_name(module, name) and not where.startswith(file):
+            return f"`{name}` is in {file}. To use it in another file, write `from {module} import {name}` there."
+    return ""
+
+
+def _has_own_name(module: str, name: str) -> bool:
+    """A stand-in is not asked, since it could give away the reference's names."""
+    imported = sys.modules.get(module)
+    return type(imported) is ModuleType and name in vars(imported)
 
 
 def _look_alike_characters(expected: str, actual: str) -> str:
