@@ -93,10 +93,13 @@ def test_the_score_and_the_count_do_not_depend_on_own_code(grader, fault):
     assert not details.wrong
 
 
+ENDS_AN_IMPORT = ["def (", "print(is_teen('15'))", "raise SystemExit", "while True: pass", "import os; os._exit(1)"]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("work", ["def is_teen(age)\n", WORK + "print(is_teen('15'))\n", WORK + "raise SystemExit\n"])
-def test_a_star_import_of_own_code_that_cannot_be_imported_costs_nothing(grader, work):
-    details = judged(grader, work=work, tests=TESTS.replace("import is_teen", "import *"))
+@pytest.mark.parametrize("line", ENDS_AN_IMPORT)
+def test_a_star_import_of_own_code_that_cannot_be_imported_costs_nothing(grader, line):
+    details = judged(grader, work=WORK + line, tests=TESTS.replace("import is_teen", "import *"))
     assert share_caught(details, 3) == 1
     assert "could not be run on your own code" in details.explanation
 

@@ -8,7 +8,7 @@ parts:                            # Any part may be left out.
   release: {points: 40}           # release_tests/: a token reveals a little.
   secret:                         # secret_tests/: hidden until grades are out.
     points: 20
-    together: [test_reuse.py]     # It patches the student's module, so it must run in the same process.
+    # together: [test_window.py]  # For a file that must share a process with the code. `verify` says if one must.
   style:
     points: 5
     lint: standard                # Common mistakes, such as an unused variable or `except:` alone.

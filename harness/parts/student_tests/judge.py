@@ -133,14 +133,16 @@ def _judge_on_reference(
         return runs, on_own_code
     details = on_own_code
     run = runs.on_reference()
-    if run.errors and (starters := _starters_of_other_files(targets)):
-        runs_with_starters = runs.with_files(starters)
-        run_with_starters = runs_with_starters.on_reference()
-        if not run_with_starters.errors:
-            runs = runs_with_starters
-            run = run_with_starters
-            notes = (*details.notes, *notes_on_starter_files(targets.rule, starters))
-            details = replace(details, notes=notes)
+    if run.errors:
+        for starters in _starters_to_try(targets):
+            runs_with_starters = runs.with_files(starters)
+            run_with_starters = runs_with_starters.on_reference()
+            if not run_with_starters.errors:
+                runs = runs_with_starters
+                run = run_with_starters
+                notes = (*details.notes, *notes_on_starter_files(targets.rule, starters))
+                details = replace(details, notes=notes)
+                break
 
     if test_count := _count_tests(run):
         details = replace(details, rule=ScoringRule.SCORED, test_count=test_count)
@@ -155,15 +157,21 @@ def _judge_on_reference(
     return runs, details
 
 
-def _starters_of_other_files(targets: Targets) -> Files:
-    """The starter version of each submitted file that is not a target.
+def _starters_to_try(targets: Targets) -> list[Files]:
+    """Sets of starter files that may take the place of the student's, if those keep the tests from being imported.
 
-    The tests import the student's own version of such a file in every run. If that is
-    broken, the reference's cannot take its place, because the tests could read it.
+    In every run the tests import the student's own version of a file that is not a target.
+    `from work import *` runs their version of a target too, for its other names. The
+    reference's cannot take the place of either, because the tests could read it.
     """
-    others = targets.context.solution.keys() - set(targets.files)
-    starters = starter_files(targets.context.assignment)
-    return {name: data for name, data in starters.items() if name in others and is_source(name)}
+    solution = targets.context.solution
+    all_starters = starter_files(targets.context.assignment)
+    starters = {name: data for name, data in all_starters.items() if name in solution and is_source(name)}
+    of_targets = {name: data for name, data in starters.items() if name in targets.files}
+    of_others = {name: data for name, data in starters.items() if name not in targets.files}
+    if of_targets and of_others:
+        return [of_others, of_targets, starters]
+    return [starters]
 
 
 def _count_tests(run: Run) -> int:
