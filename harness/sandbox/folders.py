@@ -5,7 +5,6 @@ import os
 import shutil
 import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -37,18 +36,25 @@ def remove_tree(folder: str | Path) -> None:
 @functools.cache
 def library_path() -> tuple[str, ...]:
     """The part of sys.path that holds Python's own and installed libraries, without any project's folder."""
-    standard = sysconfig.get_path("stdlib", vars={"installed_base": sys.base_prefix})
-    sites = {*site.getsitepackages(), site.getusersitepackages()}
+    return tuple(filter(_holds_libraries, dict.fromkeys(sys.path)))
 
-    def holds_libraries(entry: str) -> bool:
-        if entry in sites:
-            return True
-        if not os.path.isabs(entry):
-            return False
-        is_standard = entry.startswith(standard) or os.path.basename(entry) in ("DLLs", "lib-dynload")
-        return is_standard or any(Path(entry).glob("*.dist-info"))
 
-    return tuple(entry for entry in dict.fromkeys(sys.path) if holds_libraries(entry))
+def _holds_libraries(entry: str) -> bool:
+    if not os.path.isabs(entry):
+        return False
+    # One folder has several names: Homebrew reaches it through links, and Windows spells it `lib` and `Lib`.
+    folder = Path(entry).resolve()
+    standard = Path(shutil.__file__).parent.resolve()
+    sites = [Path(name).resolve() for name in (*site.getsitepackages(), site.getusersitepackages())]
+    if folder.is_relative_to(standard) or folder in sites:
+        return True
+    return any(folder.glob("*.dist-info")) or _holds_compiled_standard_module(folder)
+
+
+def _holds_compiled_standard_module(folder: Path) -> bool:
+    """True of `DLLs` and `lib-dynload`, and of the folder in which Homebrew keeps `_tkinter`."""
+    compiled = [*folder.glob("*.so"), *folder.glob("*.pyd")]
+    return any(path.name.partition(".")[0] in sys.stdlib_module_names for path in compiled)
 
 
 def readable_paths(hidden: Iterable[Path]) -> tuple[str, ...]:
