@@ -7,6 +7,7 @@ import secrets
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Protocol
@@ -18,6 +19,8 @@ from harness.sandbox.folders import library_path
 from harness.sandbox.process_config import COMMAND, REPLY, START, STOP
 
 _START_SECONDS = 300
+_POLL_SECONDS = 0.1
+_HOW_TO_SEE_WHY = "Set HARNESS_DEBUG=1 to see why."
 _ASK_PERSONALITY = -1
 _ADDR_NO_RANDOMIZE = 0x0040000
 _KEPT_VARIABLES = ("SYSTEMROOT", "WINDIR", "LD_LIBRARY_PATH", "TCL_LIBRARY", "TK_LIBRARY", isolation.SETTING)
@@ -69,6 +72,11 @@ def _environment(root: Path) -> dict[str, str]:
     }
 
 
+def _error_stream() -> int | None:
+    """Where a new interpreter's standard error goes."""
+    return None if os.environ.get("HARNESS_DEBUG") else subprocess.DEVNULL
+
+
 @contextlib.contextmanager
 def _fixed_addresses() -> Iterator[None]:
     """A program started here has the same addresses every time. Until Python 3.12, hash(None) is one of them."""
@@ -100,7 +108,7 @@ class ForkLauncher:
                 env=_environment(root),
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
-                stderr=None if os.environ.get("HARNESS_DEBUG") else subprocess.DEVNULL,
+                stderr=_error_stream(),
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # So it outlives a kill of the grader's group, and can clean up.
             )
@@ -125,7 +133,7 @@ class ForkLauncher:
                 socket.send_fds(self._control, [COMMAND.pack(command, pid)], descriptors)
                 reply = self._control.recv(REPLY.size)
         if len(reply) != REPLY.size:
-            raise GraderFault("the process that starts sandboxes has ended. Set HARNESS_DEBUG=1 to see why.")
+            raise GraderFault(f"the process that starts sandboxes has ended. {_HOW_TO_SEE_WHY}")
         self._broken = False
         number, seconds = REPLY.unpack(reply)
         return number, seconds
@@ -146,20 +154,20 @@ class SpawnLauncher:
     def start(self) -> tuple[socket.socket, int]:
         password = secrets.token_hex(16).encode()
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            listener.settimeout(_START_SECONDS)
             process = subprocess.Popen(
                 _command("child"),
                 cwd=self._root,
                 env=_environment(self._root),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
+                stderr=_error_stream(),
                 bufsize=0,
             )
             self._running[process.pid] = process
             assert process.stdin is not None
-            process.stdin.write(b"%d %s\n" % (listener.getsockname()[1], password))
-            connection, _ = listener.accept()
+            with contextlib.suppress(OSError):  # It has ended already, which the wait reports.
+                process.stdin.write(b"%d %s\n" % (listener.getsockname()[1], password))
+            connection = _await_connection(listener, process)
         connection.settimeout(_START_SECONDS)
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if connection.recv(len(password)) != password:
@@ -167,20 +175,43 @@ class SpawnLauncher:
         return connection, process.pid
 
     def stop(self, pid: int) -> tuple[int, float]:
-        import psutil
-
         process = self._running.pop(pid)
         seconds = 0.0
-        with contextlib.suppress(psutil.Error):
-            top = psutil.Process(pid)
-            for member in [*top.children(recursive=True), top]:
-                with contextlib.suppress(psutil.Error):
-                    times = member.cpu_times()
-                    seconds += times.user + times.system
-                    member.kill()
+        if process.returncode is None:  # Or else its id may be another's by now.
+            seconds = _kill_with_children(pid)
         process.communicate()
         return process.returncode, seconds
 
     def close(self) -> None:
         for pid in list(self._running):
             self.stop(pid)
+
+
+def _kill_with_children(pid: int) -> float:
+    """Returns the CPU time that they used."""
+    import psutil
+
+    seconds = 0.0
+    with contextlib.suppress(psutil.Error):
+        top = psutil.Process(pid)
+        for member in [*top.children(recursive=True), top]:
+            with contextlib.suppress(psutil.Error):
+                times = member.cpu_times()
+                seconds += times.user + times.system
+                member.kill()
+    return seconds
+
+
+def _await_connection(listener: socket.socket, process: subprocess.Popen[bytes]) -> socket.socket:
+    """Raises GraderFault as soon as the process has ended without connecting."""
+    listener.settimeout(_POLL_SECONDS)
+    deadline = time.monotonic() + _START_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(TimeoutError):
+            connection, _ = listener.accept()
+            return connection
+        if process.poll() is not None:
+            raise GraderFault(
+                f"a sandbox could not start: Python ended with exit status {process.returncode}. {_HOW_TO_SEE_WHY}"
+            )
+    raise GraderFault(f"a sandbox could not start: Python did not answer within {_START_SECONDS} seconds.")
