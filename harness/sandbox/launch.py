@@ -1,4 +1,4 @@
-"""The two ways to start a process: as a fork of the fork server, or, without fork, as a new interpreter."""
+"""The two ways to start a process: as a fork of the fork server, or as a new interpreter."""
 
 import contextlib
 import ctypes
@@ -130,13 +130,19 @@ class ForkLauncher:
         self._broken = True  # An interrupt between the command and its reply leaves the two out of step.
         if not was_broken:
             with contextlib.suppress(OSError):
-                socket.send_fds(self._control, [COMMAND.pack(command, pid)], descriptors)
+                self._send(COMMAND.pack(command, pid), descriptors)
                 reply = self._control.recv(REPLY.size)
         if len(reply) != REPLY.size:
             raise GraderFault(f"the process that starts sandboxes has ended. {_HOW_TO_SEE_WHY}")
         self._broken = False
         number, seconds = REPLY.unpack(reply)
         return number, seconds
+
+    def _send(self, message: bytes, descriptors: list[int]) -> None:
+        if descriptors:
+            socket.send_fds(self._control, [message], descriptors)
+        else:  # `send_fds` would attach an empty list of rights, which only Linux is known to accept.
+            self._control.sendall(message)
 
     def close(self) -> None:
         self._control.close()
@@ -147,15 +153,16 @@ class ForkLauncher:
 class SpawnLauncher:
     """A launcher that starts a new interpreter for each process, which connects back over loopback."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, libraries: Sequence[str] = ()) -> None:
         self._root = root
+        self._libraries = libraries
         self._running: dict[int, subprocess.Popen[bytes]] = {}
 
     def start(self) -> tuple[socket.socket, int]:
         password = secrets.token_hex(16).encode()
         with socket.create_server(("127.0.0.1", 0)) as listener:
             process = subprocess.Popen(
-                _command("child"),
+                [*_command("child"), *self._libraries],
                 cwd=self._root,
                 env=_environment(self._root),
                 stdin=subprocess.PIPE,

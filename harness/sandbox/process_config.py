@@ -10,6 +10,7 @@ REPLY = struct.Struct("!id")  # The new process's id, or the stopped one's exit 
 START = b"S"
 STOP = b"K"
 
+HAS_DISPLAY_VARIABLE = "HARNESS_HAS_DISPLAY"  # Set in a process that may open a window.
 LARGEST_FILE_BYTES = 64 * 1024 * 1024  # That a process may write.
 MOST_OPEN_FILES = 256
 TRUSTED_MEMORY_FACTOR = 2  # A trusted process holds copies of the student's values beside its own.

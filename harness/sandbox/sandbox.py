@@ -15,7 +15,13 @@ from harness.sandbox.display import Display
 from harness.sandbox.folders import readable_paths, remove_tree
 from harness.sandbox.launch import ForkLauncher, Launcher, SpawnLauncher
 from harness.sandbox.process import Process, Stopped
-from harness.sandbox.process_config import TRUSTED_MEMORY_FACTOR, Confinement, ProcessConfig, StartReport
+from harness.sandbox.process_config import (
+    HAS_DISPLAY_VARIABLE,
+    TRUSTED_MEMORY_FACTOR,
+    Confinement,
+    ProcessConfig,
+    StartReport,
+)
 from harness.sandbox.time_budget import TimeBudget
 
 _START_SECONDS = 60
@@ -38,6 +44,9 @@ class Sandbox:
             self._launcher = SpawnLauncher(self.root)
         else:
             self._launcher = ForkLauncher(self.root, preload, libraries)
+        self._window_launcher = self._launcher
+        if mode is isolation.Mode.MACOS:  # Its windows need Core Foundation, which is not safe to use after a fork.
+            self._window_launcher = SpawnLauncher(self.root, libraries)
         self._user = isolation.spare_user()
         self._readable = readable_paths([*hidden, self.root.parent]) if mode.confines else None
         if self._user is not None:
@@ -50,6 +59,8 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
+        if self._window_launcher is not self._launcher:
+            self._window_launcher.close()
         self._launcher.close()
         remove_tree(self.root)
 
@@ -90,8 +101,13 @@ class Sandbox:
         variables: Mapping[str, str] | None = None,
     ) -> Process:
         """Run the module's `serve` in `folder`. It is confined to the writable folders, or trusted if they are None."""
-        display = display or Display()
+        launcher = self._launcher
         environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
+        if display is None:
+            display = Display()
+        else:
+            launcher = self._window_launcher
+            environment[HAS_DISPLAY_VARIABLE] = "1"
         environment |= display.variables
         environment |= variables or {}
         config = ProcessConfig(
@@ -105,7 +121,7 @@ class Sandbox:
         )
         if config.is_trusted:
             memory_mb *= TRUSTED_MEMORY_FACTOR
-        process = Process(self._launcher, budget, memory_mb)
+        process = Process(launcher, budget, memory_mb)
         _configure(process, config)
         return process
 

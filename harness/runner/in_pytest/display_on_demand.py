@@ -9,6 +9,7 @@ from typing import Any
 
 from harness.runner.events import WantsDisplay
 from harness.runner.in_pytest.grader_connection import GraderConnection
+from harness.sandbox.process_config import HAS_DISPLAY_VARIABLE
 
 
 class DisplayOnDemand:
@@ -18,7 +19,7 @@ class DisplayOnDemand:
         self._grader = grader
 
     def install(self) -> None:
-        if sys.platform == "linux" and "DISPLAY" not in os.environ:
+        if sys.platform != "win32" and HAS_DISPLAY_VARIABLE not in os.environ:
             sys.meta_path.insert(0, self)
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> None:

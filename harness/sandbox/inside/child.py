@@ -11,6 +11,7 @@ import msgspec
 
 from harness.errors import GraderFault
 from harness.sandbox.frames import FrameSocket
+from harness.sandbox.inside.libraries import import_libraries
 from harness.sandbox.process_config import ProcessConfig, StartReport
 
 
@@ -58,7 +59,10 @@ def _apply(config: ProcessConfig, library_bytes: int) -> None:
 
 
 def main() -> None:
-    """Start without a fork server: standard input gives the grader's loopback port and a password."""
+    """Start without a fork server: standard input gives the grader's loopback port and a password.
+
+    The arguments name the libraries to import first.
+    """
     import threading
 
     port, password = sys.stdin.readline().split()
@@ -73,4 +77,4 @@ def main() -> None:
         os._exit(0)
 
     threading.Thread(target=end_with_grader, daemon=True).start()
-    run(connection)
+    run(connection, import_libraries(sys.argv[1:]))
