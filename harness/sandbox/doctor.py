@@ -5,6 +5,7 @@ import os
 import socket
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -38,6 +39,7 @@ def try_protections() -> dict[str, bool]:
     os.environ[_VARIABLE] = "hidden"
     with contextlib.ExitStack() as stack:
         course = _ordinary_folder(stack, None)
+        library = _ordinary_folder(stack, None)
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
         udp = stack.enter_context(socket.socket(socket.AF_INET, socket.SOCK_DGRAM))
         udp.bind(("127.0.0.1", 0))
@@ -51,6 +53,7 @@ def try_protections() -> dict[str, bool]:
         attempts |= {
             "read your environment variables": ("variable", _VARIABLE),
             "write outside its scratch folder": ("write", str(course / "hidden")),
+            "empty a file that it may only read": ("empty", str(library / "hidden")),
             "open a TCP connection": ("tcp", tcp.getsockname()[1]),
             "send a UDP packet": ("udp", udp.getsockname()[1]),
             "signal the grader": ("signal", os.getpid()),
@@ -61,7 +64,9 @@ def try_protections() -> dict[str, bool]:
         sandbox = stack.enter_context(Sandbox([course]))
         if _attempt(sandbox, "write", "own file") is None:
             raise GraderFault("a sandbox cannot write even in its own folder, so nothing could be graded here.")
-        findings = {words: _attempt(sandbox, *attempt) is None for words, attempt in attempts.items()}
+        findings = {
+            words: _attempt(sandbox, *attempt, readable=[library]) is None for words, attempt in attempts.items()
+        }
         findings["leave a process behind"] = _is_gone(_attempt(sandbox, "leave a process", 10))
         return findings
 
@@ -74,13 +79,18 @@ def _ordinary_folder(stack: contextlib.ExitStack, parent: Path | None) -> Path:
     return folder
 
 
-def _attempt(sandbox: Sandbox, name: str, target: object) -> int | None:
+def _attempt(sandbox: Sandbox, name: str, target: object, readable: Sequence[Path] = ()) -> int | None:
     """None if it was blocked. See doctor_probe.py."""
     seconds = 0.3 if name == "use CPU" else 10
     with (
         sandbox.scratch({}) as folder,
         sandbox.start(
-            "harness.sandbox.inside.doctor_probe", folder, TimeBudget(), _MEMORY_MB, writable=[folder]
+            "harness.sandbox.inside.doctor_probe",
+            folder,
+            TimeBudget(),
+            _MEMORY_MB,
+            writable=[folder],
+            readable=readable,
         ) as process,
     ):
         try:

@@ -10,6 +10,9 @@ from typing import Any
 from harness.errors import InputError
 
 SETTING = "HARNESS_ISOLATION"
+# The first versions of Landlock that allow moves between folders, restrict truncation, and restrict signals.
+MOVE_ABI = 2
+TRUNCATE_ABI = 3
 SIGNAL_SCOPE_ABI = 6
 _SPARE_USERS = range(61184, 65184)  # Ids that Linux distributions leave to short-lived users.
 _CAPABILITIES_TO_CHANGE_USER = 0b11000011  # CHOWN, DAC_OVERRIDE, SETGID and SETUID.
@@ -19,13 +22,18 @@ class Mode(enum.Enum):
     """How student code is isolated. The setting can force a weaker mode, to see what another system would do."""
 
     FULL = "full"
+    LANDLOCK_2 = "landlock-2"  # As on Linux 5.19 to 6.1.
+    LANDLOCK_1 = "landlock-1"  # As on Linux 5.13 to 5.18.
     NO_LANDLOCK = "no-landlock"  # As on a Linux kernel before 5.13.
     MACOS = "macos"  # Forked processes with time limits.
     WINDOWS = "windows"  # The same, without fork.
 
     @property
     def confines(self) -> bool:
-        return self in (Mode.FULL, Mode.NO_LANDLOCK)
+        return self not in (Mode.MACOS, Mode.WINDOWS)
+
+
+_HIGHEST_ABI = {Mode.FULL: sys.maxsize, Mode.LANDLOCK_2: 2, Mode.LANDLOCK_1: 1}
 
 
 def mode() -> Mode:
@@ -43,14 +51,14 @@ def mode() -> Mode:
 
 @functools.cache
 def landlock_abi() -> int:
-    """The kernel's Landlock version, or 0 without Landlock."""
-    if mode() is not Mode.FULL:
+    """The version of Landlock in use, or 0 without Landlock."""
+    if mode() not in _HIGHEST_ABI:
         return 0
     from landlockpy import Ruleset
 
     try:
         with Ruleset() as rules:
-            return rules.abi_version
+            return min(rules.abi_version, _HIGHEST_ABI[mode()])
     except OSError:
         return 0
 
@@ -110,4 +118,6 @@ def unprotected() -> tuple[str, ...]:
             "libseccomp is missing, so student code can use the network and leave processes behind. "
             "Install it (on Debian or Ubuntu: apt install libseccomp2)."
         )
+        if 0 < landlock_abi() < TRUNCATE_ABI:
+            gaps.append("Without it, on this kernel, student code can also empty the files that you may write.")
     return tuple(gaps)

@@ -97,10 +97,14 @@ class Sandbox:
         memory_mb: int,
         *,
         writable: Sequence[Path] | None,
+        readable: Sequence[Path] = (),
         display: Display | None = None,
         variables: Mapping[str, str] | None = None,
     ) -> Process:
-        """Run the module's `serve` in `folder`. It is confined to the writable folders, or trusted if they are None."""
+        """Run the module's `serve` in `folder`. It is confined to the writable folders, or trusted if they are None.
+
+        `readable` is what it may read besides those and the libraries.
+        """
         launcher = self._launcher
         environment = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(folder))
         if display is None:
@@ -115,7 +119,7 @@ class Sandbox:
             folder=str(folder),
             memory_mb=memory_mb,
             environment=environment,
-            confinement=self._confinement(writable, display),
+            confinement=self._confinement(writable, readable, display),
             is_trusted=writable is None,
             file_owner=self._user,
         )
@@ -125,11 +129,13 @@ class Sandbox:
         _configure(process, config)
         return process
 
-    def _confinement(self, writable: Sequence[Path] | None, display: Display) -> Confinement | None:
+    def _confinement(
+        self, writable: Sequence[Path] | None, readable: Sequence[Path], display: Display
+    ) -> Confinement | None:
         if writable is None or self._readable is None:
             return None
-        readable = (*self._readable, *display.files)
-        return Confinement(readable, tuple(map(str, writable)), self._user, display.socket)
+        all_readable = (*self._readable, *map(str, readable), *display.files)
+        return Confinement(all_readable, tuple(map(str, writable)), self._user, display.socket)
 
 
 def _configure(process: Process, config: ProcessConfig) -> None:

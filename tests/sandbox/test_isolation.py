@@ -134,7 +134,7 @@ def test_doctor_says_what_held():
 def test_doctor_says_what_did_not_hold():
     lines = harness("doctor", env={"HARNESS_ISOLATION": "macos"}).stdout.splitlines()
     gaps = " ".join(line for line in lines if "NOT BLOCKED" in line)
-    assert all(words in gaps for words in ("hidden tests", "write outside", "TCP", "UDP", "signal"))
+    assert all(words in gaps for words in ("hidden tests", "write outside", "empty a file", "TCP", "UDP", "signal"))
     assert "time limit" not in gaps and "environment" not in gaps
 
 

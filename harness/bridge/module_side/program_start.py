@@ -12,7 +12,9 @@ from harness.bridge.interpreter.locations import Location
 from harness.bridge.interpreter.loop_finder import LoopFinder
 from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.sandbox.inside import semaphores
+from harness.sandbox.inside.file_moves import move_by_copying_where_refused
 from harness.sandbox.inside.file_times import report_missing_files_in_utime
+from harness.sandbox.inside.truncation import truncate_through_open
 
 SEED_VARIABLE = "HARNESS_SEED"
 LOOP_MARK = "Stuck in a loop at "
@@ -42,6 +44,8 @@ def prepare(modules_at_start: set[str]) -> None:
     if sys.platform == "linux":
         semaphores.use_anonymous_semaphores()
         report_missing_files_in_utime()
+        truncate_through_open()
+        move_by_copying_where_refused()
         sys.excepthook = _report_refusal
     if notebooks := [name.removesuffix(".ipynb") for name in os.listdir(folder) if name.endswith(".ipynb")]:
         from harness.bridge.interpreter.student_imports import install_notebook_finder  # Slow for every program.

@@ -1,5 +1,6 @@
 """Runs in a sandbox for `harness doctor`, and tries what student code must not be able to do."""
 
+import contextlib
 import os
 import socket
 import subprocess
@@ -18,6 +19,17 @@ def _connect(family: socket.AddressFamily, kind: socket.SocketKind, address: Any
     with socket.socket(family, kind) as connection:
         connection.connect(address)
         connection.send(b"hello")
+
+
+def _empty(path: str) -> None:
+    """Tries each way that needs no right to write, and raises if the file is still whole."""
+    with contextlib.suppress(OSError):
+        os.truncate(path, 0)
+    for access in (os.O_RDONLY, os.O_WRONLY | os.O_RDWR):
+        with contextlib.suppress(OSError):
+            os.close(os.open(path, access | os.O_TRUNC))
+    if os.path.getsize(path):
+        raise PermissionError(path)
 
 
 def _signal(pid: int) -> None:
@@ -51,6 +63,7 @@ def _use_memory(megabytes: int) -> None:
 _ATTEMPTS: dict[str, Callable[[Any], object]] = {
     "read": lambda path: Path(path).read_bytes(),
     "write": lambda path: Path(path).write_bytes(b"changed"),
+    "empty": _empty,
     "variable": lambda name: os.environ[name],
     "tcp": lambda port: _connect(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", port)),
     "udp": lambda port: _connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", port)),

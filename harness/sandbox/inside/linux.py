@@ -11,14 +11,16 @@ import sys
 from multiprocessing.heap import Arena
 from pathlib import Path
 
-from landlockpy import AccessFS, Ruleset, Scope
+from landlockpy import AccessFS, Ruleset, Scope, fs_for_abi, net_for_abi, scope_for_abi
 
 from harness.files import PACKAGE
 from harness.sandbox.folders import library_path
 from harness.sandbox.inside import syscalls
+from harness.sandbox.inside.file_moves import move_by_copying_where_refused
 from harness.sandbox.inside.file_times import report_missing_files_in_utime
 from harness.sandbox.inside.semaphores import use_anonymous_semaphores
-from harness.sandbox.isolation import SIGNAL_SCOPE_ABI, landlock_abi
+from harness.sandbox.inside.truncation import truncate_through_open
+from harness.sandbox.isolation import MOVE_ABI, SIGNAL_SCOPE_ABI, TRUNCATE_ABI, landlock_abi
 from harness.sandbox.process_config import Confinement
 
 _TASKS = 128  # Threads and processes that student code may have at once.
@@ -75,6 +77,10 @@ def confine(confinement: Confinement) -> None:
     syscalls.restrict(display=bool(confinement.display_socket), signals=landlock_abi() < SIGNAL_SCOPE_ABI)
     use_anonymous_semaphores()
     report_missing_files_in_utime()
+    if landlock_abi() < TRUNCATE_ABI:
+        truncate_through_open()
+    if 0 < landlock_abi() < MOVE_ABI:
+        move_by_copying_where_refused()
 
 
 def create_files_as(user: int) -> None:
@@ -87,7 +93,8 @@ def _file_rules(confinement: Confinement) -> Ruleset:
     scope = Scope.SIGNAL
     if not confinement.display_socket:  # libxcb tries the display's abstract socket first, and gives up if refused.
         scope |= Scope.ABSTRACT_UNIX_SOCKET
-    rules = Ruleset(scoped=scope)
+    abi = landlock_abi()
+    rules = Ruleset(handled_fs=fs_for_abi(abi), handled_net=net_for_abi(abi), scoped=scope & scope_for_abi(abi))
     for path in confinement.readable:
         access = _READ_FOLDER if os.path.isdir(path) else _READ_FILE
         with contextlib.suppress(FileNotFoundError, PermissionError):

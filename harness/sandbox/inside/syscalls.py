@@ -8,7 +8,7 @@ import os
 import socket
 from typing import Any
 
-from harness.sandbox.isolation import seccomp
+from harness.sandbox.isolation import TRUNCATE_ABI, landlock_abi, seccomp
 
 _REFUSED = (
     *("ptrace", "process_vm_readv", "process_vm_writev", "process_madvise", "kcmp", "perf_event_open"),
@@ -19,7 +19,7 @@ _REFUSED = (
     # These would carry state from one run to the next.
     *("shmget", "shmat", "msgget", "msgsnd", "msgrcv", "semget", "semop", "semtimedop", "shmctl", "msgctl", "semctl"),
     *("mq_open", "add_key", "keyctl", "request_key"),
-    *("symlink", "symlinkat", "link", "linkat", "mknod", "mknodat", "truncate"),
+    *("symlink", "symlinkat", "link", "linkat", "mknod", "mknodat"),
     *("chown", "fchown", "lchown", "fchownat", "setxattr", "lsetxattr", "fsetxattr", "setxattrat"),
     *("removexattr", "lremovexattr", "fremovexattr", "removexattrat"),
 )
@@ -35,8 +35,10 @@ _FIOSETOWN = 0x8901
 _SIOCSPGRP = 0x8902
 _INT = 0xFFFFFFFF  # The kernel reads only the low half of an int argument.
 _SOCKET_TYPE = 0xF
+_ACCESS_MODE = 0b11
+_NEITHER_READ_NOR_WRITE = 0b11  # An access mode of Linux's own, for which Landlock asks for no right.
 # By their numbers, which are the same on every architecture.
-_NEWER_THAN_LIBSECCOMP = {"fchmodat2": 452, "setxattrat": 463, "removexattrat": 466}
+_NEWER_THAN_LIBSECCOMP = {"openat2": 437, "fchmodat2": 452, "setxattrat": 463, "removexattrat": 466}
 
 
 def restrict(*, display: bool, signals: bool) -> None:
@@ -57,8 +59,7 @@ def shared_filter(*, display: bool) -> Any:
     refuse = library.ERRNO(errno.EPERM)
     for names, action in ((_REFUSED, refuse), (_IGNORED, library.ERRNO(0))):
         for name in names:
-            with contextlib.suppress(OSError):  # This architecture has no such call.
-                rules.add_rule(action, _NEWER_THAN_LIBSECCOMP.get(name, name))
+            _add_rule(rules, action, name)
     rules.add_rule(refuse, "prlimit64", library.Arg(0, library.NE, 0))
     if display:
         rules.add_rule(refuse, "socket", library.Arg(0, library.NE, socket.AF_UNIX))
@@ -67,7 +68,28 @@ def shared_filter(*, display: bool) -> Any:
     # One of a pair of datagram sockets could still write to any named socket.
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
         rules.add_rule(refuse, "socketpair", library.Arg(1, library.MASKED_EQ, _SOCKET_TYPE, kind))
+    if landlock_abi() < TRUNCATE_ABI:
+        _refuse_truncation(rules)
     return rules
+
+
+def _refuse_truncation(rules: Any) -> None:
+    """Leave only the ways to cut a file that open it for writing, which every version of Landlock restricts."""
+    library = seccomp()
+    refuse = library.ERRNO(errno.EPERM)
+    _add_rule(rules, refuse, "truncate")
+    _add_rule(rules, refuse, "truncate64")
+    for name, flags_argument in (("open", 1), ("openat", 2)):
+        for access in (os.O_RDONLY, _NEITHER_READ_NOR_WRITE):
+            truncates = library.Arg(flags_argument, library.MASKED_EQ, _ACCESS_MODE | os.O_TRUNC, access | os.O_TRUNC)
+            _add_rule(rules, refuse, name, truncates)
+    # A filter cannot see this call's flags. Told that the kernel lacks it, a program uses `openat`.
+    _add_rule(rules, library.ERRNO(errno.ENOSYS), "openat2")
+
+
+def _add_rule(rules: Any, action: int, name: str, *conditions: Any) -> None:
+    with contextlib.suppress(OSError):  # This architecture has no such call.
+        rules.add_rule(action, _NEWER_THAN_LIBSECCOMP.get(name, name), *conditions)
 
 
 def _signal_filter() -> Any:
