@@ -1,10 +1,13 @@
 """Chooses a command, runs it, and turns errors into an exit status."""
 
 import argparse
+import contextlib
 import importlib
 import os
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NoReturn
 
 from harness import INSTRUCTORS_LIBRARIES, __version__
 from harness.errors import Exit, HarnessError
@@ -57,13 +60,32 @@ def _complain(message: str, status: Exit) -> int:
     return status
 
 
+@contextlib.contextmanager
+def _exit_at_once_on_interrupt() -> Iterator[None]:
+    """For imports, which leave nothing to tidy up, and may swallow a KeyboardInterrupt or make another error of it."""
+
+    def exit_at_once(*_: object) -> NoReturn:
+        os._exit(_complain("interrupted.", Exit.INTERRUPTED))
+
+    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:  # A background job ignores Ctrl-C.
+        yield
+        return
+    signal.signal(signal.SIGINT, exit_at_once)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = sys.argv[1:] if argv is None else list(argv)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # A legacy Windows console cannot encode every name.
             stream.reconfigure(errors="backslashreplace")
     try:
-        args = _parser(words).parse_args(words or ["--help"])
+        with _exit_at_once_on_interrupt():
+            parser = _parser(words)
+        args = parser.parse_args(words or ["--help"])
         return int(args.run(args))
     except HarnessError as error:
         return _complain(str(error), error.status)
