@@ -14,6 +14,7 @@ from harness.bridge.interpreter.seeding import RandomSeeder
 from harness.sandbox.inside import semaphores
 from harness.sandbox.inside.file_moves import move_by_copying_where_refused
 from harness.sandbox.inside.file_times import report_missing_files_in_utime
+from harness.sandbox.inside.start_method import fork_by_default
 from harness.sandbox.inside.truncation import truncate_through_open
 
 SEED_VARIABLE = "HARNESS_SEED"
@@ -43,6 +44,7 @@ def prepare(modules_at_start: set[str]) -> None:
         faulthandler.register(signal.SIGUSR1, chain=True)
     if sys.platform == "linux":
         semaphores.use_anonymous_semaphores()
+        fork_by_default()
         report_missing_files_in_utime()
         truncate_through_open()
         move_by_copying_where_refused()

@@ -19,6 +19,7 @@ from harness.sandbox.inside import syscalls
 from harness.sandbox.inside.file_moves import move_by_copying_where_refused
 from harness.sandbox.inside.file_times import report_missing_files_in_utime
 from harness.sandbox.inside.semaphores import use_anonymous_semaphores
+from harness.sandbox.inside.start_method import fork_by_default
 from harness.sandbox.inside.truncation import truncate_through_open
 from harness.sandbox.isolation import MOVE_ABI, SIGNAL_SCOPE_ABI, TRUNCATE_ABI, landlock_abi
 from harness.sandbox.process_config import Confinement
@@ -76,6 +77,7 @@ def confine(confinement: Confinement) -> None:
             rules.restrict()
     syscalls.restrict(display=bool(confinement.display_socket), signals=landlock_abi() < SIGNAL_SCOPE_ABI)
     use_anonymous_semaphores()
+    fork_by_default()
     report_missing_files_in_utime()
     if landlock_abi() < TRUNCATE_ABI:
         truncate_through_open()
