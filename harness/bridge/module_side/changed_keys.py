@@ -27,10 +27,26 @@ def require_unchanged_keys(value: Any, is_own: Callable[[type], bool]) -> None:
     with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
         try:
             is_unchanged = len(set(keys)) == len(keys) and all(key in value for key in keys)
+            is_unchanged = is_unchanged and not any(map(_has_stale_hash, keys))
         except Exception:
             is_unchanged = False
     if not is_unchanged:
         raise ChangedKey
+
+
+def _has_stale_hash(key: Any) -> bool:
+    """Since Python 3.14 a tuple remembers its hash, so it finds itself where an equal tuple would not."""
+    return _hashes_as_tuple(key) and hash(key) != hash(_with_new_tuples(key))
+
+
+def _with_new_tuples(key: Any) -> Any:
+    if _hashes_as_tuple(key):
+        return tuple(map(_with_new_tuples, key))
+    return key
+
+
+def _hashes_as_tuple(key: Any) -> bool:
+    return isinstance(key, tuple) and type(key).__hash__ is tuple.__hash__
 
 
 def _holds_own_object(key: Any, is_own: Callable[[type], bool]) -> bool:
