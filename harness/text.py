@@ -59,6 +59,14 @@ def encodable(text: str) -> str:
     return text.encode("utf-8", "backslashreplace").decode("utf-8")
 
 
+def common_start_length(first: str, second: str) -> int:
+    """How many characters the two texts share before their first difference."""
+    for position, (ours, theirs) in enumerate(zip(first, second, strict=False)):
+        if ours != theirs:
+            return position
+    return min(len(first), len(second))
+
+
 def shorten(text: str, limit: int) -> str:
     """The text, cut at its end to at most `limit` characters."""
     if len(text) <= limit:

@@ -6,7 +6,6 @@ import itertools
 import re
 from collections import Counter, deque
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import Any
 
 import pytest
@@ -23,7 +22,7 @@ from harness.runner.explain.value_text import (
     repr_shows_fields,
     tidy_text,
 )
-from harness.text import printable, show_odd_spaces
+from harness.text import common_start_length, printable, show_odd_spaces
 
 _SHORT = 40  # Characters. Two flat values up to this length are compared at a glance.
 _FEW_ITEMS = 3
@@ -85,7 +84,7 @@ def _block(difference: Difference) -> list[str]:
     expected = list(difference.expected)
     actual = list(difference.actual)
     for row, (ours, theirs) in enumerate(zip(expected, actual, strict=False)):
-        start = len(commonprefix([ours, theirs])) - _BEFORE_DIFFERENCE
+        start = common_start_length(ours, theirs) - _BEFORE_DIFFERENCE
         if start > 0 and max(len(ours), len(theirs)) > _WIDTH:
             expected[row] = f"...{ours[start:]}"
             actual[row] = f"...{theirs[start:]}"

@@ -1,9 +1,14 @@
 """An exception as a failure shows it."""
 
+import re
+
 import pytest
 
 from harness.bridge.protocol.exceptions import error_text
 from harness.runner.explain.value_text import tidy_text
+
+# Python 3.15 names the module in "work.Clock.__str__() must return a str", and a stand-in's module is another.
+_QUALIFIER_OF_SPECIAL_METHOD = re.compile(r"^[\w.<>]+\.(?=\w+\.__\w+__\(\) must )")
 
 
 def is_test_failure(error: BaseException) -> bool:
@@ -24,6 +29,7 @@ def type_and_text(error: BaseException) -> str:
     name = type(error).__name__
     if not text:
         return tidy_text(name)
+    text = _QUALIFIER_OF_SPECIAL_METHOD.sub("", str(text))
     return tidy_text(f"{name}: {text}")
 
 

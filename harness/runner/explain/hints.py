@@ -5,7 +5,6 @@ import numbers
 import re
 import sys
 import unicodedata
-from os.path import commonprefix
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -16,6 +15,7 @@ from harness.bridge.test_side.stand_ins import StandInMethod
 from harness.runner.explain.code_site import is_stand_in
 from harness.runner.explain.library_diff import has_items
 from harness.runner.explain.value_text import describe_at_length, tidy_text
+from harness.text import common_start_length
 
 _FUNCTION_TYPES = (FunctionType, MethodType, StandInMethod)
 _PLAIN_TYPES = {*value_types.TYPES.values()} - {type(None)}
@@ -67,7 +67,7 @@ def _has_own_name(module: str, name: str) -> bool:
 
 
 def _look_alike_characters(expected: str, actual: str) -> str:
-    start = len(commonprefix([expected, actual]))
+    start = common_start_length(expected, actual)
     characters = expected[start : start + 1] + actual[start : start + 1]
     if len(characters) < 2 or characters.isascii():
         return ""
