@@ -11,32 +11,39 @@ _README = """\
 
 {read_first}You write {written}.{provided}
 
-## Run the tests
+## Set up, once
 
-You need Python 3.10 or later. In a terminal, go to this folder and run:
+You need Python 3.10 or later. Open a terminal, go to this folder, and type the two lines for your computer. They make
+a folder `.venv`, which holds a Python for this assignment, and install the checker in it.
+
+On macOS or Linux:
 
 ```
-python -m pip install {needs}
-python -m pytest
+python3 -m venv .venv
+.venv/bin/python -m pip install {needs}
 ```
 
-The tests fail until you have written your code. If your computer has no `python`, type `python3` or `py` instead.
+On Windows:
+
+```
+py -m venv .venv
+.venv\\Scripts\\python -m pip install {needs}
+```
+
+If Windows has no `py`, type `python` in its place. On Debian or Ubuntu, first run `sudo apt install python3-venv`.
+
+## Test and check your work
+
+Type these in this folder. The tests fail until you have written your code.
+
+| To do this | On macOS or Linux | On Windows |
+|---|---|---|
+| Run the tests | `.venv/bin/python -m pytest` | `.venv\\Scripts\\python -m pytest` |
+| Check your work as the grader will | `.venv/bin/python -m harness check` | `.venv\\Scripts\\python -m harness check` |
+| Check it, and pack the files to hand in | `.venv/bin/python {pack}` | `.venv\\Scripts\\python {pack}` |
+
+Wherever else you are told to type `python`, `pytest` or `harness`, start the command as this table does.
 {notebooks}
-## Check your work as the grader will
-
-Install the checker once:
-
-```
-python -m pip install {wheel}
-```
-
-Then, from this folder:
-
-| Command | What it does |
-|---|---|
-| `python -m harness check` | Runs the checks that you may see, and explains each failure |
-| `python -m harness check --zip submission.zip` | Also packs the files to hand in |
-
 Leave the folder `{grader}` as it is. It has untouched copies of the files, in case you need to start again.
 {own_tests}{style}"""
 
@@ -79,8 +86,8 @@ def student_readme(rubric: Rubric, *, wheel_path: str, text_file: str | None, st
         read_first=read_first,
         written=backquoted(rubric.written_by_students, before_last=" and "),
         provided=provided,
-        needs=" ".join(["pytest", *map(_quoted_for_shell, rubric.libraries)]),
-        wheel=wheel_path,
+        needs=" ".join([wheel_path, *map(_quoted_for_shell, rubric.libraries)]),
+        pack="-m harness check --zip submission.zip",
         notebooks=_NOTEBOOKS if any(map(is_notebook, rubric.submitted)) else "",
         grader=HANDOUT_GRADER_FOLDER,
         own_tests=_own_tests_section(rubric.student_tests),
