@@ -22,9 +22,10 @@ _SITECUSTOMIZE = """
     sys.base_prefix = sys.base_exec_prefix = {opt!r}
     sys.path.append({tk!r})
 
-    import _tkinter, socket
+    import socket
 
     def refuse_windows():
+        import _tkinter
         _tkinter.create = lambda *arguments: os.abort()
 
     def send_fds(connection, buffers, descriptors, real=socket.send_fds):
@@ -34,7 +35,6 @@ _SITECUSTOMIZE = """
 
     os.register_at_fork(after_in_child=refuse_windows)
     socket.send_fds = send_fds
-    del sys.modules["_tkinter"]
     """
 
 
@@ -106,7 +106,7 @@ def homebrew_laptop(folder):
     (tk / toolkit.name).symlink_to(toolkit)
     customize = _SITECUSTOMIZE.format(opt=str(opt), tk=str(tk))
     write_tree(standard, {"sitecustomize.py": customize, "EXTERNALLY-MANAGED": "[externally-managed]\n"})
-    path = f"{opt}/bin{os.pathsep}{os.environ['PATH']}"
+    path = f"{cellar}/bin{os.pathsep}{os.environ['PATH']}"
     return Laptop(["sh", "-c"], _environment(PATH=path, HARNESS_ISOLATION="macos"))
 
 
