@@ -5,7 +5,6 @@ Here the two together are the name's "head". Each attempt also has a receipt, a 
 gives the username, the student's name and the files' original names.
 """
 
-import os
 import re
 from collections import Counter
 from collections.abc import Container, Mapping
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from harness.decoding import decode
 from harness.intake.files.listing import EntriesByName, FileEntry, Unusable
 from harness.intake.lms.base import Lms, ParsedName, ParsedNames
+from harness.text import common_start_length
 
 _NAME = re.compile(
     r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))",
@@ -64,7 +64,8 @@ def _users_by_head(parsed: ParsedNames, receipts: Mapping[str, str]) -> dict[str
 
 def _title(heads: set[str], users: Mapping[str, _User], on_roster: Container[str]) -> str:
     """What stands before the username in every head, with its last underscore."""
-    common = os.path.commonprefix([head[:-1] for head in heads])
+    starts = sorted(head[:-1] for head in heads) or [""]
+    common = starts[0][: common_start_length(starts[0], starts[-1])]
     titles = [common[: underscore.end()] for underscore in re.finditer("_", common)]
     if not titles:
         return ""
