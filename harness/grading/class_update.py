@@ -239,10 +239,12 @@ class ClassUpdate:
     def _update_result(self, student: str, outcome: Outcome | None) -> None:
         work = self._works[student]
         old = self._results.get(student)
+        kept = {}
         details = {}
         hold = None
         if _can_be_run(work):
-            details = self._grader.reweigh_all(self._current_details(student))
+            kept = self._current_details(student)
+            details = self._grader.reweigh_all(kept)
             if outcome:
                 details.update(outcome.details)
             if self._assignment.rubric.automatic_points.keys() - details.keys():
@@ -251,13 +253,12 @@ class ClassUpdate:
             hold = Hold(cause=Cause.INTAKE, reason=work.submission.held)
         result = self._score(work, details, hold)
         if old is None or student in self._unsaved or json_files.encode(result) != json_files.encode(old):
-            self._save(work, result, self._seconds(student, details, outcome))
+            self._save(work, result, self._seconds(student, kept, outcome))
         if hold and hold.cause is Cause.FAULT:
             self.faults.add(student)
 
-    def _seconds(self, student: str, details: Mapping[str, Details], outcome: Outcome | None) -> dict[str, float]:
-        """How long each of these parts took, in this run or in the one that it was kept from."""
-        kept = self._current_details(student).keys() & details.keys()
+    def _seconds(self, student: str, kept: Mapping[str, Details], outcome: Outcome | None) -> dict[str, float]:
+        """How long each part took, in this run or in the one that it was kept from."""
         seconds = {part: took for part, took in self._store.seconds(student).items() if part in kept}
         if outcome:
             seconds.update(outcome.seconds)

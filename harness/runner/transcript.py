@@ -47,11 +47,16 @@ def replay(process: ModuleProcess, requests: list[bytes], seconds: float) -> Ite
 
 def replay_batches(process: ModuleProcess, batches: Iterable[list[bytes]], seconds: float) -> Iterator[list[bytes]]:
     for batch in batches:
-        try:
-            reply = process.ask(messages.BATCH + messages.pack(batch), seconds)
-        except (Stopped, MalformedMessage):
-            raise ReplayFailed from None
+        reply = ask_in_replay(process, messages.BATCH + messages.pack(batch), seconds)
         yield answers_in(reply, batch)
+
+
+def ask_in_replay(process: ModuleProcess, frame: bytes, seconds: float) -> bytes:
+    """The reply to a frame. Raises ReplayFailed if none comes."""
+    try:
+        return process.ask(frame, seconds)
+    except (Stopped, MalformedMessage):
+        raise ReplayFailed from None
 
 
 def answers_in(reply: bytes, batch: list[bytes]) -> list[bytes]:

@@ -7,7 +7,7 @@ from harness.bridge.protocol import messages
 from harness.bridge.protocol.messages import Answer, AnswerKind, Request, pack
 from harness.sandbox.frames import LARGEST_MESSAGE, FrameSocket
 
-_exit_at_once = os._exit  # A test may patch the name.
+exit_at_once = os._exit  # Student code may replace the name.
 
 
 class Channel:
@@ -24,7 +24,7 @@ class Channel:
         while not self._waiting:
             frame = self._frames.receive()
             if frame == messages.END_FORK:
-                _exit_at_once(0)
+                exit_at_once(0)
             body = frame[1:]
             self.frame_bytes = len(body)
             if frame[:1] == messages.BATCH:

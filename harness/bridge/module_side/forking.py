@@ -8,8 +8,8 @@ import os
 
 import msgspec
 
+from harness.bridge.module_side.channel import exit_at_once
 from harness.bridge.module_side.compiled_reference import written_bugs_code
-from harness.bridge.module_side.stopping import exit_at_once
 from harness.bridge.protocol.messages import READY_TO_FORK, CompiledBug
 from harness.sandbox.frames import FrameSocket
 from harness.sandbox.process_config import MOST_OPEN_FILES

@@ -14,13 +14,13 @@ from harness.bridge.interpreter.hashing import pin_hashes
 from harness.bridge.interpreter.locations import NO_LOCATION, Location, location_of
 from harness.bridge.module_side.access import ModuleAccess
 from harness.bridge.module_side.changed_keys import CHANGED_KEY, ChangedKey
-from harness.bridge.module_side.channel import Channel
+from harness.bridge.module_side.channel import Channel, exit_at_once
 from harness.bridge.module_side.event_loops import EventLoops
 from harness.bridge.module_side.forking import Forker
 from harness.bridge.module_side.process_state import ProcessState
 from harness.bridge.module_side.programs import Command, Program
 from harness.bridge.module_side.refusal import Refused
-from harness.bridge.module_side.stopping import Stopper, exit_at_once
+from harness.bridge.module_side.stopping import Stopper
 from harness.bridge.module_side.streams import Streams
 from harness.bridge.module_side.turn import CallTime, Turn
 from harness.bridge.module_side.warning_log import WarningLog

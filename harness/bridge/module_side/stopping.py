@@ -1,6 +1,5 @@
 """Ends the module process in the middle of a call, after saying where student code was and what it had printed."""
 
-import os
 import signal
 import sys
 import traceback
@@ -9,7 +8,7 @@ from typing import NoReturn
 
 from harness.bridge.interpreter.locations import Location, location_in
 from harness.bridge.interpreter.loop_finder import LoopFinder
-from harness.bridge.module_side.channel import Channel
+from harness.bridge.module_side.channel import Channel, exit_at_once
 from harness.bridge.module_side.programs import Program
 from harness.bridge.module_side.streams import Streams
 from harness.bridge.module_side.turn import Turn
@@ -17,7 +16,6 @@ from harness.bridge.protocol.messages import Answer, AnswerKind, Extras, HostSet
 from harness.sandbox.frames import STOP_REPORT, FrameSocket
 
 _MOST_PRINTED = 2000
-exit_at_once = os._exit  # Student code may replace the name.
 
 
 class Stopper:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from harness.bridge.protocol import messages
 from harness.bridge.protocol.messages import CompiledBug, pack
-from harness.runner.transcript import ReplayFailed, answers_in, batches, replay_batches
-from harness.sandbox.process import Process, Stopped
+from harness.runner.transcript import ReplayFailed, answers_in, ask_in_replay, batches, replay_batches
+from harness.sandbox.process import Process
 
 
 class BugForks:
@@ -25,18 +25,13 @@ class BugForks:
 
     def replay(self, bug: CompiledBug | None) -> Iterator[list[bytes]]:
         """Start a copy with this bug, and yield its answers to each batch. `end_copy` must follow."""
-        yield answers_in(self._ask(pack(bug), self._seconds_for_first_batch), self._first_batch)
+        reply = ask_in_replay(self._process, pack(bug), self._seconds_for_first_batch)
+        yield answers_in(reply, self._first_batch)
         yield from replay_batches(self._process, self._later_batches, self._seconds)
 
     def end_copy(self) -> None:
         self._require_readiness_after(messages.END_FORK)
 
     def _require_readiness_after(self, frame: bytes) -> None:
-        if self._ask(frame, self._seconds) != messages.READY_TO_FORK:
+        if ask_in_replay(self._process, frame, self._seconds) != messages.READY_TO_FORK:
             raise ReplayFailed
-
-    def _ask(self, frame: bytes, seconds: float) -> bytes:
-        try:
-            return self._process.ask(frame, seconds)
-        except Stopped:
-            raise ReplayFailed from None

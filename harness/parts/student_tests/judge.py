@@ -133,16 +133,10 @@ def _judge_on_reference(
         return runs, on_own_code
     details = on_own_code
     run = runs.on_reference()
-    if run.errors:
-        for starters in _starters_to_try(targets):
-            runs_with_starters = runs.with_files(starters)
-            run_with_starters = runs_with_starters.on_reference()
-            if not run_with_starters.errors:
-                runs = runs_with_starters
-                run = run_with_starters
-                notes = (*details.notes, *notes_on_starter_files(targets.rule, starters))
-                details = replace(details, notes=notes)
-                break
+    if run.errors and (found := _run_with_starters(targets, runs)):
+        starters, runs, run = found
+        notes = (*details.notes, *notes_on_starter_files(targets.rule, starters))
+        details = replace(details, notes=notes)
 
     if test_count := _count_tests(run):
         details = replace(details, rule=ScoringRule.SCORED, test_count=test_count)
@@ -155,6 +149,16 @@ def _judge_on_reference(
         explanation = f"{name} could not be run, on your own code or on a correct solution, so it earns nothing."
         details = replace(details, rule=ScoringRule.OWN_CODE_FAILS, explanation=explanation)
     return runs, details
+
+
+def _run_with_starters(targets: Targets, runs: StudentTestRuns) -> tuple[Files, StudentTestRuns, Run] | None:
+    """The first starter files that let the tests be imported, the runs with them, and the one on the reference."""
+    for starters in _starters_to_try(targets):
+        runs_with_starters = runs.with_files(starters)
+        run = runs_with_starters.on_reference()
+        if not run.errors:
+            return starters, runs_with_starters, run
+    return None
 
 
 def _starters_to_try(targets: Targets) -> list[Files]:

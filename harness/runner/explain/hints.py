@@ -47,8 +47,10 @@ def hint_from_values(op: str, expected: Any, actual: Any) -> str:
 
 def hint_from_unknown_name(error: BaseException, where: str, interface: Interface) -> str:
     """How to import a name that another of the student's modules has. `where` starts with the file that raised."""
+    if not isinstance(error, NameError):
+        return ""
     found = re.match(r"name '(\w+)' is not defined", error_text(error))
-    if not isinstance(error, NameError) or not found:
+    if not found:
         return ""
     name = found[1]
     for module, names in interface.names.items():
